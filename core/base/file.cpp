@@ -1,0 +1,117 @@
+#include "core/base/file.h"
+
+#include "core/base/error.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace cairn {
+namespace {
+
+[[noreturn]] void failOn(const Path& path, std::string_view action) {
+    const std::error_code cause(errno, std::generic_category());
+    throw Error("Cannot ", action, ' ', path.string(), ": ", cause.message(), '.');
+}
+
+} // namespace
+
+File::File(Path path, int flags)
+    : m_path(std::move(path)), m_descriptor(::open(m_path.c_str(), flags | O_CLOEXEC, 0666)) {
+    if (m_descriptor < 0)
+        fail((flags & O_ACCMODE) == O_RDONLY ? "open" : "write");
+}
+
+File::~File() {
+    ::close(m_descriptor);
+}
+
+void File::write(std::string_view bytes) {
+    write(std::as_bytes(std::span(bytes)));
+}
+
+void File::write(std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = ::write(m_descriptor, bytes.data(), bytes.size());
+        if (written >= 0)
+            bytes = bytes.subspan(written);
+        else if (errno != EINTR)
+            fail("write");
+    }
+}
+
+void File::truncate(std::size_t size) {
+    if (::ftruncate(m_descriptor, static_cast<off_t>(size)) != 0)
+        fail("write");
+}
+
+void File::sync() {
+    // Some network file systems cannot sync a folder, and say so with EINVAL.
+    if (::fsync(m_descriptor) != 0 && errno != EINVAL)
+        fail("write");
+}
+
+bool File::tryLock() {
+    if (::flock(m_descriptor, LOCK_EX | LOCK_NB) == 0)
+        return true;
+    if (errno != EWOULDBLOCK)
+        fail("lock");
+    return false;
+}
+
+void File::fail(std::string_view action) const {
+    failOn(m_path, action);
+}
+
+Bytes mapFile(const Path& path) {
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    const File file(path, O_RDONLY | O_NONBLOCK);
+    struct stat status{};
+    if (::fstat(file.descriptor(), &status) != 0)
+        failOn(path, "read");
+    if (!S_ISREG(status.st_mode))
+        throw Error("Cannot read ", path.string(), S_ISDIR(status.st_mode) ? ": it is a folder." : ": not a file.");
+    const auto size = static_cast<std::size_t>(status.st_size);
+    if (size == 0)
+        return {};
+    void* const start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
+    if (start == MAP_FAILED)
+        failOn(path, "read");
+    return {std::shared_ptr<void>(start, [size](void* mapping) { ::munmap(mapping, size); }),
+            {static_cast<const std::byte*>(start), size}};
+}
+
+std::string readFile(const Path& path) {
+    return std::string(mapFile(path).text());
+}
+
+void replaceFile(const Path& path, const std::function<void(File&)>& fill) {
+    const Path folder = std::filesystem::absolute(path).parent_path();
+    // One name for each file, so that the next write clears away what a killed process left.
+    const Path temporary = folder / concat('.', path.filename().string(), ".part");
+    try {
+        File file(temporary, O_WRONLY | O_CREAT | O_TRUNC);
+        fill(file);
+        file.sync();
+        if (::rename(temporary.c_str(), path.c_str()) != 0)
+            failOn(path, "write");
+    } catch (const Error& error) {
+        ::unlink(temporary.c_str());
+        std::string message = error.what();
+        if (const std::size_t at = message.find(temporary.string()); at != std::string::npos)
+            message.replace(at, temporary.string().size(), path.string());
+        throw Error(message);
+    } catch (...) {
+        ::unlink(temporary.c_str());
+        throw;
+    }
+    File(folder, O_RDONLY | O_DIRECTORY).sync();
+}
+
+void replaceFile(const Path& path, std::string_view contents) {
+    replaceFile(path, [&](File& file) { file.write(contents); });
+}
+
+} // namespace cairn

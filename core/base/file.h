@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/base/bytes.h"
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+namespace cairn {
+
+using Path = std::filesystem::path;
+
+/// An open file, closed on destruction. Every failure is an Error that names the path and the cause.
+class File {
+public:
+    /// `flags` are those of open(2).
+    File(Path path, int flags);
+    File(const File&) = delete;
+    File& operator=(const File&) = delete;
+    ~File();
+
+    void write(std::string_view bytes);
+    void write(std::span<const std::byte> bytes);
+    void truncate(std::size_t size);
+    void sync();
+    /// Takes the exclusive lock, which lasts until this file is closed or its process dies.
+    bool tryLock();
+    int descriptor() const { return m_descriptor; }
+
+private:
+    [[noreturn]] void fail(std::string_view action) const;
+
+    Path m_path;
+    int m_descriptor;
+};
+
+/// The file's bytes, mapped: a page is read only when it is touched.
+Bytes mapFile(const Path& path);
+std::string readFile(const Path& path);
+
+/// Writes a temporary file, syncs it and renames it over `path`, so a reader or a crash finds the old file or the
+/// new one. On failure the old file survives and no temporary file stays.
+void replaceFile(const Path& path, const std::function<void(File&)>& fill);
+void replaceFile(const Path& path, std::string_view contents);
+
+} // namespace cairn

@@ -1,0 +1,23 @@
+#include "core/base/shape.h"
+
+#include "core/base/error.h"
+
+namespace cairn {
+
+std::int64_t elementCount(const Shape& shape) {
+    std::int64_t count = 1;
+    for (const std::int64_t size : shape)
+        if (size < 0 || __builtin_mul_overflow(count, size, &count))
+            throw Error("No tensor can have the shape ", formatShape(shape), '.');
+    return count;
+}
+
+std::string formatShape(const Shape& shape) {
+    std::vector<std::string> sizes;
+    sizes.reserve(shape.size());
+    for (const std::int64_t size : shape)
+        sizes.push_back(std::to_string(size));
+    return concat('[', joined(sizes), ']');
+}
+
+} // namespace cairn

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <sstream>
+#include <string>
+#include <string_view>
+
+namespace cairn {
+
+template <typename... Parts>
+std::string concat(const Parts&... parts) {
+    std::ostringstream text;
+    (text << ... << parts);
+    return std::move(text).str();
+}
+
+/// 'text', for a user's name or value inside a message. Very long text is cut.
+std::string inQuotes(std::string_view text);
+std::string joined(std::span<const std::string> parts, std::string_view separator = ", ");
+/// "a, b and c", or "a, b and 5 more" past `most` items.
+std::string listed(std::span<const std::string> parts, std::size_t most = 8);
+std::string_view trimmed(std::string_view text);
+std::string lowercased(std::string_view text);
+
+/// 2,000
+std::string formatCount(std::int64_t count);
+/// "1 row", "2,000 rows". The plural is the singular with an s unless given.
+std::string counted(std::int64_t count, std::string_view singular, std::string_view plural = {});
+/// 1.4 MB
+std::string formatBytes(double bytes);
+/// Four significant digits, for people.
+std::string formatScore(double value);
+/// The shortest text that reads back as the same double, for files.
+std::string formatExact(double value);
+
+/// The end of a message about an unknown name: "Did you mean 'x'?", or else the names to choose from.
+std::string suggestion(std::string_view unknown, std::span<const std::string> known);
+
+} // namespace cairn

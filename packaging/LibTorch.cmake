@@ -1,0 +1,27 @@
+# Defines the target LibTorch from the folder CAIRN_LIBTORCH: a conda prefix, the official zip or pip's torch/.
+# Torch's own CMake package would also ask for protobuf and the CUDA toolkit, and Cairn compiles against neither.
+
+set(torch_header "${CAIRN_LIBTORCH}/include/torch/headeronly/version.h")
+if(NOT EXISTS "${torch_header}" OR NOT EXISTS "${CAIRN_LIBTORCH}/lib/libtorch_cpu.so")
+    message(FATAL_ERROR "${CAIRN_LIBTORCH} does not hold LibTorch 2.11 or later. Set CAIRN_LIBTORCH to the folder "
+                        "with lib/libtorch_cpu.so in it, or leave it unset and let ./dev build fetch one.")
+endif()
+file(READ "${torch_header}" torch_defines)
+string(REGEX MATCH "MAJOR ([0-9]+).*TORCH_VERSION_MINOR ([0-9]+)" torch_match "${torch_defines}")
+if("${CMAKE_MATCH_1}.${CMAKE_MATCH_2}" VERSION_LESS 2.11)
+    message(FATAL_ERROR "${CAIRN_LIBTORCH} holds LibTorch ${CMAKE_MATCH_1}.${CMAKE_MATCH_2}; Cairn needs 2.11 or later.")
+endif()
+
+add_library(LibTorch INTERFACE IMPORTED)
+target_include_directories(LibTorch INTERFACE "${CAIRN_LIBTORCH}/include")
+target_link_libraries(LibTorch INTERFACE "${CAIRN_LIBTORCH}/lib/libtorch_cpu.so" "${CAIRN_LIBTORCH}/lib/libc10.so")
+target_link_options(LibTorch INTERFACE "LINKER:-rpath-link,${CAIRN_LIBTORCH}/lib")
+if(EXISTS "${CAIRN_LIBTORCH}/lib/libstdc++.so.6")
+    # conda-forge's build needs its own, newer, C++ library.
+    target_link_libraries(LibTorch INTERFACE "${CAIRN_LIBTORCH}/lib/libstdc++.so.6")
+endif()
+if(EXISTS "${CAIRN_LIBTORCH}/lib/libtorch_cuda.so")
+    # No symbol of it is named, but loading it registers the CUDA kernels.
+    target_link_libraries(LibTorch INTERFACE
+        -Wl,--push-state,--no-as-needed "${CAIRN_LIBTORCH}/lib/libtorch_cuda.so" -Wl,--pop-state)
+endif()

@@ -1,0 +1,47 @@
+#include "core/base/error.h"
+#include "tests/support/fixtures.h"
+
+#include <fcntl.h>
+
+using namespace cairn;
+
+class FileTest : public QObject {
+    Q_OBJECT
+private slots:
+    void replacesContents() {
+        const test::Scratch scratch;
+        const Path path = scratch.write("a.txt", "old");
+        const Bytes before = mapFile(path);
+        replaceFile(path, "new");
+        QCOMPARE(readFile(path), "new");
+        QCOMPARE(before.text(), "old");
+    }
+
+    void aWriteThatFailsPartwayLosesNothing() {
+        const test::Scratch scratch;
+        const Path path = scratch.write("best.pt", "old");
+        std::filesystem::create_symlink("/dev/full", scratch.path(".best.pt.part"));
+        VERIFY_FAILS_WITH(replaceFile(path, "new"), concat("Cannot write ", path.string(), ": No space left"));
+        QCOMPARE(readFile(path), "old");
+        QCOMPARE(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
+    }
+
+    void namesWhatCannotBeRead() {
+        const test::Scratch scratch;
+        VERIFY_FAILS_WITH(mapFile(scratch.path("absent")), "absent: No such file");
+        VERIFY_FAILS_WITH(mapFile(scratch.path()), "it is a folder");
+    }
+
+    void aLockEndsWithItsHolder() {
+        const test::Scratch scratch;
+        const Path path = scratch.write("lock", "");
+        auto holder = std::make_unique<File>(path, O_RDWR);
+        QVERIFY(holder->tryLock());
+        QVERIFY(!File(path, O_RDWR).tryLock());
+        holder.reset();
+        QVERIFY(File(path, O_RDWR).tryLock());
+    }
+};
+
+CAIRN_TEST_SUITE(base_file_test, FileTest, QCoreApplication)
+#include "file_test.moc"
