@@ -1,1 +1,3 @@
 add_subdirectory(base)
+add_subdirectory(model)
+add_subdirectory(train)

@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -54,11 +53,17 @@ void File::sync() {
 }
 
 bool File::tryLock() {
-    if (::flock(m_descriptor, LOCK_EX | LOCK_NB) == 0)
+    struct flock whole{.l_type = F_WRLCK};
+    if (::fcntl(m_descriptor, F_OFD_SETLK, &whole) == 0)
         return true;
-    if (errno != EWOULDBLOCK)
+    if (errno != EAGAIN && errno != EACCES)
         fail("lock");
     return false;
+}
+
+bool File::isLockedByOther() const {
+    struct flock whole{.l_type = F_WRLCK};
+    return ::fcntl(m_descriptor, F_OFD_GETLK, &whole) == 0 && whole.l_type != F_UNLCK;
 }
 
 void File::fail(std::string_view action) const {

@@ -25,6 +25,8 @@ public:
     void sync();
     /// Takes the exclusive lock, which lasts until this file is closed or its process dies.
     bool tryLock();
+    /// Asks without taking the lock, so that asking never makes a tryLock() fail.
+    bool isLockedByOther() const;
     int descriptor() const { return m_descriptor; }
 
 private:

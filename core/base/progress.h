@@ -23,6 +23,14 @@ struct Progress {
         if (report && total > 0)
             report(static_cast<double>(done) / static_cast<double>(total));
     }
+
+    /// For one of `count` equal parts of the work. It must not outlive this.
+    Progress part(std::int64_t index, std::int64_t count) const {
+        return {stop, [=, this](double fraction) {
+                    if (report)
+                        report((static_cast<double>(index) + fraction) / static_cast<double>(count));
+                }};
+    }
 };
 
 } // namespace cairn

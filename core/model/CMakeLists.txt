@@ -1,0 +1,2 @@
+cairn_add_library(cairn_model)
+target_link_libraries(cairn_model PUBLIC cairn_base PRIVATE LibTorch)

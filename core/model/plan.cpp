@@ -1,0 +1,54 @@
+#include "core/model/plan.h"
+
+#include "core/model/network.h"
+#include "core/model/weights.h"
+
+#include <ATen/ops/empty.h>
+
+namespace cairn {
+namespace {
+
+at::Tensor emptyBatch(std::int64_t rows, Shape shape, at::MemoryFormat format) {
+    shape.insert(shape.begin(), rows);
+    return at::empty(shape, at::kFloat, format);
+}
+
+} // namespace
+
+Plan::Plan(const Network& network, Weights& weights, std::int64_t rows, const at::Generator* noise)
+    : m_weights(weights), m_rows(rows), m_noise(noise), m_input{slot()} {
+    *m_input.value = emptyBatch(rows, network.input(), at::MemoryFormat::Contiguous);
+    m_output = network.root().plan(*this, m_input);
+}
+
+Plan::~Plan() = default;
+
+void Plan::forward() const {
+    for (const Step& step : m_forward)
+        step();
+}
+
+void Plan::backward() const {
+    for (auto step = m_backward.rbegin(); step != m_backward.rend(); ++step)
+        (*step)();
+}
+
+at::Tensor* Plan::gradientOf(const std::string& key) const {
+    return training() ? m_weights.gradient(key) : nullptr;
+}
+
+at::Tensor* Plan::slot() {
+    return m_tensors.emplace_back(std::make_unique<at::Tensor>()).get();
+}
+
+at::Tensor* Plan::buffer(const Shape& row) {
+    at::Tensor* const tensor = slot();
+    *tensor = emptyBatch(m_rows, row, row.size() == 3 ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous);
+    return tensor;
+}
+
+Signal Plan::bufferedSignal(const Shape& row, bool needsGradient) {
+    return {.value = buffer(row), .gradient = needsGradient ? buffer(row) : nullptr, .disposable = true};
+}
+
+} // namespace cairn

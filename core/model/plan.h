@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/base/shape.h"
+
+#include <functional>
+#include <memory>
+
+namespace at {
+class Tensor;
+struct Generator;
+} // namespace at
+
+namespace cairn {
+
+class Network;
+class Weights;
+
+/// What flows between two layers. The plan owns both tensors. A step may write into one or assign a new tensor to
+/// it, so steps keep these pointers, and never a copy of the tensor.
+struct Signal {
+    at::Tensor* value = nullptr;
+    /// Null when nothing before this point learns.
+    at::Tensor* gradient = nullptr;
+    /// No other step reads `value` later, so the next layer may overwrite it.
+    bool disposable = false;
+};
+
+/// A network compiled for one batch size: a flat list of steps over buffers that are allocated once.
+class Plan {
+public:
+    using Step = std::function<void()>;
+
+    /// With `noise`, the generator for dropout, the plan is for training; without, for evaluation.
+    /// The weights and the generator must outlive it.
+    Plan(const Network& network, Weights& weights, std::int64_t rows, const at::Generator* noise = nullptr);
+    ~Plan();
+
+    at::Tensor& input() const { return *m_input.value; }
+    const at::Tensor& output() const { return *m_output.value; }
+    /// Where the loss's gradient goes before backward().
+    at::Tensor& outputGradient() const { return *m_output.gradient; }
+    void forward() const;
+    /// Overwrites the gradients in the weights.
+    void backward() const;
+
+    // For the layers, while they add their steps.
+    bool training() const { return m_noise != nullptr; }
+    std::int64_t rows() const { return m_rows; }
+    const at::Generator& noise() const { return *m_noise; }
+    Weights& weights() const { return m_weights; }
+    /// Null for a parameter that is frozen or absent, and in evaluation.
+    at::Tensor* gradientOf(const std::string& key) const;
+    /// An empty tensor for a step to assign.
+    at::Tensor* slot();
+    /// A batch of rows of this shape. Images lie channels-last, which convolutions are fastest on.
+    at::Tensor* buffer(const Shape& row);
+    Signal bufferedSignal(const Shape& row, bool needsGradient);
+    void addForward(Step step) { m_forward.push_back(std::move(step)); }
+    /// Backward steps run in the reverse of the order in which they were added.
+    void addBackward(Step step) { m_backward.push_back(std::move(step)); }
+
+private:
+    Weights& m_weights;
+    std::int64_t m_rows;
+    const at::Generator* m_noise;
+    std::vector<std::unique_ptr<at::Tensor>> m_tensors;
+    std::vector<Step> m_forward;
+    std::vector<Step> m_backward;
+    Signal m_input;
+    Signal m_output;
+};
+
+} // namespace cairn

@@ -1,0 +1,73 @@
+#include "core/train/batch.h"
+
+#include <cstring>
+#include <numeric>
+
+namespace cairn {
+namespace {
+
+struct Shift {
+    std::int64_t down = 0;
+    std::int64_t right = 0;
+    bool mirrored = false;
+};
+
+Shift shiftFor(const Augmentation& augmentation, std::int64_t variation) {
+    const std::int64_t padding = augmentation.cropPadding;
+    const std::int64_t places = 2 * padding + 1;
+    return {variation % places - padding, variation / places % places - padding, variation >= places * places};
+}
+
+void copyPlane(const std::uint8_t* pixels, const float* levels, std::int64_t height, std::int64_t width, Shift shift,
+               float* out) {
+    if (shift.down == 0 && shift.right == 0 && !shift.mirrored) {
+        for (std::int64_t i = 0; i < height * width; ++i)
+            out[i] = levels[pixels[i]];
+        return;
+    }
+    for (std::int64_t y = shift.down; y < height + shift.down; ++y) {
+        for (std::int64_t column = 0; column < width; ++column) {
+            const std::int64_t x = (shift.mirrored ? width - 1 - column : column) + shift.right;
+            *out++ = levels[y >= 0 && y < height && x >= 0 && x < width ? pixels[y * width + x] : 0];
+        }
+    }
+}
+
+} // namespace
+
+std::int64_t variationCount(const Augmentation& augmentation) {
+    const std::int64_t places = 2 * augmentation.cropPadding + 1;
+    return places * places * (augmentation.flip ? 2 : 1);
+}
+
+void gatherRows(const Samples& samples, std::span<const std::int64_t> rows, float* batch,
+                const Augmentation& augmentation, std::span<const std::int64_t> variations) {
+    const std::int64_t size = elementCount(samples.rowShape);
+    if (samples.pixelLevels.empty()) {
+        const std::size_t bytes = size * sizeof(float);
+        for (const std::int64_t row : rows) {
+            std::memcpy(batch, samples.inputs.data() + row * bytes, bytes);
+            batch += size;
+        }
+        return;
+    }
+    const std::int64_t height = samples.rowShape[1];
+    const std::int64_t width = samples.rowShape[2];
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const Shift shift = variations.empty() ? Shift{} : shiftFor(augmentation, variations[i]);
+        const auto* pixels = reinterpret_cast<const std::uint8_t*>(samples.inputs.data()) + rows[i] * size;
+        for (std::int64_t channel = 0; channel < samples.rowShape[0]; ++channel) {
+            copyPlane(pixels, samples.pixelLevels.data() + channel * 256, height, width, shift, batch);
+            pixels += height * width;
+            batch += height * width;
+        }
+    }
+}
+
+std::vector<std::int64_t> rowsInOrder(std::int64_t count) {
+    std::vector<std::int64_t> rows(count);
+    std::iota(rows.begin(), rows.end(), 0);
+    return rows;
+}
+
+} // namespace cairn

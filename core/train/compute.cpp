@@ -1,0 +1,91 @@
+#include "core/train/compute.h"
+
+#include "core/model/network.h"
+
+#include <ATen/Parallel.h>
+#include <ATen/Version.h>
+#include <ATen/core/LegacyTypeDispatch.h>
+#include <ATen/cpu/FlushDenormal.h>
+#include <torch/headeronly/version.h>
+
+#include <algorithm>
+#include <fstream>
+#include <malloc.h>
+#include <mutex>
+#include <sched.h>
+
+namespace cairn {
+namespace {
+
+// Raise this with any change that alters the bits that a run computes.
+constexpr int engineVersion = 1;
+
+/// Stops glibc from handing freed blocks back to the system, only to fault them in again a step later.
+void keepFreedMemory() {
+    // NOLINTBEGIN(concurrency-mt-unsafe): mallopt takes the allocator's own lock.
+    ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    ::mallopt(M_TRIM_THRESHOLD, 512 << 20);
+    ::mallopt(M_TOP_PAD, 64 << 20);
+    // NOLINTEND(concurrency-mt-unsafe)
+}
+
+/// The rest of the first line that holds `mark`.
+std::string textAfter(std::istream&& lines, std::string_view mark) {
+    for (std::string line; std::getline(lines, line);)
+        if (const std::size_t at = line.find(mark); at != std::string::npos)
+            return line.substr(at + mark.size());
+    return {};
+}
+
+std::string wordAfter(const std::string& text, std::string_view mark) {
+    const std::string rest = textAfter(std::istringstream(text), mark);
+    return rest.substr(0, rest.find_first_of(", "));
+}
+
+} // namespace
+
+struct ComputeScope::Guards {
+    at::AutoDispatchBelowADInplaceOrView noAutograd;
+};
+
+ComputeScope::ComputeScope(int threads) : m_guards(std::make_unique<Guards>()) {
+    static std::once_flag tuned;
+    std::call_once(tuned, keepFreedMemory);
+    if (at::get_num_threads() != threads) {
+        // Setting the count also rebuilds a pool that the whole process shares.
+        static std::mutex pool;
+        const std::lock_guard lock(pool);
+        at::set_num_threads(threads);
+    }
+    // The moments of a unit that has died decay into denormals, which are many times slower to compute with.
+    at::cpu::set_flush_denormal(true);
+}
+
+ComputeScope::~ComputeScope() {
+    at::cpu::set_flush_denormal(false);
+}
+
+int availableCores() {
+    cpu_set_t allowed;
+    return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+int threadsFor(const Network& network, std::int64_t batchRows) {
+    constexpr double workPerThread = 3e6;
+    constexpr double workPerUpdate = 30;
+    constexpr int mostThreads = 16;
+    const double work = network.multiplicationsPerRow() * static_cast<double>(batchRows) +
+                        workPerUpdate * static_cast<double>(network.count(Entry::Role::Parameter));
+    return static_cast<int>(std::clamp<double>(work / workPerThread, 1, std::min(availableCores(), mostThreads)));
+}
+
+Machine thisMachine() {
+    const std::string build = at::show_config();
+    return {.engine = engineVersion,
+            .libtorch = TORCH_VERSION,
+            .libraries = concat("BLAS ", wordAfter(build, "BLAS_INFO="), ", oneDNN ", wordAfter(build, "MKL-DNN ")),
+            .processor = textAfter(std::ifstream("/proc/cpuinfo"), "model name\t: "),
+            .instructions = at::get_cpu_capability()};
+}
+
+} // namespace cairn

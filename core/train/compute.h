@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+namespace cairn {
+
+class Network;
+
+/// Readies the calling thread for the engine while it lives: its thread count, no autograd, no denormals.
+/// The count is set on every entry, because a new thread inherits whichever one any thread set last.
+class ComputeScope {
+public:
+    explicit ComputeScope(int threads);
+    ~ComputeScope();
+
+private:
+    struct Guards;
+    std::unique_ptr<Guards> m_guards;
+};
+
+int availableCores();
+/// One thread for small steps, where waking a second costs more than it saves.
+int threadsFor(const Network& network, std::int64_t batchRows);
+
+/// What decides the last bits of a result, besides the run's own record.
+struct Machine {
+    int engine = 0;
+    std::string libtorch;
+    std::string libraries;
+    std::string processor;
+    std::string instructions;
+
+    bool operator==(const Machine&) const = default;
+};
+
+Machine thisMachine();
+
+} // namespace cairn

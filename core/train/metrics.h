@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <string_view>
+
+namespace cairn {
+
+constexpr double notMeasured = std::numeric_limits<double>::quiet_NaN();
+
+struct Score {
+    double loss = notMeasured;
+    /// A fraction; measured only for classes.
+    double accuracy = notMeasured;
+};
+
+struct EpochMetrics {
+    /// Counts from 1.
+    std::int64_t epoch = 0;
+    Score fit;
+    Score validation;
+    /// The rate that this epoch trained at.
+    double learningRate = notMeasured;
+    double seconds = 0;
+};
+
+/// The measure that decides which epoch is the best.
+enum class Monitor { Loss, Accuracy };
+
+constexpr std::string_view monitorName(Monitor monitor) {
+    return monitor == Monitor::Loss ? "val_loss" : "val_accuracy";
+}
+
+constexpr double monitored(const Score& score, Monitor monitor) {
+    return monitor == Monitor::Loss ? score.loss : score.accuracy;
+}
+
+/// The best epoch so far. Epoch 0 means that there is none yet.
+struct Best {
+    std::int64_t epoch = 0;
+    double value = notMeasured;
+
+    /// Takes the epoch if it is strictly better. A value that is not finite never is.
+    bool offer(const EpochMetrics& metrics, Monitor monitor) {
+        const double offered = monitored(metrics.validation, monitor);
+        const bool better = epoch == 0 || (monitor == Monitor::Loss ? offered < value : offered > value);
+        if (!std::isfinite(offered) || !better)
+            return false;
+        *this = {metrics.epoch, offered};
+        return true;
+    }
+};
+
+} // namespace cairn

@@ -1,0 +1,118 @@
+#include "core/train/optimizer.h"
+
+#include "core/model/weights.h"
+
+#include <ATen/ops/full.h>
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+const OptimizerKind& kindOf(const Call& call) {
+    return kindCalled(optimizerCatalog(), call, "optimizer");
+}
+
+Arguments bindArguments(const Call& call) {
+    return {call, kindOf(call).signature, "train.optimizer"};
+}
+
+std::vector<const Weights::Placement*> parametersOf(const Weights& weights) {
+    std::vector<const Weights::Placement*> parameters;
+    for (const Weights::Placement& placement : weights.placements())
+        if (placement.entry.role == Entry::Role::Parameter)
+            parameters.push_back(&placement);
+    return parameters;
+}
+
+} // namespace
+
+OptimizerSettings::OptimizerSettings(std::string_view text)
+    : arguments(bindArguments(parseCall(text, "optimizer"))), rule(kindOf({.name = arguments.name()}).bind(arguments)) {
+    arguments.number("lr", 0, 1e30);
+    for (const std::string_view kernelSwitch : {"foreach", "capturable", "differentiable", "fused"})
+        if (arguments.has(kernelSwitch))
+            arguments.reset(kernelSwitch);
+}
+
+struct Optimizer::Tensors {
+    std::vector<at::Tensor> state;
+    at::Tensor step = at::full({}, 0.0, at::kFloat);
+};
+
+Optimizer::Optimizer(OptimizerSettings settings, Weights& weights)
+    : m_settings(std::move(settings)), m_weights(weights), m_learningRate(m_settings.learningRate()),
+      m_tensors(std::make_unique<Tensors>()) {
+    while (m_tensors->state.size() < m_settings.rule.slots.size())
+        m_tensors->state.push_back(at::full(weights.learning().sizes(), m_settings.rule.initialState, at::kFloat));
+}
+
+Optimizer::~Optimizer() = default;
+
+void Optimizer::step() {
+    // PyTorch counts steps in a float32, which stops at 2^24. Stopping with it lets a resume restore the count.
+    m_steps = std::min<std::int64_t>(m_steps + 1, 1 << 24);
+    *m_tensors->step.mutable_data_ptr<float>() = static_cast<float>(m_steps);
+    m_settings.rule.apply(
+        {m_weights.learning(), m_weights.gradients(), m_tensors->state, m_steps, m_tensors->step, m_learningRate});
+}
+
+Value Optimizer::stateDict(std::optional<double> initialRate) const {
+    const UpdateRule& rule = m_settings.rule;
+    std::vector<Bytes> blocks;
+    blocks.reserve(rule.slots.size());
+    for (const at::Tensor& slot : m_tensors->state)
+        blocks.push_back(copyBytes(slot));
+    const Value step = Array::ofFloats({}, {static_cast<float>(m_steps)});
+
+    Dict state;
+    std::vector<Value> indices;
+    for (const Weights::Placement* parameter : parametersOf(m_weights)) {
+        indices.emplace_back(indices.size());
+        if (!parameter->learns || m_steps == 0 || blocks.empty())
+            continue;
+        Dict own;
+        if (rule.countsSteps)
+            own.entries.emplace_back("step", step);
+        for (std::size_t slot = 0; slot < blocks.size(); ++slot)
+            own.entries.emplace_back(rule.slots[slot], viewIn(blocks[slot], *parameter));
+        state.entries.emplace_back(indices.back(), std::move(own));
+    }
+
+    Dict group{.entries = m_settings.arguments.entries()};
+    group.entries.front().second = m_learningRate;
+    if (initialRate)
+        group.entries.emplace_back("initial_lr", *initialRate);
+    group.entries.emplace_back("params", Value::list(std::move(indices)));
+    return Value::dict({{"state", std::move(state)}, {"param_groups", Value::list({std::move(group)})}});
+}
+
+void Optimizer::load(const Value& stateDict) {
+    const UpdateRule& rule = m_settings.rule;
+    const std::vector<Value>& groups = stateDict.at("param_groups").items();
+    if (groups.size() != 1)
+        throw Error("The optimizer state has ", groups.size(), " parameter groups, and Cairn trains with one.");
+    const double rate = groups[0].at("lr").number();
+    const std::vector<const Weights::Placement*> parameters = parametersOf(m_weights);
+
+    std::vector<at::Tensor> loaded;
+    loaded.reserve(rule.slots.size());
+    for (const at::Tensor& slot : m_tensors->state)
+        loaded.push_back(at::full(slot.sizes(), rule.initialState, at::kFloat));
+    std::int64_t steps = 0;
+    for (const auto& [index, own] : stateDict.at("state").entries()) {
+        if (index.integer() < 0 || index.integer() >= std::ssize(parameters))
+            throw Error("The optimizer state is for a network with more parameters.");
+        const Weights::Placement& parameter = *parameters[index.integer()];
+        if (!parameter.learns)
+            continue;
+        for (std::size_t slot = 0; slot < loaded.size(); ++slot)
+            copyInto(loaded[slot], parameter, own.at(rule.slots[slot]).array());
+        steps = rule.countsSteps ? own.at("step").integer() : 1;
+    }
+    m_tensors->state = std::move(loaded);
+    m_steps = steps;
+    m_learningRate = rate;
+}
+
+} // namespace cairn

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/train/update_rules.h"
+
+namespace cairn {
+
+class Weights;
+
+/// An optimizer's name and settings, checked.
+struct OptimizerSettings {
+    /// From text such as "SGD(lr=0.1, momentum=0.9)".
+    explicit OptimizerSettings(std::string_view text);
+
+    double learningRate() const { return arguments.number("lr"); }
+    std::string text() const { return formatCall(arguments.canonical()); }
+
+    Arguments arguments;
+    UpdateRule rule;
+};
+
+/// An optimizer over `model.parameters()`, with PyTorch's arithmetic and state dict.
+class Optimizer {
+public:
+    /// The weights must outlive it.
+    Optimizer(OptimizerSettings settings, Weights& weights);
+    ~Optimizer();
+
+    void step();
+    double learningRate() const { return m_learningRate; }
+    void setLearningRate(double rate) { m_learningRate = rate; }
+
+    /// A deep copy. A scheduler adds `initial_lr` to the group.
+    Value stateDict(std::optional<double> initialRate) const;
+    /// Takes the rate and the state of each parameter, numbered as stateDict() numbers them; the other settings stay.
+    /// Throws an Error, and changes nothing, if they do not fit.
+    void load(const Value& stateDict);
+
+private:
+    struct Tensors;
+
+    OptimizerSettings m_settings;
+    Weights& m_weights;
+    double m_learningRate;
+    std::int64_t m_steps = 0;
+    std::unique_ptr<Tensors> m_tensors;
+};
+
+} // namespace cairn

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/samples.h"
+#include "core/train/metrics.h"
+#include "core/train/objective.h"
+
+namespace at {
+class Tensor;
+}
+
+namespace cairn {
+
+/// The outputs of one pass over some rows, beside their targets. A step needs only the loss's gradient, so the
+/// losses themselves are computed once, for the whole pass.
+class ScoreSheet {
+public:
+    ScoreSheet(Loss loss, std::int64_t rows, std::int64_t width);
+    ~ScoreSheet();
+
+    /// Takes the targets of these rows of `samples`, in this order.
+    void setTargets(const Samples& samples, std::span<const std::int64_t> order);
+    void record(std::int64_t firstRow, const at::Tensor& outputs);
+    /// The gradient of a batch's mean loss with respect to its outputs.
+    void gradient(std::int64_t firstRow, const at::Tensor& outputs, at::Tensor& gradient) const;
+
+    std::span<const float> outputs() const;
+    std::vector<float> rowLosses() const;
+    Score score() const;
+
+private:
+    struct Tensors;
+
+    Loss m_loss;
+    std::int64_t m_width;
+    std::vector<float> m_labels;
+    std::unique_ptr<Tensors> m_tensors;
+};
+
+} // namespace cairn

@@ -1,0 +1,204 @@
+#include "core/train/trainer.h"
+
+#include "core/base/memory.h"
+#include "core/model/weights.h"
+#include "core/train/batch.h"
+#include "core/train/compute.h"
+#include "core/train/evaluator.h"
+#include "core/train/generator.h"
+#include "core/train/optimizer.h"
+#include "core/train/scheduler.h"
+
+#include <ATen/core/Tensor.h>
+
+#include <algorithm>
+#include <chrono>
+
+namespace cairn {
+namespace {
+
+std::int64_t batchRows(const Recipe& recipe, const Samples& fit) {
+    return std::min(recipe.batchSize.value_or(fit.rows), fit.rows);
+}
+
+const Layer* layerNeedingSeveralRows(const Network& network) {
+    const auto found = std::ranges::find_if(network.layers(), &Layer::needsSeveralRows);
+    return found == network.layers().end() ? nullptr : *found;
+}
+
+/// The rows that an epoch trains on: all, less a last short batch that is dropped.
+std::int64_t usedRows(const Network& network, const Recipe& recipe, const Samples& fit) {
+    const std::int64_t size = recipe.batchSize.value_or(fit.rows);
+    const Layer* const fussy = layerNeedingSeveralRows(network);
+    if (fussy && batchRows(recipe, fit) == 1)
+        fussy->arguments().fail("this layer cannot train on one row at a time. Raise train.batch_size.");
+    if (recipe.dropLast && size > fit.rows)
+        throw Error("With drop_last, a batch_size of ", size, " leaves nothing of the ", counted(fit.rows, "fit row"),
+                    ". Lower train.batch_size.");
+    const std::int64_t leftOver = fit.rows % size;
+    return recipe.dropLast || (fussy && leftOver == 1) ? fit.rows - leftOver : fit.rows;
+}
+
+Recipe completed(Recipe recipe, const Objective& objective, const Samples& fit) {
+    const Network& network = objective.network;
+    // Weights, gradients and optimizer state, and the snapshots of them that wait for the disk.
+    constexpr double copiesOfWeights = 16;
+    const double values = copiesOfWeights * static_cast<double>(network.count(Entry::Role::Parameter)) +
+                          2 * network.activationsPerRow() * static_cast<double>(batchRows(recipe, fit)) +
+                          3 * static_cast<double>(fit.rows) * static_cast<double>(network.output()[0]);
+    requireMemory(values * sizeof(float), "Training this network", "Make it narrower, or lower train.batch_size.");
+    if (recipe.augmentation.any() && fit.pixelLevels.empty())
+        throw Error("train.flip and train.crop_padding are for images. Remove them.");
+    recipe.loss = objective.loss.text;
+    if (recipe.threads == 0)
+        recipe.threads = threadsFor(network, batchRows(recipe, fit));
+    return recipe;
+}
+
+} // namespace
+
+struct Trainer::Engine {
+    Engine(Objective givenObjective, Recipe givenRecipe, std::int64_t seed, Samples givenFit, Samples givenValidation)
+        : objective(std::move(givenObjective)), recipe(std::move(givenRecipe)), fit(std::move(givenFit)),
+          validation(std::move(givenValidation)), rows(usedRows(objective.network, recipe, fit)),
+          weights(objective.network, recipe.freeze), optimizer(OptimizerSettings(recipe.optimizer), weights),
+          scheduler(makeScheduler(recipe.scheduler, optimizer.learningRate())), shuffle(seed), noise(seed),
+          sheet(objective.loss, rows, objective.network.output()[0]), evaluator(objective, weights, validation) {
+        if (weights.learning().numel() == 0)
+            throw Error(recipe.freeze.empty() ? "The network has no weights to train. Add a Linear layer."
+                                              : "train.freeze leaves nothing to train. Unfreeze a layer.");
+        if (scheduler && scheduler->needsAccuracy() && objective.loss.classes == 0)
+            throw Error("train.scheduler: mode='max' follows the accuracy, which regression lacks. Use mode='min'.");
+        weights.initialise(noise.aten());
+    }
+
+    void step(std::int64_t first, std::span<const std::int64_t> batch, std::span<const std::int64_t> variations) {
+        const auto size = std::ssize(batch);
+        const Plan& plan = plans.try_emplace(size, objective.network, weights, size, &noise.aten()).first->second;
+        gatherRows(fit, batch, plan.input().mutable_data_ptr<float>(), recipe.augmentation, variations);
+        plan.forward();
+        sheet.record(first, plan.output());
+        sheet.gradient(first, plan.output(), plan.outputGradient());
+        plan.backward();
+        at::Tensor& gradients = weights.gradients();
+        if (recipe.clipNorm)
+            gradients.mul_(gradients.norm().add_(1e-6).reciprocal_().mul_(*recipe.clipNorm).clamp_max_(1));
+        if (recipe.clipValue)
+            gradients.clamp_(-*recipe.clipValue, *recipe.clipValue);
+        optimizer.step();
+    }
+
+    Objective objective;
+    Recipe recipe;
+    Samples fit;
+    Samples validation;
+    std::int64_t rows;
+    Weights weights;
+    Optimizer optimizer;
+    std::unique_ptr<Scheduler> scheduler;
+    Generator shuffle;
+    Generator noise;
+    std::map<std::int64_t, Plan> plans;
+    ScoreSheet sheet;
+    Evaluator evaluator;
+    std::int64_t epoch = 0;
+};
+
+Trainer::Trainer(Objective objective, Recipe recipe, std::int64_t seed, Samples fit, Samples validation) {
+    recipe = completed(std::move(recipe), objective, fit);
+    const ComputeScope scope(recipe.threads);
+    m_engine =
+        std::make_unique<Engine>(std::move(objective), std::move(recipe), seed, std::move(fit), std::move(validation));
+}
+
+Trainer::~Trainer() = default;
+
+EpochMetrics Trainer::runEpoch(const Progress& progress) {
+    Engine& engine = *m_engine;
+    const Recipe& recipe = engine.recipe;
+    const ComputeScope scope(recipe.threads);
+    const auto start = std::chrono::steady_clock::now();
+
+    const std::vector<std::int64_t> order =
+        recipe.batchSize ? engine.shuffle.dataLoaderOrder(engine.fit.rows) : rowsInOrder(engine.fit.rows);
+    std::vector<std::int64_t> variations;
+    if (recipe.augmentation.any())
+        variations = engine.noise.integers(engine.rows, variationCount(recipe.augmentation));
+    engine.sheet.setTargets(engine.fit, order);
+    const std::int64_t size = batchRows(recipe, engine.fit);
+    for (std::int64_t first = 0; first < engine.rows; first += size) {
+        progress.update(first, engine.rows);
+        const std::int64_t count = std::min(size, engine.rows - first);
+        engine.step(first, std::span(order).subspan(first, count),
+                    variations.empty() ? variations : std::span(variations).subspan(first, count));
+    }
+
+    EpochMetrics metrics{.fit = engine.sheet.score(),
+                         .validation = engine.evaluator.run({progress.stop}).score(),
+                         .learningRate = engine.optimizer.learningRate()};
+    metrics.epoch = ++engine.epoch;
+    if (engine.scheduler)
+        engine.optimizer.setLearningRate(engine.scheduler->step(metrics.learningRate, metrics.validation));
+    metrics.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return metrics;
+}
+
+Score Trainer::validate() {
+    const ComputeScope scope(m_engine->recipe.threads);
+    return m_engine->evaluator.run().score();
+}
+
+bool Trainer::weightsAreFinite() const {
+    const ComputeScope scope(m_engine->recipe.threads);
+    return m_engine->weights.allFinite();
+}
+
+void Trainer::setLearningRate(double rate) {
+    m_engine->optimizer.setLearningRate(rate);
+}
+
+TrainerState Trainer::state() const {
+    const Engine& engine = *m_engine;
+    const Scheduler* const scheduler = engine.scheduler.get();
+    return {.epoch = engine.epoch,
+            .model = engine.weights.stateDict(),
+            .optimizer = engine.optimizer.stateDict(scheduler ? scheduler->initialRate() : std::nullopt),
+            .scheduler = scheduler ? scheduler->stateDict(engine.optimizer.learningRate()) : Value(),
+            .generator = engine.shuffle.state(),
+            .noise = engine.noise.state()};
+}
+
+void Trainer::restore(const TrainerState& state) {
+    Engine& engine = *m_engine;
+    const ComputeScope scope(engine.recipe.threads);
+    engine.epoch = state.epoch;
+    engine.weights.load(state.model);
+    if (!state.optimizer.isNone())
+        engine.optimizer.load(state.optimizer);
+    if (engine.scheduler && !state.scheduler.isNone())
+        engine.scheduler->load(state.scheduler);
+    if (!state.generator.isNone())
+        engine.shuffle.setState(state.generator.array());
+    if (!state.noise.isNone())
+        engine.noise.setState(state.noise.array());
+}
+
+const Recipe& Trainer::recipe() const {
+    return m_engine->recipe;
+}
+
+std::vector<std::string> Trainer::notes() const {
+    const Engine& engine = *m_engine;
+    std::vector<std::string> notes;
+    if (engine.rows < engine.fit.rows && !engine.recipe.dropLast)
+        notes.push_back(concat("Each epoch leaves out its last batch, a single row, because ",
+                               layerNeedingSeveralRows(engine.objective.network)->type(),
+                               " cannot train on one row. Evaluation counts every row."));
+    if (engine.objective.loss.kind == Loss::Kind::CrossEntropy &&
+        engine.objective.network.lastLayer().type() == "Softmax")
+        notes.emplace_back("CrossEntropyLoss applies a softmax of its own, and a second one slows learning. "
+                           "Remove the Softmax layer, or leave the choice of loss to Cairn.");
+    return notes;
+}
+
+} // namespace cairn

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/model/arguments.h"
+
+#include <functional>
+
+namespace at {
+class Tensor;
+}
+
+namespace cairn {
+
+/// One optimizer step, over all the parameters as one flat tensor.
+struct Update {
+    at::Tensor& parameters;
+    /// May be overwritten.
+    at::Tensor& gradients;
+    /// One for each of the rule's slots.
+    std::vector<at::Tensor>& state;
+    /// Counts from 1. The tensor holds the same number, for the fused kernels.
+    std::int64_t step;
+    const at::Tensor& stepTensor;
+    double learningRate;
+};
+
+/// An optimizer's arithmetic, with its settings bound.
+struct UpdateRule {
+    /// PyTorch's names for what it keeps for each parameter.
+    std::vector<std::string> slots;
+    std::function<void(const Update&)> apply;
+    double initialState = 0;
+    /// Whether PyTorch's state has a `step`.
+    bool countsSteps = true;
+};
+
+struct OptimizerKind {
+    std::string_view name;
+    std::string_view signature;
+    UpdateRule (*bind)(const Arguments&);
+};
+
+const std::vector<OptimizerKind>& optimizerCatalog();
+
+} // namespace cairn
