@@ -81,6 +81,8 @@ struct Sequence {
     enum class Kind { List, Tuple, Set };
     Kind kind = Kind::List;
     std::vector<Value> items;
+
+    bool operator==(const Sequence&) const = default;
 };
 
 struct Dict {
@@ -89,6 +91,8 @@ struct Dict {
     std::vector<std::pair<Value, Value>> entries;
     /// Attributes set on the dict itself, such as a state dict's `_metadata`: a dict, or None.
     Value attributes;
+
+    bool operator==(const Dict&) const = default;
 };
 
 /// Something that Python would import or call to rebuild. Cairn keeps it as inert data.
@@ -98,11 +102,17 @@ struct Object {
     /// The tuple that it would be called with; None for a bare reference to a class or function.
     Value arguments;
     Value state;
+    /// What an object that acts as a container was filled with: a dict, a list, or None.
+    Value contents;
+
+    bool operator==(const Object&) const = default;
 };
 
 /// Python's name for the type: "int", "OrderedDict", "Tensor", "__main__.Net".
 std::string typeName(const Value& value);
 /// One short line as Python would print it: 0.001, 'adam', (0.9, 0.999). Long values are cut.
 std::string summary(const Value& value);
+/// A dict's key as part of a path: text as it is, anything else as its summary.
+std::string keyText(const Value& key);
 
 } // namespace cairn

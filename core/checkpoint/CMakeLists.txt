@@ -1,0 +1,5 @@
+find_package(ZLIB REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+cairn_add_library(cairn_checkpoint)
+target_link_libraries(cairn_checkpoint PUBLIC cairn_base PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/base/file.h"
+#include "core/base/value.h"
+
+namespace cairn {
+
+/// Something in a file that `torch.load(weights_only=True)` would not accept.
+struct Refusal {
+    std::string name;
+    std::string reason;
+};
+
+struct Checkpoint {
+    Path path;
+    /// "zip", "legacy", "safetensors", "torchscript" or "pickle".
+    std::string format;
+    Value root;
+    /// Empty if `torch.load(weights_only=True)` opens this file.
+    std::vector<Refusal> refusals;
+    /// Whole sentences on what is unusual about the file, or is shown otherwise than Python would.
+    std::vector<std::string> notes;
+};
+
+/// Reads the structure and leaves the tensors in the mapped file. Nothing that the file names is imported or called.
+/// Throws an Error that says what the file is instead, or what is wrong with it.
+Checkpoint openCheckpoint(const Path& path);
+/// The same for bytes in memory. The path only names them.
+Checkpoint readCheckpoint(const Bytes& file, const Path& path);
+
+/// Reads the whole file, which opening does not, and throws an Error if a record differs from its checksum.
+/// Only zip files have checksums; any other file passes.
+void verifyChecksums(const Path& path);
+
+} // namespace cairn
