@@ -75,6 +75,8 @@ Array Array::quantized(Quantization quantization) const {
 }
 
 bool Array::isContiguous() const {
+    if (size() == 0)
+        return true;
     std::int64_t expected = 1;
     for (std::size_t axis = m_shape.size(); axis-- > 0; expected *= m_shape[axis])
         if (m_shape[axis] != 1 && m_strides[axis] != expected)

@@ -37,6 +37,7 @@ public:
     /// Null for an ordinary tensor.
     const Quantization* quantization() const { return m_quantization.get(); }
 
+    bool isContiguous() const;
     /// The elements in row-major order, copied only if they do not already lie so. May be unaligned.
     Bytes contiguousBytes() const;
     /// The same bytes piece by piece, so that a large strided tensor is never copied whole.
@@ -50,7 +51,6 @@ public:
     bool operator==(const Array& other) const;
 
 private:
-    bool isContiguous() const;
     Bytes bytesOf(std::int64_t first, std::int64_t count) const;
     template <typename Number>
     void convert(std::int64_t first, std::span<Number> out) const;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/bytes.h"
-#include "core/base/error.h"
+#include "core/checkpoint/failure.h"
 
 #include <concepts>
 #include <cstring>
@@ -11,11 +11,6 @@ namespace cairn {
 template <std::integral Integer>
 void appendLittleEndian(std::string& out, Integer number) {
     out.append(reinterpret_cast<const char*>(&number), sizeof number);
-}
-
-[[noreturn]] inline void failIncomplete(std::string_view evidence) {
-    throw Error("The file is incomplete: ", evidence,
-                ". Copy or download it again, or wait until the program that writes it has finished.");
 }
 
 /// Reads little-endian fields in order, and never past the end.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 /// What a file may ask of Cairn. Each lies far beyond real checkpoints; docs/checkpoint-formats.md explains them.
@@ -9,8 +10,13 @@ namespace cairn::limits {
 constexpr int depth = 200;
 /// Dimensions of one tensor, as in NumPy.
 constexpr std::int64_t dimensions = 64;
-/// Values in one file. This bounds the memory that opening takes.
+/// Instructions in one pickle, and values in one file. This bounds the time and memory that opening takes.
 constexpr std::int64_t values = 20'000'000;
+
+/// Bytes in the name of a class.
+constexpr std::size_t className = 400;
+/// Notes, and refusals, kept for one file.
+constexpr std::size_t remarks = 200;
 
 /// A file may refer to one value many times, and a stride of 0 repeats an element. Walking, listing or converting it
 /// pays for every repeat, so each total is limited to an allowance and a multiple of the file's size.

@@ -2,6 +2,7 @@
 
 #include "core/checkpoint/binary.h"
 #include "core/checkpoint/limits.h"
+#include "core/checkpoint/shape_from.h"
 
 #include <nlohmann/json.hpp>
 
@@ -48,18 +49,20 @@ public:
     }
 
     bool parse_error(std::size_t position, const std::string&, const Json::exception&) override {
-        throw Error("The file is damaged: its safetensors header is not valid JSON at byte ", position, '.');
+        failDamaged("its safetensors header is not valid JSON at byte ", position);
     }
 
 private:
     bool add(Value value) {
+        if (++m_count > limits::values)
+            failOverLimit("its header holds more than ", formatCount(limits::values), " values");
         m_open.back().push_back(std::move(value));
         return true;
     }
 
     bool open() {
         if (m_open.size() >= limits::depth)
-            throw Error("Its header is nested more than ", limits::depth, " levels deep, which is Cairn's limit.");
+            failTooDeep();
         m_open.emplace_back();
         return true;
     }
@@ -71,17 +74,14 @@ private:
     }
 
     std::vector<std::vector<Value>> m_open;
+    std::int64_t m_count = 0;
 };
 
 Array readTensor(const Value& description, const Bytes& data) {
     const std::optional<DType> dtype = dtypeOfSafetensors(description.at("dtype").text());
     if (!dtype)
         throw Error("PyTorch has no dtype for ", summary(description.at("dtype")), '.');
-    Shape shape;
-    for (const Value& size : description.at("shape").items())
-        shape.push_back(size.integer());
-    if (std::ssize(shape) > limits::dimensions)
-        throw Error("It has more than ", limits::dimensions, " dimensions, which is Cairn's limit.");
+    Shape shape = shapeFrom(description.at("shape"));
     // Safetensors counts four-bit values, where PyTorch counts pairs of them.
     if (dtype == DType::Float4E2M1FNx2 && !shape.empty())
         shape.back() /= 2;
@@ -105,7 +105,7 @@ Checkpoint readSafetensors(const Bytes& file) {
     Cursor cursor(file);
     const std::string_view text = cursor.text(cursor.read<std::uint64_t>());
     if (text.size() > longestHeader)
-        throw Error("Its header is longer than the ", formatBytes(longestHeader), " that safetensors allows.");
+        failOverLimit("its header is longer than ", formatBytes(longestHeader));
     const Value header = HeaderParser().parse(text);
     const Bytes data = cursor.bytes(cursor.remaining());
 
@@ -114,7 +114,7 @@ Checkpoint readSafetensors(const Bytes& file) {
     std::size_t claimed = 0;
     for (const auto& [name, description] : header.entries()) {
         if (!names.insert(name.text()).second)
-            throw Error("The file is damaged: it has two tensors named ", inQuotes(name.text()), '.');
+            failDamaged("it has two tensors named ", inQuotes(name.text()));
         if (name.text() == metadataKey) {
             tensors.attributes = Value::dict({{name, description}});
             continue;
@@ -125,7 +125,7 @@ Checkpoint readSafetensors(const Bytes& file) {
             throw Error("The tensor ", inQuotes(name.text()), " cannot be read. ", error.what());
         }
         if (claimed > data.size())
-            throw Error("The file is damaged: the bytes of its tensors overlap.");
+            failDamaged("the bytes of its tensors overlap");
     }
     return {.format = "safetensors", .root = std::move(tensors)};
 }

@@ -1,0 +1,64 @@
+#include "core/checkpoint/checkpoint.h"
+
+#include "core/checkpoint/expansion.h"
+#include "core/checkpoint/foreign.h"
+#include "core/checkpoint/pickle_file.h"
+#include "core/checkpoint/safetensors.h"
+#include "core/checkpoint/zip/zip_archive.h"
+#include "core/checkpoint/zip_file.h"
+
+namespace cairn {
+namespace {
+
+/// Goes by the contents, because extensions say nothing: a .pth.tar is no tar.
+Checkpoint readAnyFormat(Source& source) {
+    const std::string_view file = source.bytes().text();
+    if (looksLikeSafetensors(file))
+        return readSafetensors(source.bytes());
+    if (looksLikeZip(file))
+        return readZipFile(source);
+    if (looksLikePickle(file))
+        return readPickleFile(source);
+    throw Error(explainForeignFile(file).value_or("It is not a PyTorch checkpoint, a pickle or a safetensors file."));
+}
+
+auto namingPath(const Path& path, const auto& step) {
+    try {
+        return step();
+    } catch (const Error& error) {
+        throw Error("Cannot open ", path.string(), ". ", error.what());
+    }
+}
+
+Checkpoint read(Source source, const Path& path) {
+    return namingPath(path, [&] {
+        Checkpoint checkpoint = readAnyFormat(source);
+        checkExpansion(checkpoint.root, source.size());
+        checkpoint.path = path;
+        checkpoint.notes = source.notes();
+        return checkpoint;
+    });
+}
+
+} // namespace
+
+Checkpoint openCheckpoint(const Path& path) {
+    return read(Source(path), path);
+}
+
+Checkpoint readCheckpoint(const Bytes& file, const Path& path) {
+    return read(Source(file), path);
+}
+
+void verifyChecksums(const Path& path) {
+    Source source(path);
+    if (!looksLikeZip(source.bytes().text()))
+        return;
+    namingPath(path, [&] {
+        ZipArchive archive(source);
+        for (const std::string& name : archive.names())
+            archive.readChecked(name);
+    });
+}
+
+} // namespace cairn

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+namespace cairn {
+
+/// Sentences on what a file is instead of a checkpoint, and what to do. Nothing if its kind is not a well-known one.
+std::optional<std::string> explainForeignFile(std::string_view file);
+/// The same for a zip archive with these records.
+std::string explainForeignArchive(std::span<const std::string> names);
+
+} // namespace cairn

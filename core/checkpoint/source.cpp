@@ -1,0 +1,39 @@
+#include "core/checkpoint/source.h"
+
+#include "core/checkpoint/binary.h"
+
+#include <algorithm>
+#include <sys/mman.h>
+
+namespace cairn {
+
+Bytes Source::peek(std::uint64_t position, std::size_t length) const {
+    Bytes copy = Bytes::own(std::string(Cursor(m_bytes, position).text(length)));
+    // One fault maps at most a huge page. The system keeps what is dropped here in its cache.
+    constexpr std::size_t window = 2 << 20;
+    if (m_mapped && m_bytes.size() > window) {
+        const std::size_t start = position / window * window;
+        ::madvise(const_cast<std::byte*>(m_bytes.data()) + start, std::min(window, m_bytes.size() - start),
+                  MADV_DONTNEED);
+    }
+    return copy;
+}
+
+void Source::claim(std::uint64_t length) {
+    const std::uint64_t most = limits::unpacked.forFileOf(static_cast<std::int64_t>(m_bytes.size()));
+    if (length > most - m_claimed)
+        failOverLimit("it unpacks to more than ", formatBytes(static_cast<double>(most)));
+    m_claimed += length;
+}
+
+void Source::claimInflated(std::uint64_t length) {
+    claim(length);
+    m_inflated += static_cast<std::int64_t>(length);
+}
+
+void Source::note(std::string sentence) {
+    if (m_notes.size() < limits::remarks && std::ranges::find(m_notes, sentence) == m_notes.end())
+        m_notes.push_back(std::move(sentence));
+}
+
+} // namespace cairn

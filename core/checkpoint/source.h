@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/file.h"
+
+#include <vector>
+
+namespace cairn {
+
+/// A file while it is being opened: its bytes, the memory that it may still claim, and the notes made on it.
+class Source {
+public:
+    explicit Source(Bytes bytes) : m_bytes(std::move(bytes)) {}
+    explicit Source(const Path& path) : m_bytes(mapFile(path)), m_mapped(true) {}
+
+    const Bytes& bytes() const { return m_bytes; }
+    /// The size that limits are reckoned from: the file's own, and what was inflated from it.
+    std::int64_t size() const { return static_cast<std::int64_t>(m_bytes.size()) + m_inflated; }
+
+    /// A copy of a small header that lies between tensors. Touching it through bytes() would keep the pages around
+    /// it in this process, which for thousands of tensors adds up to much of the file.
+    Bytes peek(std::uint64_t position, std::size_t length) const;
+
+    /// Call before making bytes in memory. Throws an Error once they pass limits::unpacked.
+    void claim(std::uint64_t length);
+    void claimInflated(std::uint64_t length);
+
+    /// Repeats are merged.
+    void note(std::string sentence);
+    const std::vector<std::string>& notes() const { return m_notes; }
+
+private:
+    Bytes m_bytes;
+    bool m_mapped = false;
+    std::uint64_t m_claimed = 0;
+    std::int64_t m_inflated = 0;
+    std::vector<std::string> m_notes;
+};
+
+} // namespace cairn
