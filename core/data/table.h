@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,26 @@ enum class ColumnKind { Number, Category, Date, Identifier, Text, Empty };
 
 /// "number", "category", "date", "identifier", "text" or "empty".
 std::string_view kindName(ColumnKind kind);
+std::optional<ColumnKind> kindNamed(std::string_view name);
+
+/// Many strings, end to end in one block.
+class PackedTexts {
+public:
+    void append(std::string_view text) {
+        m_bytes.append(text);
+        m_ends.push_back(m_bytes.size());
+    }
+    std::string_view operator[](std::size_t index) const {
+        const std::size_t start = index == 0 ? 0 : m_ends[index - 1];
+        return {m_bytes.data() + start, m_ends[index] - start};
+    }
+    std::size_t size() const { return m_ends.size(); }
+    std::size_t bytes() const { return m_bytes.size() + m_ends.size() * sizeof(std::size_t); }
+
+private:
+    std::string m_bytes;
+    std::vector<std::size_t> m_ends;
+};
 
 struct Column {
     std::string name;
@@ -22,6 +43,8 @@ struct Column {
     /// In order of first appearance.
     std::vector<std::string> labels;
     std::int64_t missing = 0;
+    /// One for each row of an Identifier or Text column. An empty one is a missing cell.
+    PackedTexts texts;
 };
 
 struct Table {
@@ -31,5 +54,12 @@ struct Table {
     /// Whole sentences about each thing that the reader skipped or settled.
     std::vector<std::string> notes;
 };
+
+/// Null if there is no such column.
+const Column* findColumn(const Table& table, std::string_view name);
+/// A cell of any kind, for showing: 3.5, 2024-01-31 18:00:00. A missing cell gives empty text.
+std::string cellText(const Column& column, std::int64_t row);
+/// The one spelling of a number as a cell or a label: 1.0 is "1", and 1e5 is "100000".
+std::string numberText(double value);
 
 } // namespace cairn
