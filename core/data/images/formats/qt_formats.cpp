@@ -1,0 +1,64 @@
+#include "core/base/error.h"
+#include "core/data/images/formats/decoders.h"
+
+#include <QBuffer>
+#include <QImageReader>
+#include <QtEndian>
+
+namespace cairn {
+namespace {
+
+/// Qt reads such a file without complaint, and leaves the missing rows unset.
+bool isTruncatedBmp(std::string_view file) {
+    return file.starts_with("BM") && file.size() >= 6 && qFromLittleEndian<quint32>(&file[2]) > file.size();
+}
+
+bool isGrey(QImage::Format format) {
+    return format == QImage::Format_Grayscale8 || format == QImage::Format_Grayscale16;
+}
+
+bool hasPalette(QImage::Format format) {
+    return format <= QImage::Format_Indexed8;
+}
+
+void copyPixels(QImage image, Picture& picture) {
+    picture.allocate();
+    const bool deepGrey = image.format() == QImage::Format_Grayscale16;
+    // Qt would round 16-bit colour to 8 bits, where PIL keeps the high byte.
+    const bool deepColour = image.depth() >= 64;
+    if (!deepGrey)
+        image.convertTo(deepColour ? QImage::Format_RGBA64 : QImage::Format_RGBA8888);
+    for (int row = 0; row < image.height(); ++row) {
+        uchar* const bytes = image.scanLine(row);
+        const auto* const levels = reinterpret_cast<const std::uint16_t*>(bytes);
+        for (std::int64_t at = 0; deepColour && at < 4 * picture.width; ++at)
+            bytes[at] = static_cast<uchar>(levels[at] >> 8);
+        if (deepGrey)
+            picture.setDeepGreyRow(row, levels);
+        else
+            picture.setRow(row, bytes, 4);
+    }
+}
+
+} // namespace
+
+Picture decodeWithQt(std::string_view file, Detail detail) {
+    if (isTruncatedBmp(file))
+        throw Error(imageEndsEarly);
+    QBuffer buffer;
+    buffer.setData(QByteArray::fromRawData(file.data(), std::ssize(file)));
+    QImageReader reader(&buffer);
+    // Qt shows a palette, and so whether it is grey, only with the pixels.
+    if (detail == Detail::Header && !reader.size().isEmpty() && !hasPalette(reader.imageFormat()))
+        return {isGrey(reader.imageFormat()) ? 1 : 3, reader.size().height(), reader.size().width()};
+
+    QImage image = reader.read();
+    if (image.isNull())
+        throw Error(reader.errorString().toStdString(), '.');
+    const bool grey = isGrey(image.format()) || (hasPalette(image.format()) && image.allGray());
+    Picture picture{grey ? 1 : 3, image.height(), image.width()};
+    copyPixels(std::move(image), picture);
+    return picture;
+}
+
+} // namespace cairn
