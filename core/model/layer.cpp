@@ -31,6 +31,10 @@ Shape Layer::imageInput() const {
     return input().empty() ? Shape(3, unknownSize) : input();
 }
 
+bool isWithinAny(std::string_view key, const std::vector<std::string>& layers) {
+    return std::ranges::any_of(layers, [&](const auto& layer) { return key == layer || key.starts_with(layer + '.'); });
+}
+
 bool isKnown(const Shape& shape) {
     return !shape.empty() && std::ranges::find(shape, unknownSize) == shape.end();
 }

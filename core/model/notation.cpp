@@ -203,8 +203,9 @@ std::string formatIndented(const Call& call, const std::optional<std::string>& i
     const std::string head =
         concat(call.keyword, call.keyword.empty() ? "" : "=", call.label, call.label.empty() ? "" : ": ", call.name);
     if (inner && !call.children.empty())
-        return concat(head, "(\n", *inner, joined(parts, "\n" + *inner), ')');
-    return parts.empty() ? head : concat(head, '(', joined(parts), ')');
+        return concat(head, "(\n", *inner, joined(parts, "\n" + *inner), '\n', *indent, ')');
+    return concat(parts.empty() ? head : concat(head, '(', joined(parts), ')'),
+                  indent && !call.comment.empty() ? "  # " + call.comment : "");
 }
 
 } // namespace
@@ -245,6 +246,13 @@ std::string formatCalls(const std::vector<Call>& calls) {
     for (const Call& call : calls)
         lines.push_back(formatIndented(call, ""));
     return joined(lines, "\n");
+}
+
+void forEachCall(std::vector<Call>& calls, const std::function<void(Call&)>& visit) {
+    for (Call& call : calls) {
+        visit(call);
+        forEachCall(call.children, visit);
+    }
 }
 
 } // namespace cairn

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/value.h"
 
+#include <functional>
 #include <optional>
 
 namespace cairn {
@@ -42,6 +43,8 @@ struct Call {
     std::vector<Call> children;
     /// The label was in brackets, as `print(model)` writes it.
     bool printed = false;
+    /// Written after it by formatCalls().
+    std::string comment;
     TextSpan span;
 };
 
@@ -54,5 +57,8 @@ std::string formatLiteral(const Value& value);
 std::string formatCall(const Call& call);
 /// One layer a line, with the layers of a container indented.
 std::string formatCalls(const std::vector<Call>& calls);
+
+/// Visits each call before its children, which is the order of Network::layers().
+void forEachCall(std::vector<Call>& calls, const std::function<void(Call&)>& visit);
 
 } // namespace cairn

@@ -25,14 +25,10 @@ at::Tensor partOf(const at::Tensor& block, const Weights::Placement& placement) 
     return block.as_strided(placement.entry.shape, placement.strides, placement.offset);
 }
 
-bool isWithin(std::string_view key, const std::string& layer) {
-    return key == layer || key.starts_with(layer + '.');
-}
-
 void checkFrozen(const Network& network, const std::vector<std::string>& frozen) {
     const std::vector<Entry>& entries = network.entries();
     for (const std::string& name : frozen)
-        if (std::ranges::none_of(entries, [&](const Entry& entry) { return isWithin(entry.key, name); }))
+        if (std::ranges::none_of(entries, [&](const Entry& entry) { return isWithinAny(entry.key, {name}); }))
             throw Error("train.freeze: the network has no layer with weights called ", inQuotes(name), ". ",
                         suggestion(name, network.layersWithWeights()));
 }
@@ -131,7 +127,7 @@ at::Tensor* Weights::gradient(const std::string& key) const {
 }
 
 bool Weights::isFrozen(std::string_view key) const {
-    return std::ranges::any_of(m_frozen, [&](const std::string& layer) { return isWithin(key, layer); });
+    return isWithinAny(key, m_frozen);
 }
 
 at::Tensor& Weights::learning() const {
@@ -153,7 +149,7 @@ Array viewIn(const Bytes& block, const Weights::Placement& placement) {
 
 void copyInto(const at::Tensor& block, const Weights::Placement& placement, const Array& values) {
     const Entry& entry = placement.entry;
-    if (values.shape() != entry.shape)
+    if (entry.role == Entry::Role::Counter ? values.size() != 1 : values.shape() != entry.shape)
         throw Error(inQuotes(entry.key), " has the shape ", formatShape(values.shape()), " in the file, but ",
                     formatShape(entry.shape), " in the network.");
     if (entry.role == Entry::Role::Counter) {

@@ -36,6 +36,9 @@ constexpr double monitored(const Score& score, Monitor monitor) {
     return monitor == Monitor::Loss ? score.loss : score.accuracy;
 }
 
+/// The epoch of a best score that a foreign checkpoint records without one.
+constexpr std::int64_t someEarlierEpoch = -1;
+
 /// The best epoch so far. Epoch 0 means that there is none yet.
 struct Best {
     std::int64_t epoch = 0;

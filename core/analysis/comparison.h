@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/analysis/contest.h"
+#include "core/analysis/weight_diff.h"
+
+namespace cairn {
+
+/// One side of a comparison.
+struct Contender {
+    std::string name;
+    StateDict weights;
+    /// For Cairn's own checkpoints.
+    std::optional<Experiment> experiment;
+    /// Empty if it cannot be scored, and then `obstacle` says why.
+    std::optional<Model> model;
+    std::string obstacle;
+};
+
+/// Its weights always; its model too, where the file or `options` say what network and data it is for.
+Contender contenderFrom(const WeightFile& file, const ModelOptions& options, const Progress& progress = {});
+Contender contenderFrom(Model model);
+
+/// Two checkpoints, compared as far as they can be.
+struct Comparison {
+    std::string nameA;
+    std::string nameB;
+    WeightDiff weights;
+    std::vector<SettingChange> settings;
+    std::optional<Contest> contest;
+    std::string verdict;
+    std::vector<std::string> notes;
+};
+
+Comparison compare(const Contender& a, const Contender& b, const Progress& progress = {});
+
+} // namespace cairn

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/analysis/evaluation.h"
+
+namespace cairn {
+
+/// B's mean less A's, with the middle 95% of its paired bootstrap.
+struct Gap {
+    double mean = notMeasured;
+    double low = notMeasured;
+    double high = notMeasured;
+
+    bool isMoreThanNoise() const { return low > 0 || high < 0; }
+};
+
+/// Two models scored on the same validation rows.
+struct Contest {
+    /// Both hold only those rows as their validation data.
+    Model modelA;
+    Model modelB;
+    Evaluation a;
+    Evaluation b;
+    Gap loss;
+    Gap accuracy;
+    std::string verdict;
+    std::vector<std::string> notes;
+
+    /// The rows whose prediction changed most, first. For classes, only those whose class changed.
+    std::vector<std::int64_t> changedRows() const;
+    /// "fixed" or "broken", going from A to B; "still wrong" for a class that both miss.
+    std::string_view outcomeOf(std::int64_t row) const;
+};
+
+/// Throws an Error if the two do not predict the same thing.
+Contest holdContest(Model a, Model b, const Progress& progress = {});
+
+/// The validation loss at evenly spaced points on the straight line from A's weights to B's.
+/// Empty unless they are the same network on the same inputs.
+std::vector<double> lossAlongLine(const Contest& contest, int points, const Progress& progress = {});
+
+} // namespace cairn

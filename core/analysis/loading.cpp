@@ -1,0 +1,96 @@
+#include "core/analysis/loading.h"
+
+#include "core/train/evaluator.h"
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+struct Operation {
+    std::string path;
+    std::string text;
+};
+
+std::vector<Operation> operationsOf(const Network& network) {
+    std::vector<Operation> operations;
+    for (const Layer* layer : network.layers()) {
+        const std::string& type = layer->type();
+        if (type.starts_with("Dropout") || type == "Identity" || type == "Flatten" || type == "Sequential")
+            continue;
+        Call call = layer->arguments().canonical();
+        std::erase_if(call.arguments, [&](const Argument& argument) {
+            const bool isSize = !layer->entries().empty() && argument.keyword.empty();
+            return isSize || argument.keyword == "momentum" || argument.keyword == "dim";
+        });
+        // A max pool gives the same before a ReLU as after it.
+        const bool swaps = type == "ReLU" && !operations.empty() && operations.back().text.starts_with("MaxPool2d");
+        operations.insert(operations.end() - (swaps ? 1 : 0), {layer->path(), formatCall(call)});
+    }
+    return operations;
+}
+
+[[noreturn]] void refuse(const WeightFile& file, const Network& network, const MatchReport& report) {
+    const std::vector<Repair> repairs = proposeRepairs(file.tensors(), network);
+    std::string advice = "cairn-cli match shows each key.";
+    if (!repairs.empty())
+        advice = repairs[0].description + (repairs[0].network.empty() ? " Pass --repair to do that." : "");
+    if (report.loadable() > 0)
+        advice += " Pass --partial to load only what fits.";
+    throw Error(file.checkpoint.path.string(), " does not fit the network: ", report.faults(),
+                report.loadable() == 0 ? ", and no key that fits. " : ". ", advice);
+}
+
+} // namespace
+
+LoadedWeights loadInto(WeightFile file, const Network& network, std::int64_t seed, const LoadOptions& options) {
+    LoadedWeights loaded;
+    for (const Repair& repair : options.repair ? proposeRepairs(file.tensors(), network) : std::vector<Repair>()) {
+        if (!repair.network.empty())
+            break;
+        file = file.repaired(repair);
+        loaded.notes.push_back("Repaired: " + repair.description);
+    }
+    const MatchReport report = matchKeys(file.tensors(), network, file.metadata());
+    if (report.loadable() == 0 || (!report.matches() && !options.partial))
+        refuse(file, network, report);
+
+    loaded.state = initialWeights(network, seed);
+    for (std::size_t i = 0; i < loaded.state.size(); ++i) {
+        if (const KeyMatch& row = report.rows[i]; row.loads())
+            loaded.state[i].array = *findArray(file.tensors(), row.key);
+        else if (row.status != KeyMatch::Status::Defaulted)
+            loaded.untouched.push_back(row.key);
+    }
+    for (const std::string& note : report.notes())
+        loaded.notes.push_back(note);
+    if (!loaded.untouched.empty())
+        loaded.notes.push_back(concat("Not loaded, and so still at their initial random values: ",
+                                      listed(loaded.untouched, 20), '.'));
+    if (const std::optional<std::string> stored = file.storedNetwork())
+        for (const std::string& difference : computesDifferently(Network(*stored), network))
+            loaded.notes.push_back(difference);
+    return loaded;
+}
+
+std::vector<std::string> computesDifferently(const Network& stored, const Network& chosen) {
+    const std::vector<Operation> theirs = operationsOf(stored);
+    const std::vector<Operation> ours = operationsOf(chosen);
+    const auto chain = [](const std::vector<Operation>& operations) {
+        std::vector<std::string> texts;
+        texts.reserve(operations.size());
+        for (const Operation& operation : operations)
+            texts.push_back(operation.text);
+        return listed(texts, 12);
+    };
+    if (theirs.size() != ours.size())
+        return {concat("The file was trained with ", chain(theirs), ", but this network has ", chain(ours), '.')};
+    std::vector<std::string> differences;
+    for (std::size_t i = 0; i < ours.size(); ++i)
+        if (theirs[i].text != ours[i].text)
+            differences.push_back(concat("Layer ", ours[i].path, " is ", ours[i].text,
+                                         ", but the file was trained with ", theirs[i].text, " there."));
+    return differences;
+}
+
+} // namespace cairn

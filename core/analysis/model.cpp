@@ -1,0 +1,60 @@
+#include "core/analysis/model.h"
+
+#include "core/run/stored_run.h"
+
+namespace cairn {
+namespace {
+
+Path runAround(const Path& file) {
+    Path folder = std::filesystem::absolute(file).parent_path();
+    if (folder.filename() == "snapshots")
+        folder = folder.parent_path();
+    return RunFolder(folder).holdsRun() ? folder : Path();
+}
+
+RunCheckpoint ownCheckpoint(const WeightFile& file) {
+    verifyChecksums(file.checkpoint.path);
+    return file.own ? *file.own : readRunCheckpoint(file.checkpoint);
+}
+
+} // namespace
+
+Judgement Model::judge(const Samples& samples, const Progress& progress) const {
+    return cairn::judge(objective, weights, samples, experiment.recipe.threads, progress);
+}
+
+Model modelOf(const RunCheckpoint& checkpoint, std::string name, std::shared_ptr<const Dataset> data) {
+    const RunRecord& record = checkpoint.record;
+    return {std::move(name),      objectiveOf(record), checkpoint.state.trainer.model,
+            record.preprocessing, record.experiment,   std::move(data)};
+}
+
+Model loadModel(const WeightFile& file, const ModelOptions& options, const Progress& progress) {
+    const std::string name = file.checkpoint.path.filename().string();
+    if (!options.experiment) {
+        RunCheckpoint own = ownCheckpoint(file);
+        const std::shared_ptr<const Dataset> data = loadRunData(own.record, options.movedData, progress);
+        Model model = modelOf(own, name, data);
+        model.run = runAround(file.checkpoint.path);
+        return model;
+    }
+    const Experiment& experiment = *options.experiment;
+    const auto data =
+        loadDataset(experiment.data, experiment.seed, progress, file.own ? &file.own->record.preprocessing : nullptr);
+    const Preprocessing& preprocessing = data->preprocessing;
+    Objective objective = makeObjective(experiment.network, experiment.recipe.loss, preprocessing.inputShape(),
+                                        std::ssize(preprocessing.classes));
+    LoadedWeights loaded = loadInto(file, objective.network, experiment.seed, options.load);
+    const bool ownData = file.own && file.own->record.fingerprint == data->fingerprint;
+    return {name,          std::move(objective),
+            std::move(loaded.state), preprocessing,
+            experiment,    data,
+            ownData ? runAround(file.checkpoint.path) : Path(), std::move(loaded.notes)};
+}
+
+Model loadModelForPrediction(const WeightFile& file, const ModelOptions& options, const Progress& progress) {
+    return options.experiment ? loadModel(file, options, progress)
+                              : modelOf(ownCheckpoint(file), file.checkpoint.path.filename().string());
+}
+
+} // namespace cairn

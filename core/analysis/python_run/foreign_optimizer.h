@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/model/network.h"
+
+namespace cairn {
+
+/// An optimizer's state dict in a checkpoint, wherever scripts and Lightning put it; None if there is none.
+Value findOptimizerState(const Value& root);
+
+/// The notation for the optimizer that wrote this state. `given` settles Adam against AdamW, which old files do not.
+/// Throws an Error that says why, if Cairn cannot train as it did.
+std::string optimizerTextOf(const Value& state, const std::string& given);
+
+/// The most steps that any parameter has taken; empty for an optimizer that does not count.
+std::optional<std::int64_t> stepsTaken(const Value& state);
+
+struct ParameterOrders {
+    /// The network's parameters, and those of them that learn.
+    std::vector<Entry> all;
+    std::vector<std::string> learning;
+    /// The checkpoint's own parameters in its order, by their keys in the network; empty where there is none.
+    std::vector<std::string> inFile;
+};
+
+/// Each parameter's state, numbered by its place in the network. A position is trusted only where the count and
+/// every shape bear it out. Throws an Error that says why, if the owners cannot be known.
+Value mapOptimizerState(const Value& state, const std::vector<std::string>& slots, const ParameterOrders& orders);
+
+} // namespace cairn

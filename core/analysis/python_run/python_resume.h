@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/analysis/loading.h"
+#include "core/analysis/python_run/checklist.h"
+#include "core/run/session.h"
+
+namespace cairn {
+
+struct PythonResumeOptions {
+    LoadOptions load;
+    /// Where the optimizer was saved on its own.
+    Path optimizerFile;
+    /// Whether the script counts epochs from 0 or from 1, for a file that does not show it.
+    std::optional<std::int64_t> firstEpoch;
+};
+
+/// The file does not show whether its script counts epochs from 0 or from 1.
+class EpochUnclear : public Error {
+public:
+    using Error::Error;
+};
+
+/// A run in memory that stands where a Python script left off. Nothing has been written yet.
+struct PythonResume {
+    LiveRun run;
+    History history;
+    Checklist checklist;
+};
+
+/// As `load_state_dict` does, the file's optimizer and scheduler settings replace the experiment's.
+PythonResume restorePythonRun(const WeightFile& file, Experiment experiment, const Dataset& data,
+                              const PythonResumeOptions& options);
+
+ReadyRun createRun(PythonResume resume, std::shared_ptr<const Dataset> data, const Path& folder);
+
+} // namespace cairn

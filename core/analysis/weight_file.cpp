@@ -1,0 +1,52 @@
+#include "core/analysis/weight_file.h"
+
+#include "core/analysis/pickled_network.h"
+#include "core/model/guess.h"
+#include "core/run/stored_run.h"
+
+namespace cairn {
+
+Value WeightFile::metadata() const {
+    const Dict* dict = set.source.getIf<Dict>();
+    const Value* found = dict ? dict->attributes.find("_metadata") : nullptr;
+    return found ? *found : Value();
+}
+
+std::optional<double> WeightFile::storedLoss() const {
+    for (const std::string_view key : {"val_loss", "valid_loss", "validation_loss", "best_val_loss", "best_loss"})
+        if (const Value* loss = checkpoint.root.find(key); loss && loss->isNumber() && std::isfinite(loss->number()))
+            return loss->number();
+    return std::nullopt;
+}
+
+std::optional<std::string> WeightFile::storedNetwork() const {
+    return own ? objectiveOf(own->record).network.text() : pickledNetwork(set.source);
+}
+
+WeightFile WeightFile::repaired(const Repair& repair) const {
+    WeightFile copy = *this;
+    copy.set.tensors = applyRenames(set.tensors, repair);
+    if (set.source.getIf<Dict>() && !repair.renames.empty())
+        copy.set.source = {};
+    return copy;
+}
+
+WeightFile openWeights(const Path& runOrFile, const std::optional<std::string>& location) {
+    return weightsIn(openCheckpoint(checkpointFile(runOrFile)), location);
+}
+
+WeightFile weightsIn(Checkpoint checkpoint, const std::optional<std::string>& location) {
+    WeightFile file{std::move(checkpoint)};
+    if (isRunCheckpoint(file.checkpoint))
+        file.own = readRunCheckpoint(file.checkpoint);
+    file.set = chooseWeights(file.checkpoint, file.own && !location ? "model" : location);
+    return file;
+}
+
+ProposedNetwork proposeNetwork(const WeightFile& file, const Shape& input) {
+    if (std::optional<std::string> stored = file.storedNetwork())
+        return {std::move(*stored), true};
+    return {guessNetwork(file.tensors(), input)};
+}
+
+} // namespace cairn

@@ -1,0 +1,33 @@
+#include "core/base/csv.h"
+
+#include "core/base/text.h"
+
+#include <charconv>
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+bool looksLikeFormula(std::string_view text) {
+    const std::string_view start = trimmed(text);
+    if (start.empty() || std::string_view("=+-@").find(start[0]) == std::string_view::npos)
+        return text.starts_with('\t') || text.starts_with('\r');
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error != std::errc() || end != text.data() + text.size() || !std::isfinite(number);
+}
+
+} // namespace
+
+std::string csvText(std::string_view text) {
+    std::string field = looksLikeFormula(text) ? concat('\'', text) : std::string(text);
+    // Semicolons and tabs too, because many spreadsheets split on them.
+    if (field.find_first_of(",;\t\"\r\n") == std::string::npos)
+        return field;
+    std::string quoted = "\"";
+    for (const char letter : field)
+        quoted.append(letter == '"' ? 2 : 1, letter);
+    return quoted + '"';
+}
+
+} // namespace cairn

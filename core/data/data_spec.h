@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/data/images/image_set.h"
+#include "core/data/reading/table_options.h"
+
+namespace cairn {
+
+enum class Task { Regression, Classification };
+
+/// The [data] section of an experiment.
+struct DataSpec {
+    /// Each of these three is an absolute path or "builtin:NAME". The last two may be empty.
+    std::string source;
+    std::string validation;
+    std::string test;
+
+    std::string target;
+    /// The shares of fit, validation and test rows.
+    std::array<double, 3> split{0.6, 0.2, 0.2};
+    /// Fits on only this many of the fit rows.
+    std::optional<std::int64_t> fitRows;
+    /// Inferred when empty.
+    std::optional<Task> task;
+    std::vector<std::string> ignore;
+    bool standardise = true;
+    TableOptions table;
+
+    ImageOptions image;
+    /// One for each channel, or one for all. Empty for 0 and 1.
+    std::vector<double> mean;
+    std::vector<double> deviation;
+
+    bool operator==(const DataSpec&) const = default;
+};
+
+inline bool isBuiltin(std::string_view source) {
+    return source.starts_with("builtin:");
+}
+
+} // namespace cairn

@@ -1,0 +1,182 @@
+#include "core/data/encoding.h"
+
+#include "core/base/memory.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <unordered_map>
+
+namespace cairn {
+namespace {
+
+/// For each of `labels`, its position among `known`, or -1.
+std::vector<std::int64_t> positionsIn(std::span<const std::string> known, std::span<const std::string> labels) {
+    std::unordered_map<std::string_view, std::int64_t> byName;
+    for (const std::string& name : known)
+        byName.emplace(name, byName.size());
+    std::vector<std::int64_t> positions;
+    positions.reserve(labels.size());
+    for (const std::string& label : labels)
+        positions.push_back(byName.contains(label) ? byName.at(label) : -1);
+    return positions;
+}
+
+/// Sines differ in their last bit between C libraries. Rounding keeps that out of the data's fingerprint.
+float rounded(double wave) {
+    return static_cast<float>(std::round(wave * 4096) / 4096) + 0.0F;
+}
+
+/// Writes one column's inputs, and keeps count of its unseen categories.
+class ColumnEncoder {
+public:
+    ColumnEncoder(const InputColumn& input, const Part& part)
+        : m_input(input), m_column(requireColumn(part, input.name, "The network")),
+          m_levels(positionsIn(input.levels, m_column.labels)), m_unseen(m_levels.size()) {
+        if (m_column.kind != input.kind)
+            throw Error("The network takes ", inQuotes(input.name), " as a ", kindName(input.kind), ", but in ",
+                        part.name, " it reads as ", kindName(m_column.kind), ". Set its kind in data.kinds.");
+    }
+
+    /// `out` starts at this column in the first of the rows, and holds zeros.
+    void encode(std::span<const std::int64_t> rows, float* out, std::int64_t stride) {
+        for (const std::int64_t row : rows) {
+            if (m_input.kind == ColumnKind::Category)
+                encodeCategory(m_column.codes[row], out);
+            else
+                encodeNumber(m_column.numbers[row], out);
+            out += stride;
+        }
+    }
+
+    void report(std::vector<std::string>& notes) const {
+        std::vector<std::string> names;
+        std::int64_t rows = 0;
+        for (std::size_t code = 0; code < m_unseen.size(); ++code) {
+            rows += m_unseen[code];
+            if (m_unseen[code] > 0)
+                names.push_back(inQuotes(m_column.labels[code]));
+        }
+        if (rows > 0)
+            notes.push_back(concat("In ", counted(rows, "row"), ", ", inQuotes(m_input.name),
+                                   " has a value unseen in the fit rows, which counts as missing: ", listed(names, 4),
+                                   '.'));
+    }
+
+private:
+    void encodeCategory(std::int32_t code, float* out) {
+        if (code >= 0 && m_levels[code] >= 0)
+            out[m_levels[code]] = 1;
+        else if (code >= 0)
+            ++m_unseen[code];
+    }
+
+    void encodeNumber(double cell, float* out) const {
+        const bool known = std::isfinite(cell) && !m_input.constant;
+        *out++ = static_cast<float>(m_input.scaling.apply(known ? cell : m_input.fill));
+        for (const double period : m_input.periods) {
+            const double angle = 2 * std::numbers::pi * std::fmod(cell, period) / period;
+            *out++ = known ? rounded(std::sin(angle)) : 0;
+            *out++ = known ? rounded(std::cos(angle)) : 0;
+        }
+    }
+
+    const InputColumn& m_input;
+    const Column& m_column;
+    std::vector<std::int64_t> m_levels;
+    std::vector<std::int64_t> m_unseen;
+};
+
+Bytes tableInputs(const Selection& selection, const Preprocessing& preprocessing, std::vector<std::string>& notes) {
+    const std::int64_t width = preprocessing.inputShape()[0];
+    const std::int64_t rows = std::ssize(selection.rows);
+    requireMemory(static_cast<double>(rows) * static_cast<double>(width) * sizeof(float),
+                  concat(counted(rows, "row"), " of ", counted(width, "input")),
+                  "Put the columns with the most categories in data.ignore.");
+    std::vector<ColumnEncoder> encoders;
+    encoders.reserve(preprocessing.columns.size());
+    for (const InputColumn& input : preprocessing.columns)
+        encoders.emplace_back(input, selection.part);
+
+    std::vector<float> inputs(rows * width);
+    // A block of rows at a time, so that the output stays in the cache while each column writes to it.
+    constexpr std::int64_t blockRows = 1024;
+    for (std::int64_t first = 0; first < rows; first += blockRows) {
+        float* out = inputs.data() + first * width;
+        for (std::size_t i = 0; i < encoders.size(); ++i) {
+            encoders[i].encode(std::span(selection.rows).subspan(first, std::min(blockRows, rows - first)), out, width);
+            out += preprocessing.columns[i].width();
+        }
+    }
+    for (const ColumnEncoder& encoder : encoders)
+        encoder.report(notes);
+    return Bytes::own(std::move(inputs));
+}
+
+Bytes imageInputs(const Selection& selection, const Preprocessing& preprocessing) {
+    const ImageSet& images = *selection.part.images;
+    if (images.shape != preprocessing.imageShape)
+        throw Error("The network takes images of shape ", formatShape(preprocessing.imageShape), ", but those of ",
+                    selection.part.name, " are ", formatShape(images.shape), '.');
+    if (std::ssize(selection.rows) == images.count && std::ranges::is_sorted(selection.rows))
+        return images.pixels;
+    const std::int64_t size = elementCount(images.shape);
+    std::vector<std::byte> pixels;
+    pixels.reserve(selection.rows.size() * size);
+    for (const std::int64_t row : selection.rows)
+        pixels.insert(pixels.end(), images.pixels.data() + row * size, images.pixels.data() + (row + 1) * size);
+    return Bytes::own(std::move(pixels));
+}
+
+} // namespace
+
+Samples encodeInputs(const Selection& selection, const Preprocessing& preprocessing, std::vector<std::string>& notes) {
+    const Part& part = selection.part;
+    if (preprocessing.imageShape.empty() != (part.table != nullptr))
+        throw Error("The network takes ", part.table ? "images" : "a table", ", but ", part.name,
+                    part.table ? " is a table." : " holds images.");
+    return {.rows = std::ssize(selection.rows),
+            .rowShape = preprocessing.inputShape(),
+            .inputs = part.table ? tableInputs(selection, preprocessing, notes) : imageInputs(selection, preprocessing),
+            .pixelLevels = pixelLevels(preprocessing.channels)};
+}
+
+std::vector<float> encodeTargets(const Selection& selection, const Preprocessing& preprocessing,
+                                 const std::string& name) {
+    const Part& part = selection.part;
+    const Column* const column = part.table ? &requireColumn(part, name, "data.target") : nullptr;
+    const std::vector<std::string>& classes = preprocessing.classes;
+    if (classes.empty() && (!column || column->kind != ColumnKind::Number))
+        throw Error("The network predicts a number, but the target in ", part.name, " is not one.");
+    const bool isCoded = !column || column->kind == ColumnKind::Category;
+    const std::vector<std::string>& labels = column ? column->labels : part.images->classes;
+    const std::vector<std::int64_t> positions = positionsIn(classes, labels);
+
+    std::vector<float> targets;
+    targets.reserve(selection.rows.size());
+    for (const std::int64_t row : selection.rows) {
+        if (classes.empty()) {
+            targets.push_back(static_cast<float>(preprocessing.targetScaling.apply(column->numbers[row])));
+            continue;
+        }
+        const std::int32_t code = !isCoded ? -1 : column ? column->codes[row] : part.images->labels[row];
+        const std::string label = isCoded ? labels[code] : cellText(*column, row);
+        const std::int64_t position = isCoded ? positions[code] : std::ranges::find(classes, label) - classes.begin();
+        if (position < 0 || position == std::ssize(classes))
+            throw Error(part.name, " has the class ", inQuotes(label), ", which the training data does not. ",
+                        suggestion(label, classes));
+        targets.push_back(static_cast<float>(position));
+    }
+    return targets;
+}
+
+std::vector<float> pixelLevels(std::span<const Scaling> channels) {
+    std::vector<float> levels;
+    for (const Scaling& channel : channels)
+        for (int byte = 0; byte < 256; ++byte)
+            levels.push_back((static_cast<float>(byte) / 255 - static_cast<float>(channel.mean)) /
+                             static_cast<float>(channel.deviation));
+    return levels;
+}
+
+} // namespace cairn

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/base/samples.h"
+#include "core/data/preprocessing.h"
+#include "core/data/split.h"
+
+namespace cairn {
+
+/// The rows as a network takes them, without targets. Categories that the fit rows never showed go into `notes`.
+Samples encodeInputs(const Selection& selection, const Preprocessing& preprocessing, std::vector<std::string>& notes);
+
+/// `column` holds the targets of a table. Throws an Error for a class that the network does not have.
+std::vector<float> encodeTargets(const Selection& selection, const Preprocessing& preprocessing,
+                                 const std::string& column);
+
+/// What the 256 bytes of each channel stand for, rounded as torchvision's ToTensor and Normalize round them.
+std::vector<float> pixelLevels(std::span<const Scaling> channels);
+
+} // namespace cairn

@@ -1,0 +1,102 @@
+#include "core/data/preprocessing.h"
+
+#include "core/base/error.h"
+#include "core/base/value_lists.h"
+
+namespace cairn {
+namespace {
+
+Scaling scalingFrom(const Value& stored) {
+    return {stored.at("mean").number(), stored.at("std").number()};
+}
+
+Value toValue(const InputColumn& column) {
+    Dict stored{.entries = {{"name", column.name}, {"kind", std::string(kindName(column.kind))}}};
+    if (column.kind == ColumnKind::Category) {
+        stored.entries.emplace_back("levels", listOf(column.levels));
+        return stored;
+    }
+    stored.entries.insert(stored.entries.end(), {{"fill", column.fill},
+                                                 {"mean", column.scaling.mean},
+                                                 {"std", column.scaling.deviation},
+                                                 {"constant", column.constant}});
+    if (column.kind == ColumnKind::Date)
+        stored.entries.emplace_back("periods", listOf(column.periods));
+    return stored;
+}
+
+InputColumn columnFrom(const Value& stored) {
+    InputColumn column{stored.at("name").text(), kindNamed(stored.at("kind").text()).value_or(ColumnKind::Empty)};
+    if (column.kind == ColumnKind::Category) {
+        column.levels = textsIn(stored.at("levels"));
+        return column;
+    }
+    if (column.kind == ColumnKind::Date)
+        column.periods = numbersIn(stored.at("periods"));
+    else if (column.kind != ColumnKind::Number)
+        throw Error("The column ", inQuotes(column.name), " is of a kind that cannot be an input.");
+    column.fill = stored.at("fill").number();
+    column.scaling = scalingFrom(stored);
+    column.constant = stored.at("constant").flag();
+    return column;
+}
+
+} // namespace
+
+std::int64_t InputColumn::width() const {
+    return kind == ColumnKind::Category ? std::ssize(levels) : 1 + 2 * std::ssize(periods);
+}
+
+Shape Preprocessing::inputShape() const {
+    std::int64_t width = 0;
+    for (const InputColumn& column : columns)
+        width += column.width();
+    return imageShape.empty() ? Shape{width} : imageShape;
+}
+
+DataSpec Preprocessing::constrain(DataSpec spec) const {
+    if (!imageShape.empty()) {
+        spec.image = {std::array{imageShape[1], imageShape[2]}, imageShape[0]};
+        return spec;
+    }
+    for (const InputColumn& column : columns)
+        spec.table.kinds[column.name] = column.kind;
+    if (spec.target.empty())
+        spec.target = target;
+    spec.table.kinds[spec.target] = classes.empty() ? ColumnKind::Number : ColumnKind::Category;
+    return spec;
+}
+
+Value toValue(const Preprocessing& preprocessing) {
+    if (!preprocessing.imageShape.empty())
+        return Value::dict({{"shape", listOf(preprocessing.imageShape)},
+                            {"mean", listOf(preprocessing.channels, &Scaling::mean)},
+                            {"std", listOf(preprocessing.channels, &Scaling::deviation)}});
+    return Value::dict(
+        {{"columns", listOf(preprocessing.columns, [](const InputColumn& column) { return toValue(column); })},
+         {"target", Value::dict({{"name", preprocessing.target},
+                                 {"mean", preprocessing.targetScaling.mean},
+                                 {"std", preprocessing.targetScaling.deviation}})}});
+}
+
+Preprocessing preprocessingFrom(const Value& stored, std::vector<std::string> classes) {
+    Preprocessing preprocessing{.classes = std::move(classes)};
+    if (const Value* shape = stored.find("shape")) {
+        preprocessing.imageShape = integersIn(*shape);
+        const std::vector<double> means = numbersIn(stored.at("mean"));
+        const std::vector<double> deviations = numbersIn(stored.at("std"));
+        if (preprocessing.imageShape.size() != 3 || elementCount(preprocessing.imageShape) == 0 ||
+            std::ssize(means) != preprocessing.imageShape[0] || means.size() != deviations.size())
+            throw Error("The stored image format does not add up.");
+        for (std::size_t channel = 0; channel < means.size(); ++channel)
+            preprocessing.channels.push_back({means[channel], deviations[channel]});
+        return preprocessing;
+    }
+    for (const Value& column : stored.at("columns").items())
+        preprocessing.columns.push_back(columnFrom(column));
+    preprocessing.target = stored.at("target").at("name").text();
+    preprocessing.targetScaling = scalingFrom(stored.at("target"));
+    return preprocessing;
+}
+
+} // namespace cairn

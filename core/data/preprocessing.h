@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/base/value.h"
+#include "core/data/data_spec.h"
+
+namespace cairn {
+
+/// Turns a value into (value - mean) / deviation.
+struct Scaling {
+    double mean = 0;
+    double deviation = 1;
+
+    double apply(double value) const { return (value - mean) / deviation; }
+    double undo(double scaled) const { return scaled * deviation + mean; }
+    bool operator==(const Scaling&) const = default;
+};
+
+/// How one column of a table becomes inputs.
+struct InputColumn {
+    std::string name;
+    /// Number, Category or Date.
+    ColumnKind kind = ColumnKind::Number;
+    /// What a missing number or date counts as.
+    double fill = 0;
+    Scaling scaling;
+    /// It never varied on the fit rows, so no weight has learnt what it means. It always counts as `fill`.
+    bool constant = false;
+    /// A category has one input for each level. A missing or unseen value sets none of them.
+    std::vector<std::string> levels;
+    /// After itself, a date gives a sine and a cosine for each of these periods, in days.
+    std::vector<double> periods;
+
+    std::int64_t width() const;
+    bool operator==(const InputColumn&) const = default;
+};
+
+/// All that stands between a user's data and a network, as it was fitted on the fit rows.
+struct Preprocessing {
+    std::vector<InputColumn> columns;
+    std::string target;
+    Scaling targetScaling;
+    /// Empty for regression.
+    std::vector<std::string> classes;
+
+    /// Empty for tables.
+    Shape imageShape;
+    /// One for each channel, applied after dividing by 255.
+    std::vector<Scaling> channels;
+
+    Shape inputShape() const;
+    /// `spec`, with the settings that read new data the way that this data was read.
+    DataSpec constrain(DataSpec spec) const;
+    bool operator==(const Preprocessing&) const = default;
+};
+
+/// Without the class names, which a checkpoint keeps beside it.
+Value toValue(const Preprocessing& preprocessing);
+Preprocessing preprocessingFrom(const Value& stored, std::vector<std::string> classes);
+
+} // namespace cairn

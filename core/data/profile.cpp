@@ -1,0 +1,81 @@
+#include "core/data/profile.h"
+
+#include "core/data/leaks.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+constexpr std::size_t bins = 24;
+
+std::vector<LabelCount> countLabels(std::span<const std::string> labels, std::span<const std::int32_t> codes) {
+    std::vector<LabelCount> counts;
+    counts.reserve(labels.size());
+    for (const std::string& label : labels)
+        counts.push_back({label});
+    for (const std::int32_t code : codes)
+        if (code >= 0)
+            ++counts[code].count;
+    return counts;
+}
+
+void profileNumbers(const std::vector<double>& numbers, ColumnProfile& profile) {
+    double sum = 0;
+    double count = 0;
+    double least = INFINITY;
+    double most = -least;
+    for (const double value : numbers) {
+        if (std::isfinite(value)) {
+            sum += value;
+            ++count;
+            least = std::min(least, value);
+            most = std::max(most, value);
+        }
+    }
+    if (count == 0)
+        return;
+    std::tie(profile.mean, profile.least, profile.most) = std::tuple(sum / count, least, most);
+    const double binsPerUnit = bins / (most - least);
+    profile.bars.resize(std::isnormal(binsPerUnit) ? bins : 1);
+    for (const double value : numbers)
+        if (std::isfinite(value))
+            ++profile.bars[profile.bars.size() == 1 ? 0 : std::min(bins - 1, static_cast<std::size_t>((value - least) * binsPerUnit))].count;
+}
+
+ColumnProfile profileColumn(const Column& column) {
+    ColumnProfile profile{column.name, column.kind, column.missing};
+    if (column.kind == ColumnKind::Category) {
+        profile.bars = countLabels(column.labels, column.codes);
+        std::ranges::stable_sort(profile.bars, std::greater(), &LabelCount::count);
+    } else {
+        profileNumbers(column.numbers, profile);
+    }
+    if (profile.bars.size() == 1)
+        profile.warning = "It is constant, so nothing can be learnt from it.";
+    return profile;
+}
+
+} // namespace
+
+DataProfile profileData(const Part& part, const std::string& target, const Progress& progress) {
+    DataProfile profile{part.rows()};
+    if (part.images) {
+        profile.classes = countLabels(part.images->classes, part.images->labels);
+        return profile;
+    }
+    const Column* const targetColumn = findColumn(*part.table, target);
+    const auto leaks = targetColumn ? findLeaks(*part.table, *targetColumn) : std::map<std::string, std::string>();
+    for (const Column& column : part.table->columns) {
+        progress.update(std::ssize(profile.columns), std::ssize(part.table->columns));
+        ColumnProfile& own = profile.columns.emplace_back(profileColumn(column));
+        if (leaks.contains(column.name))
+            own.warning = leaks.at(column.name);
+        if (&column == targetColumn && column.kind == ColumnKind::Category)
+            profile.classes = own.bars;
+    }
+    return profile;
+}
+
+} // namespace cairn

@@ -1,0 +1,94 @@
+#include "core/data/source.h"
+
+#include "core/data/builtin_tables.h"
+#include "core/data/images/read_images.h"
+#include "core/data/images/shapes.h"
+#include "core/data/reading/read_table.h"
+
+namespace cairn {
+namespace {
+
+Part partOf(std::string name, Table table) {
+    return {.name = std::move(name), .table = std::make_shared<const Table>(std::move(table))};
+}
+
+Part partOf(std::string name, ImageSet images) {
+    return {.name = std::move(name), .images = std::make_shared<const ImageSet>(std::move(images))};
+}
+
+Source readBuiltin(const std::string& name, const DataSpec& spec) {
+    if (name == "builtin:listings")
+        return {partOf(name, generateListings())};
+    if (name != "builtin:shapes")
+        throw Error("There is no data called ", inQuotes(name), ". ", suggestion(name, builtinSources()));
+    ImageSet shapes = generateShapes();
+    const std::array size{shapes.shape[1], shapes.shape[2]};
+    if (spec.image.size.value_or(size) != size || spec.image.channels.value_or(3) != 3)
+        throw Error(name, " has 3 channels of 32×32 pixels. Remove data.size and data.channels.");
+    return {partOf(name, std::move(shapes))};
+}
+
+Source readOne(const std::string& place, const DataSpec& spec, const Progress& progress) {
+    if (isBuiltin(place))
+        return readBuiltin(place, spec);
+    const Path path(place);
+    const std::string name = path.filename().string();
+    if (!std::filesystem::exists(path))
+        throw Error("The data ", place, " does not exist. Check the path, which is relative to the experiment file.");
+    if (!holdsImages(path)) {
+        Table table = readTable(path, spec.table, progress);
+        std::vector<std::string> notes = table.notes;
+        return {.main = partOf(name, std::move(table)), .notes = std::move(notes)};
+    }
+    ImageSource images = readImages(path, spec.image, progress);
+    Source source{.main = partOf(name, std::move(images.main)), .notes = std::move(images.notes)};
+    if (images.validation)
+        source.validation = partOf(name, std::move(*images.validation));
+    if (images.test)
+        source.test = partOf(name, std::move(*images.test));
+    return source;
+}
+
+/// Settings under which further files come out as the main one did.
+DataSpec likeMain(DataSpec spec, const Part& main) {
+    if (main.images) {
+        spec.image = {std::array{main.images->shape[1], main.images->shape[2]}, main.images->shape[0]};
+        return spec;
+    }
+    for (const Column& column : main.table->columns)
+        if (column.kind != ColumnKind::Empty)
+            spec.table.kinds[column.name] = column.kind;
+    return spec;
+}
+
+} // namespace
+
+Source readSource(const DataSpec& spec, const Progress& progress) {
+    Source source = readOne(spec.source, spec, progress);
+    const auto readNamed = [&](const std::string& place, std::optional<Part> Source::* role) {
+        if (place.empty())
+            return;
+        const Source other = readOne(place, likeMain(spec, source.main), progress);
+        source.*role = (other.*role).value_or(other.validation.value_or(other.main));
+        if (!(source.*role)->table != !source.main.table)
+            throw Error("Of ", source.main.name, " and ", other.main.name, ", one is a table and one holds images.");
+        for (const std::string& note : other.notes)
+            source.notes.push_back(concat(other.main.name, ": ", note));
+    };
+    readNamed(spec.validation, &Source::validation);
+    readNamed(spec.test, &Source::test);
+    return source;
+}
+
+bool readAlike(const DataSpec& first, const DataSpec& second) {
+    const auto key = [](const DataSpec& spec) {
+        return std::tie(spec.source, spec.validation, spec.test, spec.table, spec.image);
+    };
+    return key(first) == key(second);
+}
+
+std::vector<std::string> builtinSources() {
+    return {"builtin:listings", "builtin:shapes"};
+}
+
+} // namespace cairn

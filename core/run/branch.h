@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/run/replay.h"
+#include "core/run/session.h"
+
+namespace cairn {
+
+/// A new run that shares the parent's history up to `epoch`, and goes on with `overrides`, such as
+/// "train.batch_size=32". With none, it retraces the parent. The parent is not changed.
+ReadyRun branchRun(Replayer& parent, std::int64_t epoch, const std::vector<std::string>& overrides, const Path& folder,
+                   const Progress& progress = {});
+
+/// The same from one of Cairn's checkpoint files, with the history of the run that it lies in, if there is one.
+ReadyRun branchFromFile(const Path& file, const std::vector<std::string>& overrides, const Path& folder,
+                        const Path& movedData = {}, const Progress& progress = {});
+
+} // namespace cairn

@@ -1,0 +1,112 @@
+#include "core/run/launch.h"
+
+#include "core/run/replay.h"
+#include "core/run/settings.h"
+
+namespace cairn {
+namespace {
+
+/// Takes the settings that only say when to stop and how much to keep, which change no epoch's numbers.
+void takeLimits(Experiment& experiment, const Experiment& from) {
+    experiment.epochs = from.epochs;
+    experiment.patience = from.patience;
+    experiment.snapshotMegabytes = from.snapshotMegabytes;
+}
+
+void append(std::vector<std::string>& notes, const std::vector<std::string>& more) {
+    notes.insert(notes.end(), more.begin(), more.end());
+}
+
+/// Makes best.pt and latest.pt agree with the state that the run goes on from. A crash between their two renames
+/// leaves best.pt ahead, and the run might now end, or change course, before it gets there again.
+void mendCheckpoints(const StoredRun& stored, const std::shared_ptr<const Dataset>& data, const Progress& progress) {
+    const RunFolder& folder = stored.folder;
+    const auto holds = [](const Path& file, std::int64_t epoch) {
+        try {
+            return loadRunCheckpoint(file).state.epoch() == epoch;
+        } catch (const Error&) {
+            return false;
+        }
+    };
+    if (stored.latest.epoch() > 0 && !holds(folder.latest(), stored.latest.epoch()))
+        saveRunCheckpoint(folder.latest(), stored.record, stored.latest);
+    const std::int64_t best = stored.latest.best.epoch;
+    if (best <= 0 || holds(folder.best(), best))
+        return;
+    const Origin& origin = stored.record.origin;
+    if (best >= origin.epoch || (origin.kind == Origin::Kind::Branch && RunFolder(origin.source).holdsRun())) {
+        const RunCheckpoint rebuilt = Replayer(stored, data).checkout(best, progress);
+        saveRunCheckpoint(folder.best(), rebuilt.record, rebuilt.state);
+    }
+}
+
+} // namespace
+
+ReadyRun createRun(LiveRun run, std::shared_ptr<const Dataset> data, const Path& path, History history,
+                   const RunCheckpoint* best) {
+    const RunFolder folder(path);
+    folder.requireUnused();
+    RunFiles files(folder);
+    files.create(run.record(), run.state(), history, best);
+    std::vector<std::string> notes = data->notes;
+    append(notes, objectiveOf(run.record()).network.notes());
+    append(notes, run.notes());
+    return {std::move(files), std::move(run), std::move(data), std::move(history), std::move(notes)};
+}
+
+ReadyRun startRun(const Experiment& experiment, std::shared_ptr<const Dataset> data, const Path& folder,
+                  const std::optional<StartingWeights>& weights) {
+    const Origin origin = weights ? Origin{Origin::Kind::Weights, std::filesystem::absolute(weights->file)} : Origin{};
+    LiveRun run(newRecord(experiment, *data, origin), *data);
+    if (weights)
+        run.restore({.trainer = {.model = weights->tensors}});
+    return createRun(std::move(run), std::move(data), folder);
+}
+
+std::vector<SettingChange> editsToExperiment(const StoredRun& run) {
+    const Experiment& recorded = run.record.experiment;
+    Experiment written = loadExperiment(run.folder.experiment());
+    takeLimits(written, recorded);
+    // The fingerprint, not the path, says whether data is the same.
+    for (const auto member : dataPaths)
+        written.data.*member = recorded.data.*member;
+    return differences(recorded, written);
+}
+
+ReadyRun resumeRun(const Path& path, const ResumeOptions& options, const Progress& progress) {
+    RunFiles files(RunFolder::existing(path));
+    StoredRun stored = openRun(path);
+    if (const auto edits = editsToExperiment(stored); !edits.empty())
+        throw Error(stored.folder.experiment().string(), " has been edited: ", edits[0].key, " is ", edits[0].after,
+                    ", but the run was trained with ", edits[0].before,
+                    ". Put it back, and make a branch to go on with other settings.");
+
+    RunRecord& record = stored.record;
+    const Experiment written = loadExperiment(stored.folder.experiment());
+    takeLimits(record.experiment, written);
+    for (const auto member : dataPaths)
+        record.experiment.data.*member = written.data.*member;
+    const std::int64_t epoch = stored.latest.epoch();
+    if (options.epochs && *options.epochs < epoch)
+        throw Error("The run has already reached epoch ", epoch, ", and --epochs is the new total. To go back to epoch ",
+                    *options.epochs, ", use checkout or branch.");
+    record.experiment.epochs = options.epochs.value_or(record.experiment.epochs);
+    if (options.patience)
+        record.experiment.patience = *options.patience > 0 ? options.patience : std::nullopt;
+
+    const std::shared_ptr<const Dataset> data = loadRunData(record, options.movedData, progress);
+    if (epoch > record.origin.epoch && !findEpoch(stored.history, epoch))
+        stored.notes.emplace_back("metrics.csv ends before the latest checkpoint, so the curves will have a gap.");
+    trimAfter(stored.history, epoch);
+    mendCheckpoints(stored, data, progress);
+    if (const std::string caveat = machineCaveat(record.machine); !caveat.empty())
+        stored.notes.push_back(caveat);
+    record.machine = thisMachine();
+
+    LiveRun run(record, *data);
+    run.restore(stored.latest);
+    files.reopen(run.record(), stored.history, epoch);
+    return {std::move(files), std::move(run), data, std::move(stored.history), std::move(stored.notes)};
+}
+
+} // namespace cairn

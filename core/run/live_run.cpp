@@ -1,0 +1,58 @@
+#include "core/run/live_run.h"
+
+namespace cairn {
+
+LiveRun::LiveRun(RunRecord record, const Dataset& data)
+    : m_record(std::move(record)),
+      m_trainer(std::make_unique<Trainer>(objectiveOf(m_record), m_record.experiment.recipe, m_record.experiment.seed,
+                                          data.of(Split::Fit), data.of(Split::Validation))) {
+    m_record.experiment.recipe = m_trainer->recipe();
+}
+
+LiveRun::Epoch LiveRun::advance(const Progress& progress, std::optional<double> newRate) {
+    if (newRate)
+        m_trainer->setLearningRate(*newRate);
+    Epoch result{m_trainer->runEpoch(progress)};
+    if (newRate)
+        m_rateChanges.push_back({m_epoch, *newRate});
+    m_epoch = result.metrics.epoch;
+    m_validation = result.metrics.validation;
+    result.diverged = !std::isfinite(result.metrics.fit.loss) || !m_trainer->weightsAreFinite();
+    result.isBest = !result.diverged && m_best.offer(result.metrics, m_record.experiment.monitor);
+    return result;
+}
+
+Score LiveRun::validate() {
+    return m_validation = m_trainer->validate();
+}
+
+RunState LiveRun::state() const {
+    return {m_trainer->state(), m_validation, m_best, m_rateChanges};
+}
+
+void LiveRun::restore(const RunState& state) {
+    m_trainer->restore(state.trainer);
+    m_epoch = state.epoch();
+    m_validation = state.validation;
+    m_best = state.best;
+    m_rateChanges = state.rateChanges;
+}
+
+std::optional<Ending> LiveRun::ending() const {
+    return endingAt(m_record.experiment, m_epoch, m_best, m_record.origin.epoch);
+}
+
+RunRecord newRecord(Experiment experiment, const Dataset& data, Origin origin) {
+    if (experiment.device == "cuda")
+        throw Error("train.device: this Cairn trains on the CPU only. Set it to \"cpu\" or \"auto\".");
+    if (experiment.monitor == Monitor::Accuracy && data.preprocessing.classes.empty())
+        throw Error("train.monitor: regression has no accuracy. Use \"val_loss\", or set data.task.");
+    experiment.device = "cpu";
+    experiment.data.target = data.spec.target;
+    experiment.data.task = data.spec.task;
+    if (const Shape& image = data.preprocessing.imageShape; !image.empty())
+        experiment.data.image = {std::array{image[1], image[2]}, image[0]};
+    return {experiment, data.preprocessing, data.fingerprint, thisMachine(), std::move(origin), experiment.data};
+}
+
+} // namespace cairn

@@ -1,0 +1,85 @@
+#include "core/run/metrics_file.h"
+
+#include "core/base/error.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace cairn {
+namespace {
+
+template <typename Metrics>
+auto fieldsOf(Metrics& metrics) {
+    return std::array{&metrics.fit.loss, &metrics.validation.loss, &metrics.learningRate,
+                      &metrics.seconds,  &metrics.fit.accuracy,    &metrics.validation.accuracy};
+}
+
+constexpr std::size_t fieldCount(bool withAccuracy) {
+    return withAccuracy ? 6 : 4;
+}
+
+bool parseLine(std::string_view line, bool withAccuracy, EpochMetrics& metrics) {
+    const char* const end = line.data() + line.size();
+    std::from_chars_result read = std::from_chars(line.data(), end, metrics.epoch);
+    for (std::size_t i = 0; i < fieldCount(withAccuracy); ++i) {
+        if (read.ec != std::errc() || read.ptr == end || *read.ptr != ',')
+            return false;
+        read = std::from_chars(read.ptr + 1, end, *fieldsOf(metrics)[i]);
+    }
+    return read.ec == std::errc() && read.ptr == end;
+}
+
+} // namespace
+
+std::string metricsHeader(bool withAccuracy) {
+    return concat("epoch,fit_loss,val_loss,lr,seconds", withAccuracy ? ",fit_accuracy,val_accuracy\n" : "\n");
+}
+
+std::string metricsLine(const EpochMetrics& metrics, bool withAccuracy) {
+    std::string line = std::to_string(metrics.epoch);
+    for (std::size_t i = 0; i < fieldCount(withAccuracy); ++i)
+        line.append(",").append(formatExact(*fieldsOf(metrics)[i]));
+    return line + '\n';
+}
+
+std::string formatMetrics(std::span<const EpochMetrics> history, bool withAccuracy) {
+    std::string text = metricsHeader(withAccuracy);
+    for (const EpochMetrics& metrics : history)
+        text += metricsLine(metrics, withAccuracy);
+    return text;
+}
+
+History readMetrics(const Path& file) {
+    if (!std::filesystem::exists(file))
+        return {};
+    const std::string contents = readFile(file);
+    History history;
+    bool withAccuracy = false;
+    std::string_view rest = contents;
+    for (std::int64_t number = 1; rest.find('\n') != std::string_view::npos; ++number) {
+        const std::string_view line = trimmed(rest.substr(0, rest.find('\n')));
+        rest.remove_prefix(rest.find('\n') + 1);
+        if (number == 1)
+            withAccuracy = line.ends_with("val_accuracy");
+        if (line.empty() || (number == 1 && line.ends_with(trimmed(metricsHeader(withAccuracy)))))
+            continue;
+        EpochMetrics metrics;
+        if (!parseLine(line, withAccuracy, metrics) || (!history.empty() && metrics.epoch <= history.back().epoch))
+            throw Error(file.string(), ", line ", number, ": this is not as Cairn wrote it: ", inQuotes(line),
+                        ". Restore the file, or delete the lines from there on.");
+        history.push_back(metrics);
+    }
+    return history;
+}
+
+const EpochMetrics* findEpoch(std::span<const EpochMetrics> history, std::int64_t epoch) {
+    const auto found = std::ranges::lower_bound(history, epoch, {}, &EpochMetrics::epoch);
+    return found != history.end() && found->epoch == epoch ? &*found : nullptr;
+}
+
+void trimAfter(History& history, std::int64_t epoch) {
+    history.erase(std::ranges::upper_bound(history, epoch, {}, &EpochMetrics::epoch), history.end());
+}
+
+} // namespace cairn

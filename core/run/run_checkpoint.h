@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/checkpoint/checkpoint.h"
+#include "core/data/preprocessing.h"
+#include "core/run/experiment.h"
+#include "core/train/compute.h"
+#include "core/train/trainer.h"
+
+namespace cairn {
+
+/// The format of Cairn's checkpoints and run folders. Every later version must open what this one wrote.
+constexpr std::int64_t formatVersion = 1;
+
+/// Where a run's first state came from.
+struct Origin {
+    enum class Kind { Seed, Weights, Branch, Python };
+
+    Kind kind = Kind::Seed;
+    /// The parent run, or the file that was loaded.
+    Path source;
+    /// Earlier epochs are history that this run cannot replay.
+    std::int64_t epoch = 0;
+};
+
+/// What stays the same all through a run.
+struct RunRecord {
+    Experiment experiment;
+    Preprocessing preprocessing;
+    std::string fingerprint;
+    Machine machine;
+    Origin origin;
+    /// Where the data lay, by absolute paths, for when the run has moved away from it.
+    DataSpec dataAsFound;
+};
+
+/// A learning rate that the user set during training.
+struct RateChange {
+    /// The last epoch at the old rate.
+    std::int64_t afterEpoch = 0;
+    double rate = 0;
+};
+
+/// A run as it stands at the end of an epoch.
+struct RunState {
+    TrainerState trainer;
+    Score validation;
+    Best best;
+    std::vector<RateChange> rateChanges;
+
+    std::int64_t epoch() const { return trainer.epoch; }
+};
+
+struct RunCheckpoint {
+    RunRecord record;
+    RunState state;
+};
+
+/// The dictionary of a .pt file, with paths relative to `folder`.
+Value toValue(const RunRecord& record, const RunState& state, const Path& folder);
+/// Paths in it are relative to the file's own folder.
+void saveRunCheckpoint(const Path& file, const RunRecord& record, const RunState& state);
+
+bool isRunCheckpoint(const Checkpoint& checkpoint);
+/// Throws an Error for a file that is foreign, damaged, or from a later Cairn.
+RunCheckpoint readRunCheckpoint(const Checkpoint& checkpoint);
+/// Also checks the file's checksums.
+RunCheckpoint loadRunCheckpoint(const Path& file);
+
+Objective objectiveOf(const RunRecord& record);
+
+} // namespace cairn

@@ -1,0 +1,96 @@
+#include "core/run/run_folder.h"
+
+#include "core/base/error.h"
+
+#include <algorithm>
+#include <charconv>
+#include <fcntl.h>
+
+namespace cairn {
+
+namespace fs = std::filesystem;
+
+RunFolder::RunFolder(const Path& path) : m_path(fs::weakly_canonical(fs::absolute(path))) {
+    if (!m_path.has_filename())
+        m_path = m_path.parent_path();
+}
+
+RunFolder RunFolder::existing(const Path& path) {
+    RunFolder folder(path);
+    if (!folder.holdsRun())
+        throw Error(path.string(), fs::exists(path) ? " is not a run folder" : " does not exist",
+                    ". Name the folder that holds the run's experiment.toml and latest.pt.");
+    return folder;
+}
+
+Path RunFolder::snapshot(std::int64_t epoch) const {
+    return snapshots() / concat(epoch, ".pt");
+}
+
+bool RunFolder::holdsRun() const {
+    std::error_code ignored;
+    return fs::exists(experiment(), ignored) && (fs::exists(start(), ignored) || fs::exists(latest(), ignored));
+}
+
+void RunFolder::requireUnused() const {
+    if (holdsRun())
+        throw Error(m_path.string(), " already holds a run. Choose another folder, or go on with that run by resume.");
+    if (fs::exists(m_path) && !fs::is_directory(m_path))
+        throw Error(m_path.string(), " is a file. Choose a folder for the run.");
+    for (const Path& file : {experiment(), metrics(), best(), latest()})
+        if (fs::exists(file))
+            throw Error(m_path.string(), " already holds ", file.filename().string(),
+                        ", which a run would overwrite. Choose another folder.");
+    if (!snapshotEpochs().empty())
+        throw Error(snapshots().string(), " already holds checkpoints. Choose another folder for the run.");
+}
+
+std::vector<std::int64_t> RunFolder::snapshotEpochs() const {
+    std::vector<std::int64_t> epochs;
+    std::error_code absent;
+    for (const fs::directory_entry& entry : fs::directory_iterator(snapshots(), absent)) {
+        const std::string name = entry.path().filename().string();
+        std::int64_t epoch = 0;
+        std::from_chars(name.data(), name.data() + name.size(), epoch);
+        if (entry.path() == snapshot(epoch))
+            epochs.push_back(epoch);
+    }
+    std::ranges::sort(epochs);
+    return epochs;
+}
+
+RunLock::RunLock(const RunFolder& folder) {
+    createFolders(folder.snapshots());
+    m_file = std::make_unique<File>(folder.lock(), O_RDWR | O_CREAT);
+    if (!m_file->tryLock())
+        throw Error(folder.path().string(), " is being written by another Cairn. Stop that one, or wait for it.");
+}
+
+RunLock::State RunLock::stateOf(const RunFolder& folder) {
+    std::error_code absent;
+    const std::uintmax_t size = fs::file_size(folder.lock(), absent);
+    if (absent)
+        return State::Free;
+    return File(folder.lock(), O_RDONLY).isLockedByOther() ? State::Held : size > 0 ? State::Abandoned : State::Free;
+}
+
+void RunLock::markTraining(bool training) {
+    // The mark is the file's length, which can change even on a full disk.
+    m_file->truncate(training ? 1 : 0);
+}
+
+Path unusedPath(const Path& folder, std::string_view stem) {
+    Path path = folder / stem;
+    for (int number = 2; fs::exists(path); ++number)
+        path = folder / concat(stem, '-', number);
+    return path;
+}
+
+void createFolders(const Path& folder) {
+    std::error_code cause;
+    fs::create_directories(folder, cause);
+    if (cause)
+        throw Error("Cannot make the folder ", folder.string(), ": ", cause.message(), '.');
+}
+
+} // namespace cairn

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/base/file.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace cairn {
+
+/// The names of a run's files.
+class RunFolder {
+public:
+    explicit RunFolder(const Path& path);
+    /// Throws an Error unless the folder holds a run.
+    static RunFolder existing(const Path& path);
+
+    const Path& path() const { return m_path; }
+    Path experiment() const { return m_path / "experiment.toml"; }
+    Path metrics() const { return m_path / "metrics.csv"; }
+    Path best() const { return m_path / "best.pt"; }
+    Path latest() const { return m_path / "latest.pt"; }
+    /// The state that the run began from.
+    Path start() const { return snapshots() / "start.pt"; }
+    Path snapshots() const { return m_path / "snapshots"; }
+    Path snapshot(std::int64_t epoch) const;
+    Path testLooks() const { return m_path / "test_looks.csv"; }
+    Path lock() const { return m_path / ".lock"; }
+
+    bool holdsRun() const;
+    /// Throws an Error if a new run here would overwrite anything.
+    void requireUnused() const;
+    /// In rising order.
+    std::vector<std::int64_t> snapshotEpochs() const;
+
+private:
+    Path m_path;
+};
+
+/// The sole right to write a run. The system takes it back when the process dies.
+class RunLock {
+public:
+    enum class State { Free, Held, Abandoned };
+
+    /// Makes the folder if need be. Throws an Error if the run is being written.
+    explicit RunLock(const RunFolder& folder);
+    /// Abandoned means that the last writer began to train, and did not end on purpose.
+    static State stateOf(const RunFolder& folder);
+
+    void markTraining(bool training);
+
+private:
+    std::unique_ptr<File> m_file;
+};
+
+/// `folder/stem`, with a number added if that exists.
+Path unusedPath(const Path& folder, std::string_view stem);
+void createFolders(const Path& folder);
+
+} // namespace cairn
