@@ -29,3 +29,8 @@ endfunction()
 
 cairn_add_test_program(core_tests base)
 target_link_libraries(core_tests PRIVATE cairn_base)
+
+cairn_add_test_program(checkpoint_tests checkpoint)
+target_link_libraries(checkpoint_tests PRIVATE cairn_checkpoint)
+add_subdirectory(checkpoint/timing)
+add_subdirectory(fuzz)

@@ -23,8 +23,8 @@ public:
 
     void skip(std::uint64_t count) {
         if (count > remaining())
-            failIncomplete(concat("it needs ", formatBytes(static_cast<double>(count)), " at position ", m_position,
-                                  ", where it has only ", formatBytes(static_cast<double>(remaining()))));
+            failIncomplete("it lacks at least ",
+                           counted(std::min<std::uint64_t>(count - remaining(), INT64_MAX), "byte"));
         m_position += count;
     }
 

@@ -15,6 +15,9 @@
 namespace cairn {
 namespace {
 
+/// Enough for records such as {'train': {'loss': 0.5}}.
+constexpr int recordLevels = 3;
+
 std::set<std::string> wordsOf(std::string_view path) {
     std::string spaced = lowercased(path);
     std::ranges::replace_if(spaced, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
@@ -33,9 +36,9 @@ bool namesMeasure(std::string_view path) {
     return std::ranges::any_of(std::array{"loss", "accura", "history", "metric", "perplexit", "reward", "score"},
                                hasPart) ||
            endsWith("acc") || endsWith("f1") ||
-           std::ranges::any_of(std::array{"acc", "accs", "err", "error", "errors", "cost", "costs", "auc", "mse", "mae",
-                                          "rmse", "psnr", "ppl", "iou", "miou", "dice", "prec", "precision", "recall",
-                                          "hist", "curve", "curves"},
+           std::ranges::any_of(std::array{"acc",  "accs",      "err",    "error", "errors", "cost",  "costs", "auc",
+                                          "mse",  "mae",       "rmse",   "psnr",  "ppl",    "iou",   "miou",  "dice",
+                                          "prec", "precision", "recall", "hist",  "curve",  "curves"},
                                hasWord);
 }
 
@@ -67,7 +70,7 @@ private:
         const std::vector<Value> steps = stepsOf(value);
         if (addNumbers(steps, path))
             return;
-        addColumns(steps, path);
+        addColumns(steps, path, recordLevels);
         for (const auto& [name, child] : childrenOf(value))
             visit(child, childPath(path, name));
     }
@@ -93,7 +96,7 @@ private:
     }
 
     /// Records need not all have the same keys: some trainers log validation in records of its own.
-    void addColumns(const std::vector<Value>& records, const std::string& path) {
+    void addColumns(const std::vector<Value>& records, const std::string& path, int levels) {
         std::vector<std::string> order;
         std::map<std::string, std::vector<Value>> columns;
         for (const Value& record : records)
@@ -105,8 +108,8 @@ private:
                     column.push_back(cell);
                 }
         for (const std::string& name : order)
-            if (!addNumbers(columns[name], childPath(path, name)))
-                addColumns(columns[name], childPath(path, name));
+            if (!addNumbers(columns[name], childPath(path, name)) && levels > 1)
+                addColumns(columns[name], childPath(path, name), levels - 1);
     }
 
     std::vector<StoredCurve> m_curves;

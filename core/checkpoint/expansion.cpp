@@ -5,6 +5,9 @@
 namespace cairn {
 namespace {
 
+/// What a position, or the word "arguments", adds to a path at most.
+constexpr std::size_t unnamedStep = 10;
+
 class Allowance {
 public:
     Allowance(std::string_view subject, std::int64_t most) : m_subject(subject), m_most(most), m_left(most) {}
@@ -24,10 +27,8 @@ private:
 struct Walk {
     Allowance text;
     Allowance tensors;
-    Allowance values;
 
     void visit(const Value& value, std::size_t pathLength) {
-        values.spend(sizeof(Value));
         text.spend(pathLength);
         if (const auto* string = value.getIf<std::string>()) {
             text.spend(string->size());
@@ -37,7 +38,7 @@ struct Walk {
             tensors.spend(array->byteSize());
         } else if (const auto* sequence = value.getIf<Sequence>()) {
             for (const Value& item : sequence->items)
-                visit(item, pathLength + 2);
+                visit(item, pathLength + unnamedStep);
         } else if (const auto* dict = value.getIf<Dict>()) {
             for (const auto& [key, item] : dict->entries) {
                 visit(key, 0);
@@ -47,7 +48,7 @@ struct Walk {
         } else if (const auto* object = value.getIf<Object>()) {
             text.spend(object->type.size());
             for (const Value* part : {&object->arguments, &object->state, &object->contents})
-                visit(*part, pathLength);
+                visit(*part, pathLength + unnamedStep);
         }
     }
 };
@@ -55,11 +56,8 @@ struct Walk {
 } // namespace
 
 void checkExpansion(const Value& root, std::int64_t fileSize) {
-    // Unpickling has counted the values, but not those that it made from NumPy's packed strings.
-    constexpr std::int64_t slack = 4 * sizeof(Value);
     Walk walk{{"names and texts", limits::walkedText.forFileOf(fileSize)},
-              {"tensors", limits::walkedTensors.forFileOf(fileSize)},
-              {"values", slack * std::min(limits::values, limits::walkedValues.forFileOf(fileSize))}};
+              {"tensors", limits::walkedTensors.forFileOf(fileSize)}};
     walk.visit(root, 0);
 }
 

@@ -11,7 +11,7 @@ constexpr int depth = 200;
 /// Dimensions of one tensor, as in NumPy.
 constexpr std::int64_t dimensions = 64;
 /// Instructions in one pickle, and values in one file. This bounds the time and memory that opening takes.
-constexpr std::int64_t values = 20'000'000;
+constexpr std::int64_t values = 10'000'000;
 
 /// Bytes in the name of a class.
 constexpr std::size_t className = 400;
@@ -34,12 +34,12 @@ constexpr std::int64_t unit = 1 << 12;
 constexpr std::int64_t unit = 1 << 20;
 #endif
 
-/// Values met in a walk through the whole tree, which is also never more than `values`.
+/// Instructions, and values met in a walk through the whole tree. Neither may pass `values` either.
 constexpr Expansion walkedValues{2 * unit, 4};
 /// Bytes of text met in that walk, with the dotted path of each value.
 constexpr Expansion walkedText{256 * unit, 16};
 /// Bytes of tensors met in that walk.
-constexpr Expansion walkedTensors{1024 * unit, 64};
+constexpr Expansion walkedTensors{256 * unit, 64};
 /// Bytes that opening has to make in memory: inflated, byte-swapped or decoded.
 constexpr Expansion unpacked{256 * unit, 16};
 

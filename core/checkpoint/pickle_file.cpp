@@ -40,14 +40,14 @@ public:
             throw Error("It has version ", summary(version), " of PyTorch's legacy format, and the only one known is ",
                         legacyVersion, '.');
         readPlain(); // Describes the machine, but the storages are always little-endian.
-        const PickleGraph graph = readPickle(m_cursor);
+        const PickleGraph graph = readPickle(m_cursor, m_source.mostValues());
         addRefusals(graph, refusals);
         readStorages(readPlain(), elementWidths(graph));
         return unpickle(graph, {m_source, [&](const std::string& key) { return lookUp(m_storages, key); }});
     }
 
 private:
-    Value readPlain() { return unpickle(readPickle(m_cursor), {m_source}); }
+    Value readPlain() { return unpickle(readPickle(m_cursor, m_source.mostValues()), {m_source}); }
 
     template <typename Item>
     static Item lookUp(const std::map<std::string, Item>& known, const std::string& key) {
@@ -85,7 +85,7 @@ Value readEmbeddedStorage(Source& source, const Bytes& file) {
     // Nothing is copied, but one file can be named many times, and reading it again is not free.
     source.claim(file.size());
     Cursor cursor(file);
-    if (!isMagicNumber(readPickle(cursor)))
+    if (!isMagicNumber(readPickle(cursor, source.mostValues())))
         failDamaged("a tensor's storage is not in PyTorch's format");
     std::vector<Refusal> unused;
     return LegacyReader(source, cursor, true).read(unused).array();
@@ -95,22 +95,26 @@ Value readEmbeddedStorage(Source& source, const Bytes& file) {
 
 bool looksLikePickle(std::string_view file) {
     // Protocols 0 and 1 have no signature, so go by how they start a value and end.
+    const bool startsValue =
+        file.substr(0, 1).find_first_of("(]})") == 0 || (file.starts_with('c') && file.find('\n') < file.find(' '));
     return file.starts_with('\x80') || (file.starts_with('L') && magicNumber.starts_with(file.substr(1, 20))) ||
-           (file.ends_with('.') && std::string_view("(]})c").find(file.front()) != std::string_view::npos);
+           (startsValue && file.ends_with('.'));
 }
 
 Checkpoint readPickleFile(Source& source) {
     Cursor cursor(source.bytes());
-    const PickleGraph first = readPickle(cursor);
+    const PickleGraph first = readPickle(cursor, source.mostValues());
     Checkpoint checkpoint{.format = isMagicNumber(first) ? "legacy" : "pickle"};
     addRefusals(first, checkpoint.refusals);
     if (isMagicNumber(first)) {
         checkpoint.root = LegacyReader(source, cursor, false).read(checkpoint.refusals);
         return checkpoint;
     }
-    checkpoint.root = unpickle(
-        first, {.source = source, .loadEmbedded = [&](const Bytes& file) { return readEmbeddedStorage(source, file); }});
-    checkpoint.refusals.push_back({"plain pickle", "pickle.dump wrote it, and torch.load reads only what torch.save writes."});
+    checkpoint.root = unpickle(first, {.source = source, .loadEmbedded = [&](const Bytes& file) {
+                                           return readEmbeddedStorage(source, file);
+                                       }});
+    checkpoint.refusals.push_back(
+        {"plain pickle", "pickle.dump wrote it, and torch.load reads only what torch.save writes."});
     if (cursor.remaining() > 0)
         source.note(concat("Its first pickle is followed by ", formatBytes(static_cast<double>(cursor.remaining())),
                            " that Cairn does not read."));

@@ -20,15 +20,21 @@ Bytes Source::peek(std::uint64_t position, std::size_t length) const {
 }
 
 void Source::claim(std::uint64_t length) {
-    const std::uint64_t most = limits::unpacked.forFileOf(static_cast<std::int64_t>(m_bytes.size()));
+    const std::uint64_t most = limits::unpacked.forFileOf(size());
     if (length > most - m_claimed)
         failOverLimit("it unpacks to more than ", formatBytes(static_cast<double>(most)));
     m_claimed += length;
 }
 
-void Source::claimInflated(std::uint64_t length) {
-    claim(length);
-    m_inflated += static_cast<std::int64_t>(length);
+std::int64_t Source::mostValues() const {
+    return std::min(limits::values, limits::walkedValues.forFileOf(size()));
+}
+
+void Source::countValues(std::int64_t count) {
+    m_values += count;
+    if (m_values > mostValues())
+        failOverLimit("with its shared references written out, it has more than ", formatCount(mostValues()),
+                      " values");
 }
 
 void Source::note(std::string sentence) {

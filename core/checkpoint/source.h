@@ -6,15 +6,14 @@
 
 namespace cairn {
 
-/// A file while it is being opened: its bytes, the memory that it may still claim, and the notes made on it.
+/// A file while it is being opened: its bytes, what it has used of its limits, and the notes made on it.
 class Source {
 public:
     explicit Source(Bytes bytes) : m_bytes(std::move(bytes)) {}
     explicit Source(const Path& path) : m_bytes(mapFile(path)), m_mapped(true) {}
 
     const Bytes& bytes() const { return m_bytes; }
-    /// The size that limits are reckoned from: the file's own, and what was inflated from it.
-    std::int64_t size() const { return static_cast<std::int64_t>(m_bytes.size()) + m_inflated; }
+    std::int64_t size() const { return static_cast<std::int64_t>(m_bytes.size()); }
 
     /// A copy of a small header that lies between tensors. Touching it through bytes() would keep the pages around
     /// it in this process, which for thousands of tensors adds up to much of the file.
@@ -22,7 +21,11 @@ public:
 
     /// Call before making bytes in memory. Throws an Error once they pass limits::unpacked.
     void claim(std::uint64_t length);
-    void claimInflated(std::uint64_t length);
+    /// The limit on instructions and on values for a file of this size.
+    std::int64_t mostValues() const;
+    /// Throws an Error once the values of all its pickles pass that limit.
+    void countValues(std::int64_t count);
+    std::int64_t valuesCounted() const { return m_values; }
 
     /// Repeats are merged.
     void note(std::string sentence);
@@ -32,7 +35,7 @@ private:
     Bytes m_bytes;
     bool m_mapped = false;
     std::uint64_t m_claimed = 0;
-    std::int64_t m_inflated = 0;
+    std::int64_t m_values = 0;
     std::vector<std::string> m_notes;
 };
 

@@ -42,8 +42,10 @@ bool isRandomState(std::string_view name, const Array& array) {
            mentions(lowercased(name), {"rng", "random", "generator", "seed"}) && !isParameterName(name);
 }
 
-bool isCompositeTensor(const Value& value) {
-    return typeName(value).starts_with(compositeTensorPrefix);
+/// One entry of a state dict that holds several tensors, as those of quantized layers do.
+bool isBundle(std::string_view key, const Value& value) {
+    return typeName(value).starts_with(compositeTensorPrefix) ||
+           mentions(key, {"_packed_params", "_all_weight_values", "_extra_state"});
 }
 
 void append(StateDict& tensors, const StateDict& more) {
@@ -101,8 +103,7 @@ private:
         bool pure = true;
         for (const auto& [name, child] : children) {
             const auto* array = child.getIf<Array>();
-            // Quantized layers keep their weights in a tuple under one key.
-            if (array ? !isRandomState(name, *array) : isCompositeTensor(child) || mentions(name, {"_packed_params"})) {
+            if (array ? !isRandomState(name, *array) : isBundle(name, child)) {
                 append(set.tensors, allTensors(child, name));
                 continue;
             }
@@ -156,9 +157,10 @@ WeightSet chooseWeights(const Checkpoint& checkpoint, const std::optional<std::s
         choices.push_back(concat(inQuotes(name), " (", counted(std::ssize(set.tensors), "tensor"), ')'));
     }
     if (location)
-        throw Error(file, " has no weights at ", inQuotes(*location), ". Give --weights one of these: ",
-                    listed(choices, 30), '.');
-    throw Error(file, " holds ", sets.size(), " sets of weights: ", listed(choices, 30), ". Choose one with --weights.");
+        throw Error(file, " has no weights at ", inQuotes(*location),
+                    ". Give --weights one of these: ", listed(choices, 30), '.');
+    throw Error(file, " holds ", sets.size(), " sets of weights: ", listed(choices, 30),
+                ". Choose one with --weights.");
 }
 
 } // namespace cairn

@@ -29,7 +29,7 @@ Checkpoint readZipFile(Source& source) {
     Checkpoint checkpoint{.format = "zip"};
     const auto load = [&](const std::string& part) {
         Cursor cursor(archive.readChecked(folder + part + ".pkl"));
-        const PickleGraph graph = readPickle(cursor);
+        const PickleGraph graph = readPickle(cursor, source.mostValues());
         addRefusals(graph, checkpoint.refusals);
         const auto storage = [&](const std::string& key) { return archive.read(folder + part + '/' + key); };
         return unpickle(graph, {source, storage, bigEndian});
@@ -38,7 +38,8 @@ Checkpoint readZipFile(Source& source) {
     if (archive.contains(folder + "constants.pkl")) {
         checkpoint.format = "torchscript";
         checkpoint.root = asEagerModule(checkpoint.root, load("constants"), archive, folder);
-        checkpoint.refusals = {{"TorchScript archive", "It holds a program as well as weights. torch.jit.load opens it."}};
+        checkpoint.refusals = {
+            {"TorchScript archive", "It holds a program as well as weights. torch.jit.load opens it."}};
     }
     return checkpoint;
 }

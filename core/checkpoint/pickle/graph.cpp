@@ -26,8 +26,8 @@ class Machine {
 public:
     explicit Machine(Cursor& cursor) : m_in(cursor) { m_graph.nodes.emplace_back(); }
 
-    PickleGraph run() && {
-        for (std::int64_t steps = 0; steps < limits::values; ++steps) {
+    PickleGraph run(std::int64_t mostInstructions) && {
+        for (std::int64_t steps = 0; steps < mostInstructions; ++steps) {
             const U8 code = m_in.read<U8>();
             m_graph.opcodesUsed.set(code);
             const auto opcode = static_cast<Opcode>(code);
@@ -40,7 +40,7 @@ public:
             else if (!runContainer(opcode) && !runObject(opcode) && !runBookkeeping(opcode))
                 fail(concat("the unknown instruction ", int{code}));
         }
-        failOverLimit("its pickle has more than ", formatCount(limits::values), " instructions");
+        failOverLimit("its pickle has more than ", formatCount(mostInstructions), " instructions");
     }
 
 private:
@@ -296,8 +296,8 @@ private:
 
 } // namespace
 
-PickleGraph readPickle(Cursor& cursor) {
-    return Machine(cursor).run();
+PickleGraph readPickle(Cursor& cursor, std::int64_t mostInstructions) {
+    return Machine(cursor).run(mostInstructions);
 }
 
 } // namespace cairn

@@ -50,6 +50,6 @@ struct PickleGraph {
 };
 
 /// Follows one pickle's instructions up to its end, and only records what they would import and call.
-PickleGraph readPickle(Cursor& cursor);
+PickleGraph readPickle(Cursor& cursor, std::int64_t mostInstructions);
 
 } // namespace cairn

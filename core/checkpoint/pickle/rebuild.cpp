@@ -5,9 +5,13 @@
 namespace cairn {
 
 Value rebuild(const Object& call, const PickleContext& context) {
-    for (const auto family : {rebuildTorch, rebuildBuiltin, rebuildNumPy})
-        if (std::optional<Value> value = family(call, context))
-            return *value;
+    try {
+        for (const auto family : {rebuildTorch, rebuildBuiltin, rebuildNumPy})
+            if (std::optional<Value> value = family(call, context))
+                return *value;
+    } catch (const Error& error) {
+        throw Error("What it passes to ", call.type, " cannot be read. ", error.what());
+    }
     return call;
 }
 

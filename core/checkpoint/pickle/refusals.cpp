@@ -32,9 +32,10 @@ bool isAllowed(std::string_view module, std::string_view name) {
         return isOneOf(name, "set bytearray complex") || name.ends_with("Error") || name.ends_with("Exception") ||
                name.ends_with("Warning");
     if (module == "torch" &&
-        (dtypeNamed(name) || isOneOf(name, "Size Tensor device per_tensor_affine per_tensor_symmetric "
-                                           "per_channel_affine per_channel_symmetric per_channel_affine_float_qparams "
-                                           "int1 int2 int3 int4 int5 int6 int7 uint1 uint2 uint3 uint4 uint5 uint6 uint7")))
+        (dtypeNamed(name) ||
+         isOneOf(name, "Size Tensor device per_tensor_affine per_tensor_symmetric "
+                       "per_channel_affine per_channel_symmetric per_channel_affine_float_qparams "
+                       "int1 int2 int3 int4 int5 int6 int7 uint1 uint2 uint3 uint4 uint5 uint6 uint7")))
         return true;
     return isAllowedTensorClass(module, name) ||
            isOneOf(concat(module, '.', name),
@@ -61,9 +62,9 @@ bool usesOnlyKnownOpcodes(const PickleGraph& graph) {
     using enum Opcode;
     std::bitset<256> unknown = graph.opcodesUsed;
     for (const Opcode known :
-         {Global,     NewObj,         Reduce,    Build,     Append,     Appends, SetItem,    SetItems, Mark,
-          Tuple,      Tuple1,         Tuple2,    Tuple3,    None,       NewTrue, NewFalse,   Proto,    Stop,
-          EmptyTuple, EmptyList,      EmptyDict, EmptySet,  BinInt,     BinInt1, BinInt2,    Long1,    BinFloat,
+         {Global,     NewObj,         Reduce,    Build,     Append,     Appends, SetItem,   SetItems, Mark,
+          Tuple,      Tuple1,         Tuple2,    Tuple3,    None,       NewTrue, NewFalse,  Proto,    Stop,
+          EmptyTuple, EmptyList,      EmptyDict, EmptySet,  BinInt,     BinInt1, BinInt2,   Long1,    BinFloat,
           BinUnicode, ShortBinString, BinGet,    BinPersId, LongBinGet, BinPut,  LongBinPut})
         unknown.reset(static_cast<std::size_t>(known));
     return unknown.none();

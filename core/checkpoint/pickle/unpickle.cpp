@@ -33,7 +33,7 @@ public:
             charge(built.cost, built.height);
             return built.value;
         }
-        const std::int64_t walkedBefore = m_walked;
+        const std::int64_t countedBefore = m_context.source.valuesCounted();
         const int deepestBefore = std::exchange(m_deepest, 0);
         charge(1, 1);
         built.open = true;
@@ -41,7 +41,7 @@ public:
         built.value = buildContainer(node);
         --m_depth;
         built.open = false;
-        built.cost = m_walked - walkedBefore;
+        built.cost = m_context.source.valuesCounted() - countedBefore;
         built.height = m_deepest - m_depth;
         m_deepest = std::max(m_deepest, deepestBefore);
         return built.value;
@@ -60,9 +60,7 @@ private:
         m_deepest = std::max(m_deepest, m_depth + height);
         if (m_deepest > limits::depth)
             failTooDeep();
-        const std::int64_t most = std::min(limits::values, limits::walkedValues.forFileOf(m_context.source.size()));
-        if ((m_walked += cost) > most)
-            failOverLimit("with its shared references written out, it has more than ", formatCount(most), " values");
+        m_context.source.countValues(cost);
     }
 
     Value backReference(const PickleNode& node) {
@@ -123,18 +121,17 @@ private:
         if (!node.items.empty())
             call.contents = buildItems(node);
         call.state = build(node.state);
-        try {
-            return rebuild(call, m_context);
-        } catch (const Error& error) {
-            throw Error("Its call of ", call.type, " cannot be followed. ", error.what());
-        }
+        Value result = rebuild(call, m_context);
+        // NumPy's packed strings become a list whose items are not nodes.
+        if (const auto* made = result.getIf<Sequence>())
+            charge(std::ssize(made->items), 0);
+        return result;
     }
 
     const PickleGraph& m_graph;
     const PickleContext& m_context;
     Storages m_storages;
     std::vector<Built> m_built;
-    std::int64_t m_walked = 0;
     int m_depth = 0;
     int m_deepest = 0;
 };

@@ -133,7 +133,7 @@ Bytes ZipArchive::unpack(std::string_view name, const Record& record) {
     Bytes packed = cursor.bytes(record.packedSize);
     if (record.method == zip::stored)
         return packed;
-    m_source.claimInflated(record.size);
+    m_source.claim(record.size);
     return inflateRecord(name, packed, record.size);
 }
 
