@@ -1,67 +1,124 @@
 #include "core/data/reading/read_table.h"
 
-#include <csv.h>
-#include <fast_float/fast_float.h>
+#include "core/data/reading/gather_cells.h"
+#include "core/data/reading/make_column.h"
+#include "core/data/reading/text_source.h"
+#include "core/data/reading/workbook_source.h"
 
-#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace cairn {
 namespace {
 
-using Rows = std::vector<std::vector<std::string>>;
+using namespace reading;
 
-Rows splitRows(std::string_view text) {
-    Rows rows(1);
-    const auto onCell = [](void* cell, std::size_t size, void* to) {
-        static_cast<Rows*>(to)->back().emplace_back(static_cast<const char*>(cell), size);
-    };
-    const auto onRow = [](int, void* to) { static_cast<Rows*>(to)->emplace_back(); };
-    csv_parser parser{};
-    csv_init(&parser, 0);
-    csv_parse(&parser, text.data(), text.size(), onCell, onRow, &rows);
-    csv_fini(&parser, onCell, onRow, &rows);
-    csv_free(&parser);
-    rows.pop_back();
-    return rows;
+void checkOptions(const TableOptions& options) {
+    if (!options.decimal.empty() && options.decimal != "." && options.decimal != ",")
+        throw Error("data.decimal is ", inQuotes(options.decimal), R"(. It must be "." or ",".)");
+    const std::string& order = options.dateOrder;
+    if (!order.empty() && order != "dmy" && order != "mdy" && order != "ymd")
+        throw Error("data.date_order is ", inQuotes(order), R"(. It must be "dmy", "mdy" or "ymd".)");
+    if (options.skipRows.value_or(0) < 0)
+        throw Error("data.skip_rows is ", *options.skipRows, ". It must be 0 or more.");
 }
 
-Column readColumn(const Rows& rows, std::size_t index, const TableOptions& options) {
-    Column column{.name = rows[0][index], .kind = ColumnKind::Number};
-    std::map<std::string, std::int32_t> codes;
-    for (const auto& row : std::span(rows).subspan(1)) {
-        std::string cell = index < row.size() && row[index] != "NA" ? row[index] : "";
-        double value = NAN;
-        const char* const end = cell.data() + cell.size();
-        if (cell.empty())
-            ++column.missing;
-        else if (fast_float::from_chars(cell.data(), end, value).ptr == end)
-            cell = numberText(value);
+RowSource openRows(const Bytes& file, const TableOptions& options, const Progress& progress, Notes& notes) {
+    const std::string_view start = file.text();
+    if (start.starts_with("PK\x03\x04"))
+        return workbookSource(file, options, progress, notes);
+    if (start.starts_with("\xD0\xCF\x11\xE0"))
+        throw Error("It is an old .xls workbook, or one with a password. Save it as CSV, or as .xlsx without one.");
+    for (const std::string_view magic : {"\x1F\x8B", "BZh9", "\xFD\x37zXZ", "\x28\xB5\x2F\xFD"})
+        if (start.starts_with(magic))
+            throw Error("It is compressed. Unpack it first.");
+    return textSource(file, options, notes);
+}
+
+Table makeTable(GatheredCells cells, const Layout& layout, char delimiter, const TableOptions& options,
+                const Progress& progress) {
+    Table table{.rows = cells.rowNumbers.size(), .notes = std::move(cells.notes)};
+    if (table.rows == 0)
+        throw Error("It has no rows of data.");
+    if (cells.decimal == ',' && options.decimal.empty())
+        table.notes.emplace_back("Numbers have decimal commas.");
+    std::vector<std::string> spellings;
+    for (const std::string& spelling : cells.missing.seen())
+        spellings.push_back(inQuotes(spelling));
+    if (!spellings.empty())
+        table.notes.push_back(concat("Read ", listed(spellings), " as missing."));
+
+    std::int64_t dropped = 0;
+    for (std::size_t index = 0; index < layout.columns.size(); ++index) {
+        progress.check();
+        const ColumnLayout& place = layout.columns[index];
+        Column column =
+            makeColumn(std::move(cells.columns[index]), {place, options, cells.rowNumbers, cells.missing, cells.decimal,
+                                                         delimiter, layout.columns.size(), table.notes});
+        if (column.kind == ColumnKind::Empty && !place.isNamed && !options.kinds.contains(place.name))
+            ++dropped;
         else
-            column.kind = ColumnKind::Category;
-        column.numbers.push_back(value);
-        column.texts.append(cell);
-        if (!cell.empty() && codes.emplace(cell, column.labels.size()).second)
-            column.labels.push_back(cell);
-        column.codes.push_back(cell.empty() ? -1 : codes[cell]);
+            table.columns.push_back(std::move(column));
     }
-    if (const auto forced = options.kinds.find(column.name); forced != options.kinds.end())
-        column.kind = forced->second;
-    return column;
+    if (table.columns.empty())
+        throw Error("Every cell in it is missing.");
+    if (dropped > 0)
+        table.notes.push_back(concat("Skipped ", counted(dropped, "empty column"), " without a name."));
+    return table;
+}
+
+/// Whether the last row holds the sums of the rows above it, whatever it is called.
+bool endsInSums(const Table& table) {
+    int sums = 0;
+    int others = 0;
+    for (const Column& column : table.columns) {
+        if (column.kind != ColumnKind::Number || std::isnan(column.numbers.back()))
+            continue;
+        double sum = 0;
+        std::int64_t terms = 0;
+        for (const double number : std::span(column.numbers).first(column.numbers.size() - 1)) {
+            sum += std::isnan(number) ? 0 : number;
+            terms += std::abs(number) > 0 ? 1 : 0;
+        }
+        ++(terms >= 4 && std::abs(column.numbers.back() - sum) < 1e-6 * std::abs(sum) ? sums : others);
+    }
+    // One match could be chance, unless the table is long.
+    return sums > others && (sums > 1 || table.rows > 20);
+}
+
+Table readRows(const Bytes& file, const TableOptions& options, const Progress& progress) {
+    checkOptions(options);
+    progress.check();
+    Notes notes;
+    const RowSource source = openRows(file, options, progress, notes);
+    const Layout layout = findLayout(source, options, notes);
+    GatheredCells cells = gatherCells(source, layout, options, std::numeric_limits<std::int64_t>::max(), progress);
+    const RowNumbers numbers = cells.rowNumbers;
+    Table table = makeTable(std::move(cells), layout, source.delimiter, options, progress);
+    if (endsInSums(table)) {
+        // Read again, since that row's label and gaps had a say in the kinds.
+        const std::int64_t last = numbers[numbers.size() - 1];
+        table = {};
+        table = makeTable(gatherCells(source, layout, options, last, {.stop = progress.stop}), layout, source.delimiter,
+                          options, progress);
+        table.notes.push_back(concat("Skipped row ", formatCount(last), ", which holds the sums of the rows above."));
+    }
+    table.notes.insert(table.notes.begin(), notes.begin(), notes.end());
+    progress.update(1, 1);
+    return table;
 }
 
 } // namespace
 
 Table readTable(const Path& path, const TableOptions& options, const Progress& progress) {
-    const Rows rows = splitRows(mapFile(path).text());
-    if (rows.size() < 2)
-        throw Error(path.string(), " has no rows of data.");
-    Table table{.rows = std::ssize(rows) - 1};
-    for (std::size_t index = 0; index < rows[0].size(); ++index) {
-        progress.check();
-        table.columns.push_back(readColumn(rows, index, options));
+    const Bytes file = mapFile(path);
+    try {
+        return readRows(file, options, progress);
+    } catch (const Error& error) {
+        throw Error("Cannot read ", path.string(), ". ", error.what());
+    } catch (const std::bad_alloc&) {
+        throw Error("Cannot read ", path.string(), ". It does not fit in memory. Use fewer rows or columns.");
     }
-    return table;
 }
 
 } // namespace cairn

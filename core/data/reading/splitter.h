@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/data/reading/rows.h"
+
+#include <memory>
+
+namespace cairn::reading {
+
+/// Cuts text, which arrives in blocks, into rows of cells.
+class Splitter {
+public:
+    virtual ~Splitter() = default;
+    /// Visits each row that this block completes. Returns false if the visitor did.
+    virtual bool feed(std::string_view text, double fraction, const RowVisitor& visit) = 0;
+    /// Visits the last row, if no line end followed it.
+    virtual void finish(const RowVisitor& visit) = 0;
+};
+
+/// Splits at a delimiter, except inside double quotes. A space stands for any run of blanks.
+std::unique_ptr<Splitter> delimitedSplitter(char delimiter);
+
+/// Splits at the gaps that run down through the lines of `head`. Null unless there are such gaps, and counting the
+/// blanks would go wrong because some cells are empty or hold several words.
+std::unique_ptr<Splitter> alignedSplitter(std::string_view head);
+
+} // namespace cairn::reading
