@@ -26,10 +26,7 @@ std::string_view withoutPadding(std::string_view cell) {
     // 0x1A is the end-of-file mark of DOS programs.
     static constexpr std::array pads{" "sv,    "\t"sv,     "\r"sv,     "\n"sv,    "\0"sv,
                                      "\x1A"sv, "\u00A0"sv, "\u200B"sv, "\uFEFF"sv};
-    const auto isVisible = [](char letter) { return isAscii(letter) && letter > ' '; };
-    for (std::size_t before = 0; !cell.empty() && cell.size() != before;) {
-        if (isVisible(cell.front()) && isVisible(cell.back()))
-            break;
+    for (std::size_t before = 0; mayBePadded(cell) && cell.size() != before;) {
         before = cell.size();
         for (const std::string_view pad : pads) {
             if (cell.starts_with(pad))

@@ -14,6 +14,12 @@ inline bool isAscii(char letter) {
 
 /// Without blanks at either end, nor the no-break spaces and NULs that exports pad cells with.
 std::string_view withoutPadding(std::string_view cell);
+/// A quick test that spares most cells the call above.
+inline bool mayBePadded(std::string_view cell) {
+    const auto isVisible = [](char letter) { return isAscii(letter) && letter > ' '; };
+    return !cell.empty() && !(isVisible(cell.front()) && isVisible(cell.back()));
+}
+
 /// With accents composed, so that text from macOS equals the same text from elsewhere.
 std::string composed(std::string_view cell);
 

@@ -32,10 +32,6 @@ bool MissingCells::matches(std::string_view cell) {
     return true;
 }
 
-bool MissingCells::matches(double number) const {
-    return std::ranges::find(m_numbers, number) != m_numbers.end();
-}
-
 void TextCells::append(std::string_view cell, MissingCells& missing) {
     const bool isSharing = entries.size() < mostSharedEntries;
     const auto known = isSharing ? m_known.find(cell) : m_known.end();

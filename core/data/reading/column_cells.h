@@ -2,6 +2,7 @@
 
 #include "core/data/reading/table_options.h"
 
+#include <algorithm>
 #include <set>
 #include <unordered_map>
 
@@ -14,7 +15,7 @@ public:
 
     bool matches(std::string_view cell);
     /// A spelling such as -200 also stands for -200.0.
-    bool matches(double number) const;
+    bool matches(double number) const { return !m_numbers.empty() && std::ranges::count(m_numbers, number) > 0; }
     /// Without the empty cell, and without the user's own spellings.
     const std::set<std::string, std::less<>>& seen() const { return m_seen; }
 

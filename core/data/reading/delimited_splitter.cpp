@@ -80,7 +80,9 @@ private:
         for (const std::size_t rowEnd : m_rowEnds) {
             m_row.resize(rowEnd - cell);
             for (std::string_view& text : m_row) {
-                text = withoutPadding({m_bytes.data() + start, m_cellEnds[cell] - start});
+                text = {m_bytes.data() + start, m_cellEnds[cell] - start};
+                if (mayBePadded(text))
+                    text = withoutPadding(text);
                 start = m_cellEnds[cell++];
             }
             if (!visit({m_row, ++m_rows, fraction}))

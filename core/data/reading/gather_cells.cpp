@@ -1,7 +1,7 @@
 #include "core/data/reading/gather_cells.h"
 
 #include "core/data/reading/cells.h"
-#include "core/data/reading/identifiers.h"
+#include "core/data/reading/column_clues.h"
 #include "core/data/reading/number_cell.h"
 
 #include <unistd.h>

@@ -76,6 +76,12 @@ public:
         return isFull && filledWidth(row.views()) <= m_width + 1 && !isWordy(row) && !isComment(row.views());
     }
 
+    /// Units or further names: no values, and words or dashes where the data has values.
+    bool isUnits(const KeptRow& row) const {
+        const std::size_t remarks = count(row, [](std::string_view cell) { return !meansMissing(cell); });
+        return count(row, isValue) == 0 && (count(row, isWord) >= 2 || remarks == filledCount(row.views()));
+    }
+
     /// Higher for a row that gives each column a name of its own, unlike a row of groups or of units.
     std::ptrdiff_t worthAsHeader(const KeptRow& row) const {
         std::set<std::string_view> names(row.cells.begin(), row.cells.end());
@@ -148,7 +154,8 @@ bool isUnusualHeader(Rows rows, const Body& body) {
         };
         returning += !first.cells[column].empty() && std::ranges::any_of(rest, isSame) ? 1 : 0;
     }
-    return returning * 2 < filledCount(first.views()) && std::ranges::none_of(first.cells, meansMissing);
+    const auto marksMissing = [](const std::string& cell) { return !cell.empty() && meansMissing(cell); };
+    return returning * 2 < filledCount(first.views()) && std::ranges::none_of(first.cells, marksMissing);
 }
 
 /// Details such as "Exported,2024-01-31" pass for data in a narrow table, but an empty row parts them from the header.
@@ -169,36 +176,60 @@ struct Start {
     std::size_t data = 0;
 };
 
-Start findStart(Rows head, const Body& body, const TableOptions& options) {
-    if (options.skipRows && options.header)
-        return *options.header ? Start{0, 1} : Start{};
+/// The row that names the columns best, of those between the top of the table and its first full row of data.
+std::optional<std::size_t> bestHeader(Rows head, std::size_t top, std::size_t firstFull, const Body& body) {
     std::optional<std::size_t> best;
-    std::size_t row = options.skipRows ? 0 : endOfPreamble(head, body);
-    const std::size_t top = row;
-    for (; row < head.size() && !body.isData(head[row]); ++row) {
-        const bool canName = body.isWordy(head[row]) && (body.isWide(head[row]) || options.skipRows);
-        if (canName &&
-            (!best || (!options.skipRows && body.worthAsHeader(head[row]) > body.worthAsHeader(head[*best]))))
+    for (std::size_t row = top; row < firstFull; ++row) {
+        if (!body.isWordy(head[row]) || !body.isWide(head[row]))
+            continue;
+        // Of several comments, the last is the one that may hold the names.
+        if (!best || body.worthAsHeader(head[row]) > body.worthAsHeader(head[*best]) ||
+            (isComment(head[*best].views()) && isComment(head[row].views())))
             best = row;
     }
-    if (best && options.header == false)
-        return {std::nullopt, *best};
-    if (best) {
-        // Units and second names may follow, but a row with a value or a label like the data's is data.
-        std::size_t data = *best + 1;
-        while (data + 1 < head.size() && data < *best + 3 && body.count(head[data], isValue) == 0 &&
-               (body.count(head[data], isWord) >= 2 || (body.isWordy(head[data]) && !body.isWide(head[data]))))
-            ++data;
-        return {best, data};
+    return best;
+}
+
+Start startAtHeader(Rows head, std::size_t header, const Body& body) {
+    std::size_t data = header + 1;
+    while (data + 1 < head.size() && data < header + 3 && body.isUnits(head[data]))
+        ++data;
+    return {header, data};
+}
+
+bool isForcedByPosition(const TableOptions& options) {
+    return !options.kinds.empty() &&
+           std::ranges::all_of(options.kinds, [](const auto& entry) { return entry.first.starts_with("column_"); });
+}
+
+Start findStart(Rows head, const Body& body, const TableOptions& options) {
+    std::size_t first = 0;
+    if (!options.skipRows) {
+        const std::size_t top = endOfPreamble(head, body);
+        for (first = top; first < head.size() && !body.isData(head[first]);)
+            ++first;
+        if (const std::optional<std::size_t> best = bestHeader(head, top, first, body))
+            first = *best;
+        else if (first == head.size())
+            first = top;
+        else // The first rows of data may have too many gaps to pass for full ones.
+            while (first > top && body.count(head[first - 1], isValue) > 0 && !body.isWordy(head[first - 1]))
+                --first;
     }
-    const std::size_t first = options.skipRows || row == head.size() ? top : row;
-    const bool forcedByPosition = !options.kinds.empty() && std::ranges::all_of(options.kinds, [](const auto& entry) {
-        return entry.first.starts_with("column_");
-    });
-    const bool hasHeader = options.header ? *options.header
-                                          : namesForcedColumn(head[first], options) ||
-                                                (!forcedByPosition && isUnusualHeader(head.subspan(first), body));
-    return hasHeader ? Start{first, first + 1} : Start{std::nullopt, first};
+    const bool hasHeader = options.header
+                               ? *options.header
+                               : body.isWordy(head[first]) || namesForcedColumn(head[first], options) ||
+                                     (!isForcedByPosition(options) && isUnusualHeader(head.subspan(first), body));
+    return hasHeader ? startAtHeader(head, first, body) : Start{std::nullopt, first};
+}
+
+/// One column with decimal commas looks just like a title over two columns without names.
+void refuseSplitDecimals(Rows head, const Start& start, const Body& body, const TableOptions& options) {
+    if (start.header || start.data != 1 || body.width() != 2 || head[0].cells.size() != 1 || options.header ||
+        !options.decimal.empty() || head[1].number != head[0].number + 1 || body.count(head[1], isValue) != 2)
+        return;
+    throw Error("It is not clear whether ", describeRows(head.first(1)),
+                R"( is a title or names a column with decimal commas. Set data.skip_rows = 1 or data.decimal = ",".)");
 }
 
 /// The header's cells, moved to stand over the columns that they name.
@@ -258,6 +289,8 @@ Layout findLayout(const RowSource& source, const TableOptions& options, Notes& n
         throw Error(options.skipRows > 0 ? "Nothing lies below the rows that data.skip_rows skips." : "It is empty.");
     const Body body(head);
     const Start start = findStart(head, body, options);
+    if (source.delimiter == ',')
+        refuseSplitDecimals(head, start, body, options);
     if (start.data == head.size())
         throw Error("It has a header but no rows of data. If ", describeRows(head.last(1)),
                     " is data, set data.header = false.");

@@ -2,7 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/data/reading/cells.h"
-#include "core/data/reading/identifiers.h"
+#include "core/data/reading/column_clues.h"
+#include "core/data/reading/date_cell.h"
 #include "core/data/reading/number_cell.h"
 
 #include <QString>
@@ -230,6 +231,14 @@ Column inferredColumn(std::vector<double> numbers, const ColumnContext& context)
     Column column = valueColumn(std::move(numbers), ColumnKind::Number, context);
     if (column.missing == context.rowNumbers.size())
         return emptyColumn(context);
+    const auto isDate = [](double number) { return std::isnan(number) || !std::isnan(numberAsDate(number)); };
+    if (isDateName(context.layout.name) && std::ranges::all_of(column.numbers, isDate)) {
+        context.notes.push_back(concat(context.subject(), " has dates stored as numbers. If they are not dates, set ",
+                                       context.setting(ColumnKind::Number), '.'));
+        std::ranges::transform(column.numbers, column.numbers.begin(), numberAsDate);
+        column.kind = ColumnKind::Date;
+        return column;
+    }
     if (!identifiesRows(column.numbers, context.layout.name, context.columnCount))
         return column;
     Column identifiers{.kind = ColumnKind::Identifier, .missing = column.missing};

@@ -75,7 +75,8 @@ NumberReadings readDecorated(std::string_view text) {
 
 } // namespace
 
-double plainNumber(std::string_view cell, char decimal) {
+// Runs for nearly every cell of a file, and is much faster with the parser inlined.
+[[gnu::flatten]] double plainNumber(std::string_view cell, char decimal) {
     double value = NAN;
     const char* const end = cell.data() + cell.size();
     const auto result = fast_float::from_chars_advanced(

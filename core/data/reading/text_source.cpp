@@ -54,6 +54,7 @@ double fitOf(Splitter& splitter, std::string_view head, bool atBlanks) {
     double cells = 0;
     double unsplit = 0;
     bool hasValues = false;
+    bool hasOneName = false;
     splitter.feed(head, 0, [&](const Row& row) {
         if (filledCount(row.cells) == 0 || isComment(row.cells))
             return true;
@@ -63,10 +64,13 @@ double fitOf(Splitter& splitter, std::string_view head, bool atBlanks) {
             unsplit += static_cast<double>(std::ranges::count_if(row.cells, looksUnsplit));
             hasValues = hasValues || std::ranges::any_of(row.cells, isValue);
         }
+        // A single word is a title instead if more names follow it.
+        if (rows < 2)
+            hasOneName = rows == 0 ? row.cells.size() == 1 : hasOneName && std::ranges::any_of(row.cells, isValue);
         return ++rows < 500;
     });
-    // Single spaces between words alone are a column of names.
-    const bool isProse = atBlanks && !hasValues && head.find("  ") == std::string_view::npos;
+    // Single spaces between words alone, or below a single name, lie inside the cells of one column.
+    const bool isProse = atBlanks && (!hasValues || hasOneName) && head.find("  ") == std::string_view::npos;
     if (widths.empty() || static_cast<double>(widths.size()) * 3 < rows || isProse)
         return 0;
     return static_cast<double>(std::ranges::count(widths, commonest(widths))) / rows + 1 - unsplit / cells;

@@ -1,4 +1,4 @@
-#include "core/data/reading/identifiers.h"
+#include "core/data/reading/column_clues.h"
 
 #include <QRegularExpression>
 
@@ -38,6 +38,11 @@ bool isIdentifierName(const std::string& name) {
         R"([a-z](Id|ID)$|(?i)(^|[^a-z])(p|u|uu|gu|row|user|item|order|customer|patient)?id$|^id[^a-z])"
         R"(|^(index|idx|key|row ?(number|names?)|unnamed: 0)$)");
     return QString::fromStdString(name).contains(identifier);
+}
+
+bool isDateName(const std::string& name) {
+    static const QRegularExpression date("[a-z]Date$|(?i)(^|[^a-z])(date|datum)([^a-z]|$)");
+    return QString::fromStdString(name).contains(date);
 }
 
 bool identifiesRows(std::span<const double> numbers, const std::string& name, std::size_t columnCount) {
