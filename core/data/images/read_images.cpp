@@ -33,8 +33,7 @@ Folder unwrapped(const Path& source) {
     Folder folder(source);
     while (folder.folders.size() == 1 && filesWhere(folder.files, isPack).empty()) {
         Folder inner(folder.folders.front());
-        const bool leadsOn = !inner.folders.empty() || !filesWhere(inner.files, isPack).empty();
-        if (!leadsOn || std::filesystem::equivalent(inner.path, folder.path))
+        if (inner.folders.empty() && filesWhere(inner.files, isPack).empty())
             break;
         folder = std::move(inner);
     }

@@ -3,10 +3,23 @@
 #include "core/base/error.h"
 #include "core/data/images/formats/decoders.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 
 namespace cairn {
+namespace {
+
+/// Mapping a small file costs as much as decoding it, and makes the other threads wait.
+Bytes contentsOf(const Path& path) {
+    std::array<char, 32'768> start;
+    const ssize_t size = ::read(File(path, O_RDONLY | O_NONBLOCK).descriptor(), start.data(), start.size());
+    return size > 0 && size < std::ssize(start) ? Bytes::own(std::string(start.data(), size)) : mapFile(path);
+}
+
+} // namespace
 
 bool isImageFile(const Path& file) {
     static constexpr std::array extensions{".jpg", ".jpeg", ".png", ".ppm", ".bmp", ".pgm", ".tif", ".tiff", ".webp"};
@@ -14,7 +27,7 @@ bool isImageFile(const Path& file) {
 }
 
 Picture readImageFile(const Path& file, Detail detail) {
-    const Bytes bytes = mapFile(file);
+    const Bytes bytes = contentsOf(file);
     const std::string_view contents = bytes.text();
     try {
         if (contents.empty())

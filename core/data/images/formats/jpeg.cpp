@@ -50,7 +50,9 @@ Picture decodeJpeg(std::string_view file, Detail detail) {
         return picture;
     picture.allocate();
     jpeg_start_decompress(&decoder);
-    std::vector<std::uint8_t> pixels(picture.width * decoder.output_components);
+    // libjpeg-turbo writes an aligned row past the cache, which makes it slow to read back. So this one is not aligned.
+    std::vector<std::uint8_t> buffer(1 + picture.width * decoder.output_components);
+    const std::span pixels = std::span(buffer).subspan(1);
     for (std::int64_t row = 0; row < picture.height; ++row) {
         JSAMPROW start = pixels.data();
         jpeg_read_scanlines(&decoder, &start, 1);
