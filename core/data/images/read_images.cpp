@@ -62,6 +62,7 @@ ImageCatalogue catalogueLabelled(const Path& source, const Progress& progress) {
 
 ImageList allParts(const ImageCatalogue& catalogue) {
     std::vector<ImageList> lists;
+    lists.reserve(catalogue.parts.size());
     for (const auto& [part, list] : catalogue.parts)
         lists.push_back({list.origin, list.count, list.read});
     return chained(std::move(lists));

@@ -46,7 +46,7 @@ Picture decodeWithQt(std::string_view file, Detail detail) {
     if (isTruncatedBmp(file))
         throw Error(imageEndsEarly);
     QBuffer buffer;
-    buffer.setData(QByteArray::fromRawData(file.data(), std::ssize(file)));
+    buffer.setData(QByteArrayView(file).toByteArray());
     QImageReader reader(&buffer);
     // Qt shows a palette, and so whether it is grey, only with the pixels.
     if (detail == Detail::Header && !reader.size().isEmpty() && !hasPalette(reader.imageFormat()))
