@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Cairn VERSION 0.1.0 LANGUAGES CXX)
 
 option(CAIRN_ENGINE_ONLY "Build only the engine and its self-check, which need nothing but LibTorch" OFF)
+option(CAIRN_FUSION "Build the fused CPU kernels, which need Highway" ON)
 set(CAIRN_LIBTORCH "${PROJECT_SOURCE_DIR}/.deps/libtorch" CACHE PATH "The folder that holds LibTorch's include and lib")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -36,6 +37,9 @@ function(cairn_add_library name)
 endfunction()
 
 add_subdirectory(core)
+if(NOT CAIRN_ENGINE_ONLY)
+    add_subdirectory(app)
+endif()
 
 enable_testing()
 add_subdirectory(tests)

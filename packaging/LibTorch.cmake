@@ -25,3 +25,18 @@ if(EXISTS "${CAIRN_LIBTORCH}/lib/libtorch_cuda.so")
     target_link_libraries(LibTorch INTERFACE
         -Wl,--push-state,--no-as-needed "${CAIRN_LIBTORCH}/lib/libtorch_cuda.so" -Wl,--pop-state)
 endif()
+
+# Cairn's parallel steps must share LibTorch's OpenMP runtime, or two pools of threads would fight for the cores.
+file(GLOB openmp "${CAIRN_LIBTORCH}/lib/libgomp*.so*")
+list(APPEND openmp gomp)
+list(GET openmp 0 openmp)
+target_link_libraries(LibTorch INTERFACE "${openmp}")
+
+# LibTorch takes a third of a second to register its operators, and much of Cairn needs none of them. So a program is
+# linked against it, which checks every symbol, and then told not to load it; loadLibTorch() does that on first use.
+function(cairn_load_libtorch_late program)
+    find_program(PATCHELF patchelf REQUIRED)
+    target_link_options(${program} PRIVATE "LINKER:-z,lazy")
+    add_custom_command(TARGET ${program} POST_BUILD VERBATIM
+        COMMAND "${PATCHELF}" --remove-needed libtorch_cpu.so "$<TARGET_FILE:${program}>")
+endfunction()

@@ -1,2 +1,12 @@
 cairn_add_library(cairn_model)
 target_link_libraries(cairn_model PUBLIC cairn_base PRIVATE LibTorch)
+set_property(SOURCE fusion/team.cpp PROPERTY COMPILE_OPTIONS -fopenmp)
+
+if(CAIRN_FUSION)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
+    target_link_libraries(cairn_model PRIVATE PkgConfig::HIGHWAY)
+    set_property(SOURCE fusion/kernels/none.cpp PROPERTY HEADER_FILE_ONLY ON)
+else()
+    set_property(SOURCE fusion/kernels/kernels.cpp PROPERTY HEADER_FILE_ONLY ON)
+endif()

@@ -143,10 +143,13 @@ std::string guessNetwork(const StateDict& state, const Shape& input) {
     constexpr std::size_t mostLayers = 200;
     const std::vector<LayerGroup> groups = groupByLayer(state);
     if (groups.empty() || groups.size() > mostLayers)
-        throw Error("Cairn proposes networks for files of 1 to ", mostLayers, " layers, and this has ", groups.size(), '.');
-    const auto convolutions = std::ranges::count_if(groups, [](auto& group) { return group.shapeOf("weight").size() == 4; });
+        throw Error("Cairn proposes networks for files of 1 to ", mostLayers, " layers, and this has ", groups.size(),
+                    '.');
+    const auto convolutions =
+        std::ranges::count_if(groups, [](auto& group) { return group.shapeOf("weight").size() == 4; });
     const Shape first = groups[0].shapeOf("weight");
-    const bool fromImages = input.size() == 3 || (input.empty() && first.size() == 2 && (first[1] == 784 || first[1] == 3072));
+    const bool fromImages =
+        input.size() == 3 || (input.empty() && first.size() == 2 && (first[1] == 784 || first[1] == 3072));
 
     std::string reason;
     const auto attempt = [&](const Geometry& geometry, const Shape& shape) {

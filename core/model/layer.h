@@ -8,6 +8,7 @@ namespace cairn {
 
 class Plan;
 struct Signal;
+struct Window;
 
 /// One tensor of a state dict.
 struct Entry {
@@ -49,6 +50,7 @@ public:
     const Shape& output() const { return m_output; }
     /// Its own tensors, without those of its children.
     const std::vector<Entry>& entries() const { return m_entries; }
+    std::string key(std::string_view name) const { return concat(path(), '.', name); }
     const std::vector<std::unique_ptr<Layer>>& children() const { return m_children; }
 
     /// Adds its steps to `plan`, and returns its output.
@@ -57,12 +59,14 @@ public:
     virtual double multiplications() const { return 0; }
     /// Whether a training batch of one row makes no sense to it.
     virtual bool needsSeveralRows() const { return false; }
+    /// Null unless it slides one over an image.
+    virtual const Window* window() const { return nullptr; }
 
 protected:
     explicit Layer(LayerSite site) : m_site(std::move(site)), m_output(m_site.input) {}
 
     Arguments& given() { return m_site.arguments; }
-    std::string key(std::string_view name) const { return concat(path(), '.', name); }
+
     void setOutput(Shape shape) { m_output = std::move(shape); }
     void addEntry(std::string_view name, Entry entry);
     void addChild(std::unique_ptr<Layer> child) { m_children.push_back(std::move(child)); }

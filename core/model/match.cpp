@@ -1,6 +1,7 @@
 #include "core/model/match.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <unordered_map>
 
@@ -93,8 +94,9 @@ std::string MatchReport::pytorchError() const {
             text += concat("\n\t", word, " key(s) in state_dict: \"", joined(names, "\", \""), "\". ");
     for (const KeyMatch& row : rows)
         if (row.status == Status::SizeMismatch)
-            text += concat("\n\tsize mismatch for ", row.key, ": copying a param with shape ", torchSize(*row.fileShape),
-                           " from checkpoint, the shape in current model is ", torchSize(*row.networkShape), '.');
+            text +=
+                concat("\n\tsize mismatch for ", row.key, ": copying a param with shape ", torchSize(*row.fileShape),
+                       " from checkpoint, the shape in current model is ", torchSize(*row.networkShape), '.');
     return text.empty() ? "" : "Error(s) in loading state_dict for Sequential:" + text;
 }
 
@@ -129,6 +131,12 @@ MatchReport matchKeys(const StateDict& file, const Network& network, const Value
 std::pair<std::string, std::string> splitKey(const std::string& key) {
     const std::size_t dot = key.rfind('.');
     return {dot == std::string::npos ? "" : key.substr(0, dot), key.substr(dot + 1)};
+}
+
+std::string KeyMatch::statusText() const {
+    constexpr std::array names{"matched",       "converted from ", "absent, and starts at 0",
+                               "size mismatch", "missing",         "unexpected"};
+    return concat(names[static_cast<std::size_t>(status)], status == Status::OtherDtype ? dtypeName(fileDtype) : "");
 }
 
 } // namespace cairn

@@ -24,6 +24,8 @@ struct KeyMatch {
     DType fileDtype = DType::Float32;
 
     bool loads() const { return status == Status::Matched || status == Status::OtherDtype; }
+    /// "matched", "size mismatch", "converted from float16"
+    std::string statusText() const;
 };
 
 /// What `load_state_dict` would make of a file and a network.

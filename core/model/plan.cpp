@@ -15,8 +15,14 @@ at::Tensor emptyBatch(std::int64_t rows, Shape shape, at::MemoryFormat format) {
 
 } // namespace
 
-Plan::Plan(const Network& network, Weights& weights, std::int64_t rows, const at::Generator* noise)
-    : m_weights(weights), m_rows(rows), m_noise(noise), m_input{slot()} {
+Plan::Plan(const Network& network, Weights& weights, std::int64_t rows, const at::Generator* noise,
+           const UpdateStep* update)
+    : m_weights(weights),
+      m_rows(rows),
+      m_noise(noise),
+      m_update(update),
+      m_leftToUpdate{{0, weights.learning().numel()}},
+      m_input{slot()} {
     *m_input.value = emptyBatch(rows, network.input(), at::MemoryFormat::Contiguous);
     m_output = network.root().plan(*this, m_input);
 }
@@ -35,6 +41,18 @@ void Plan::backward() const {
 
 at::Tensor* Plan::gradientOf(const std::string& key) const {
     return training() ? m_weights.gradient(key) : nullptr;
+}
+
+Plan::OwnUpdate Plan::takeOverUpdate(const std::string& key) {
+    if (!m_update)
+        return {};
+    const at::Tensor& parameter = m_weights.tensor(key);
+    const Range taken{parameter.storage_offset(), parameter.storage_offset() + parameter.numel()};
+    const auto around = std::ranges::find_if(
+        m_leftToUpdate, [&](Range range) { return range.first <= taken.first && taken.end <= range.end; });
+    const Range after{taken.end, std::exchange(around->end, taken.first)};
+    m_leftToUpdate.insert(around + 1, after);
+    return {m_update, taken.first};
 }
 
 at::Tensor* Plan::slot() {

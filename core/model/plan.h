@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/shape.h"
+#include "core/model/fusion/team.h"
 
 #include <functional>
 #include <memory>
@@ -14,6 +15,7 @@ namespace cairn {
 
 class Network;
 class Weights;
+struct UpdateStep;
 
 /// What flows between two layers. The plan owns both tensors. A step may write into one or assign a new tensor to
 /// it, so steps keep these pointers, and never a copy of the tensor.
@@ -23,6 +25,9 @@ struct Signal {
     at::Tensor* gradient = nullptr;
     /// No other step reads `value` later, so the next layer may overwrite it.
     bool disposable = false;
+    /// Set behind a fused ReLU, whose step zeroes the gradient where `value` is 0 while this is true. A step that
+    /// does so itself, as it writes the gradient, makes it false.
+    bool* ownGate = nullptr;
 };
 
 /// A network compiled for one batch size: a flat list of steps over buffers that are allocated once.
@@ -31,8 +36,10 @@ public:
     using Step = std::function<void()>;
 
     /// With `noise`, the generator for dropout, the plan is for training; without, for evaluation.
-    /// The weights and the generator must outlive it.
-    Plan(const Network& network, Weights& weights, std::int64_t rows, const at::Generator* noise = nullptr);
+    /// With `update`, backward() may apply it to some weights in place of storing their gradients.
+    /// All of these must outlive it.
+    Plan(const Network& network, Weights& weights, std::int64_t rows, const at::Generator* noise = nullptr,
+         const UpdateStep* update = nullptr);
     ~Plan();
 
     at::Tensor& input() const { return *m_input.value; }
@@ -42,6 +49,8 @@ public:
     void forward() const;
     /// Overwrites the gradients in the weights.
     void backward() const;
+    /// The stretches of the weights that backward() leaves for the optimizer to update.
+    const std::vector<Range>& leftToUpdate() const { return m_leftToUpdate; }
 
     // For the layers, while they add their steps.
     bool training() const { return m_noise != nullptr; }
@@ -50,6 +59,12 @@ public:
     Weights& weights() const { return m_weights; }
     /// Null for a parameter that is frozen or absent, and in evaluation.
     at::Tensor* gradientOf(const std::string& key) const;
+    struct OwnUpdate {
+        const UpdateStep* step = nullptr;
+        std::int64_t offset = 0;
+    };
+    /// If the plan has an update, the caller's backward step must now apply it to this parameter.
+    OwnUpdate takeOverUpdate(const std::string& key);
     /// An empty tensor for a step to assign.
     at::Tensor* slot();
     /// A batch of rows of this shape. Images lie channels-last, which convolutions are fastest on.
@@ -63,6 +78,8 @@ private:
     Weights& m_weights;
     std::int64_t m_rows;
     const at::Generator* m_noise;
+    const UpdateStep* m_update;
+    std::vector<Range> m_leftToUpdate;
     std::vector<std::unique_ptr<at::Tensor>> m_tensors;
     std::vector<Step> m_forward;
     std::vector<Step> m_backward;

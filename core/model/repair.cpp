@@ -140,8 +140,9 @@ std::optional<Repair> pairingRepair(const StateDict& file, const Network& networ
             shown.push_back(concat(move->first.empty() ? "" : move->first + '.', "* to ", move->second, ".*"));
         }
     }
-    Repair repair{onlyNumbers ? "renumber" : "rename",
-                  concat(onlyNumbers ? "Renumber " : "Pair the layers by order and shape: rename ", listed(shown, 6), '.')};
+    Repair repair{
+        onlyNumbers ? "renumber" : "rename",
+        concat(onlyNumbers ? "Renumber " : "Pair the layers by order and shape: rename ", listed(shown, 6), '.')};
     for (const NamedArray& named : file)
         if (const auto [path, name] = splitKey(named.name); moves.contains(path))
             repair.renames.emplace_back(named.name, concat(moves.at(path), '.', name));
@@ -165,7 +166,8 @@ void takeSizes(Call& call, const Layer& layer, const Shape& sizes, std::vector<s
     const bool newWidth = layer.entries()[0].shape[0] != sizes[0] && sizes.size() >= 2;
     const std::string after = formatCall({.name = call.name, .arguments = call.arguments});
     if (before != after)
-        changes.push_back(concat(newWidth ? concat("width ", sizes[0], " in ") : "", "layer ", layer.path(), ": ", after));
+        changes.push_back(
+            concat(newWidth ? concat("width ", sizes[0], " in ") : "", "layer ", layer.path(), ": ", after));
 }
 
 std::optional<Repair> widthRepair(const StateDict& file, const Network& network) {
@@ -183,7 +185,8 @@ std::optional<Repair> widthRepair(const StateDict& file, const Network& network)
         if (row->status == Status::SizeMismatch && row->fileShape->size() == row->networkShape->size())
             takeSizes(call, own, *row->fileShape, changes);
     });
-    Repair repair{"width", concat("Give the network the file's sizes: ", listed(changes, 4), '.'), {}, formatCalls(calls)};
+    Repair repair{
+        "width", concat("Give the network the file's sizes: ", listed(changes, 4), '.'), {}, formatCalls(calls)};
     try {
         return fitOf(file, Network(repair.network)) > fitOf(file, network) ? std::optional(repair) : std::nullopt;
     } catch (const Error&) {
@@ -197,8 +200,9 @@ std::optional<Repair> dropRepair(const StateDict& file, const Network& network) 
     const std::vector<std::string> extra = report.keys(Status::Unexpected);
     if (extra.empty() || !report.keys(Status::Missing).empty() || !report.keys(Status::SizeMismatch).empty())
         return std::nullopt;
-    Repair repair{"drop", concat("Leave out ", counted(std::ssize(extra), "key"), " that the network has no place for (",
-                                 listed(extra, 3), "). Whatever they did is lost.")};
+    Repair repair{"drop",
+                  concat("Leave out ", counted(std::ssize(extra), "key"), " that the network has no place for (",
+                         listed(extra, 3), "). Whatever they did is lost.")};
     for (const std::string& key : extra)
         repair.renames.emplace_back(key, "");
     return repair;

@@ -1,5 +1,6 @@
 #include "core/model/weights.h"
 
+#include "core/model/fusion/fusion.h"
 #include "core/model/network.h"
 
 #include <ATen/ops/empty.h>
@@ -19,6 +20,11 @@ Shape stridesFor(const Shape& shape) {
     for (std::size_t i = shape.size(); i > 1; --i)
         strides[i - 2] = strides[i - 1] * shape[i - 1];
     return strides;
+}
+
+/// Whole cache lines, so that every tensor begins on one. The gaps hold zeros, and no optimizer changes those.
+std::int64_t roomFor(const Entry& entry) {
+    return (elementCount(entry.shape) + 15) / 16 * 16;
 }
 
 at::Tensor partOf(const at::Tensor& block, const Weights::Placement& placement) {
@@ -49,28 +55,34 @@ struct Weights::Tensors {
     }
 };
 
-Weights::Weights(const Network& network, const std::vector<std::string>& frozen)
-    : m_frozen(frozen), m_tensors(std::make_unique<Tensors>()) {
+Weights::Weights(const Network& network, const std::vector<std::string>& frozen, const Kernels* kernels)
+    : m_frozen(frozen), m_kernels(kernels), m_tensors(std::make_unique<Tensors>()) {
     checkFrozen(network, frozen);
+    std::map<std::string, Shape> wishes;
+    for (const Layer* layer : network.layers())
+        if (const Shape strides = kernels && !layer->entries().empty() ? fusedStrides(*layer) : Shape();
+            !strides.empty())
+            wishes[layer->key("weight")] = strides;
     std::int64_t learningCount = 0;
     for (const Entry& entry : network.entries()) {
         const bool learns = entry.role == Entry::Role::Parameter && !isFrozen(entry.key);
-        m_placements.push_back({entry, learningCount, stridesFor(entry.shape), learns});
-        learningCount += learns ? elementCount(entry.shape) : 0;
+        m_placements.push_back(
+            {entry, learningCount, wishes.contains(entry.key) ? wishes[entry.key] : stridesFor(entry.shape), learns});
+        learningCount += learns ? roomFor(entry) : 0;
     }
     std::int64_t floatCount = learningCount;
     std::int64_t counterCount = 0;
     for (Placement& placement : m_placements) {
         std::int64_t& count = placement.entry.role == Entry::Role::Counter ? counterCount : floatCount;
         if (!placement.learns)
-            placement.offset = std::exchange(count, count + elementCount(placement.entry.shape));
+            placement.offset = std::exchange(count, count + roomFor(placement.entry));
     }
 
     Tensors& tensors = *m_tensors;
     tensors.floats = at::zeros({floatCount});
     tensors.counters = at::zeros({counterCount}, at::kLong);
     tensors.learning = tensors.floats.narrow(0, 0, learningCount);
-    tensors.gradients = at::empty({learningCount});
+    tensors.gradients = at::zeros({learningCount});
     for (const Placement& placement : m_placements) {
         tensors.values[placement.entry.key] = partOf(tensors.blockOf(placement), placement);
         if (placement.learns)

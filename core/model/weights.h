@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/array.h"
+#include "core/model/fusion/kernels.h"
 #include "core/model/layer.h"
 
 #include <map>
@@ -27,7 +28,9 @@ public:
     };
 
     /// `frozen` names layers, as their keys begin. Throws an Error if one names nothing that has parameters.
-    explicit Weights(const Network& network, const std::vector<std::string>& frozen = {});
+    /// With `kernels`, plans over these weights use the fused steps, and the weights lie as those want them.
+    explicit Weights(const Network& network, const std::vector<std::string>& frozen = {},
+                     const Kernels* kernels = fastKernels());
     ~Weights();
 
     /// Draws as PyTorch does when it builds the layers in order.
@@ -43,6 +46,7 @@ public:
     /// Null unless the key names a parameter that learns.
     at::Tensor* gradient(const std::string& key) const;
     bool isFrozen(std::string_view key) const;
+    const Kernels* kernels() const { return m_kernels; }
     at::Tensor& learning() const;
     at::Tensor& gradients() const;
     /// In the order of the state dict.
@@ -52,6 +56,7 @@ private:
     struct Tensors;
 
     std::vector<std::string> m_frozen;
+    const Kernels* m_kernels;
     std::vector<Placement> m_placements;
     std::unique_ptr<Tensors> m_tensors;
 };

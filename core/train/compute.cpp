@@ -1,11 +1,14 @@
 #include "core/train/compute.h"
 
+#include "core/model/fusion/kernels.h"
+#include "core/model/fusion/team.h"
 #include "core/model/network.h"
 
+#include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <ATen/Version.h>
 #include <ATen/core/LegacyTypeDispatch.h>
-#include <ATen/cpu/FlushDenormal.h>
+#include <dlfcn.h>
 #include <torch/headeronly/version.h>
 
 #include <algorithm>
@@ -44,13 +47,22 @@ std::string wordAfter(const std::string& text, std::string_view mark) {
 
 } // namespace
 
+void loadLibTorch() {
+    static const std::string failure = [] {
+        keepFreedMemory();
+        // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps this message for each thread.
+        return ::dlopen("libtorch_cpu.so", RTLD_LAZY | RTLD_GLOBAL) ? "" : ::dlerror();
+    }();
+    if (!failure.empty())
+        throw Error("LibTorch could not be loaded: ", failure, ". Install or build Cairn again.");
+}
+
 struct ComputeScope::Guards {
     at::AutoDispatchBelowADInplaceOrView noAutograd;
 };
 
 ComputeScope::ComputeScope(int threads) : m_guards(std::make_unique<Guards>()) {
-    static std::once_flag tuned;
-    std::call_once(tuned, keepFreedMemory);
+    loadLibTorch();
     if (at::get_num_threads() != threads) {
         // Setting the count also rebuilds a pool that the whole process shares.
         static std::mutex pool;
@@ -58,11 +70,11 @@ ComputeScope::ComputeScope(int threads) : m_guards(std::make_unique<Guards>()) {
         at::set_num_threads(threads);
     }
     // The moments of a unit that has died decay into denormals, which are many times slower to compute with.
-    at::cpu::set_flush_denormal(true);
+    runTeam(threads, [](int) { at::globalContext().setFlushDenormal(true); });
 }
 
 ComputeScope::~ComputeScope() {
-    at::cpu::set_flush_denormal(false);
+    at::globalContext().setFlushDenormal(false);
 }
 
 int availableCores() {
@@ -80,12 +92,14 @@ int threadsFor(const Network& network, std::int64_t batchRows) {
 }
 
 Machine thisMachine() {
+    loadLibTorch();
     const std::string build = at::show_config();
     return {.engine = engineVersion,
             .libtorch = TORCH_VERSION,
             .libraries = concat("BLAS ", wordAfter(build, "BLAS_INFO="), ", oneDNN ", wordAfter(build, "MKL-DNN ")),
             .processor = textAfter(std::ifstream("/proc/cpuinfo"), "model name\t: "),
-            .instructions = at::get_cpu_capability()};
+            .instructions =
+                concat(at::get_cpu_capability(), ", fused ", fastKernels() ? fastKernels()->instructions : "nothing")};
 }
 
 } // namespace cairn

@@ -21,7 +21,10 @@ std::int64_t chunkRows(const Network& network) {
 } // namespace
 
 Evaluator::Evaluator(const Objective& objective, Weights& weights, const Samples& samples)
-    : m_network(objective.network), m_weights(weights), m_samples(samples), m_order(rowsInOrder(samples.rows)),
+    : m_network(objective.network),
+      m_weights(weights),
+      m_samples(samples),
+      m_order(rowsInOrder(samples.rows)),
       m_sheet(objective.loss, samples.rows, objective.network.output()[0]) {
     if (!samples.targets.empty())
         m_sheet.setTargets(samples, m_order);

@@ -1,5 +1,6 @@
 #include "core/train/optimizer.h"
 
+#include "core/model/fusion/operands.h"
 #include "core/model/weights.h"
 
 #include <ATen/ops/full.h>
@@ -41,7 +42,9 @@ struct Optimizer::Tensors {
 };
 
 Optimizer::Optimizer(OptimizerSettings settings, Weights& weights)
-    : m_settings(std::move(settings)), m_weights(weights), m_learningRate(m_settings.learningRate()),
+    : m_settings(std::move(settings)),
+      m_weights(weights),
+      m_learningRate(m_settings.learningRate()),
       m_tensors(std::make_unique<Tensors>()) {
     while (m_tensors->state.size() < m_settings.rule.slots.size())
         m_tensors->state.push_back(at::full(weights.learning().sizes(), m_settings.rule.initialState, at::kFloat));
@@ -49,9 +52,35 @@ Optimizer::Optimizer(OptimizerSettings settings, Weights& weights)
 
 Optimizer::~Optimizer() = default;
 
-void Optimizer::step() {
+const UpdateStep* Optimizer::fusedStep() const {
+    return m_weights.kernels() && m_settings.rule.fused ? &m_fusedStep : nullptr;
+}
+
+void Optimizer::beginStep() {
     // PyTorch counts steps in a float32, which stops at 2^24. Stopping with it lets a resume restore the count.
     m_steps = std::min<std::int64_t>(m_steps + 1, 1 << 24);
+    if (!fusedStep())
+        return;
+    const std::vector<at::Tensor>& state = m_tensors->state;
+    m_fusedStep = m_settings.rule.fused(m_steps, m_learningRate);
+    m_fusedStep.parameters = floatsOf(&m_weights.learning());
+    m_fusedStep.first = state.empty() ? nullptr : floatsOf(&state.front());
+    m_fusedStep.second = state.empty() ? nullptr : floatsOf(&state.back());
+}
+
+void Optimizer::finishStep(const std::vector<Range>& left) {
+    if (fusedStep()) {
+        constexpr double multiplicationsPerUpdate = 8;
+        const float* const gradients = floatsOf(&m_weights.gradients());
+        for (const Range range : left) {
+            const int team = teamFor(multiplicationsPerUpdate * static_cast<double>(range.size()), range.size());
+            runTeam(team, [&](int member) {
+                const Range part = range.part(member, team, 16);
+                m_weights.kernels()->update(m_fusedStep, part.first, {gradients + part.first, gradients + part.end});
+            });
+        }
+        return;
+    }
     *m_tensors->step.mutable_data_ptr<float>() = static_cast<float>(m_steps);
     m_settings.rule.apply(
         {m_weights.learning(), m_weights.gradients(), m_tensors->state, m_steps, m_tensors->step, m_learningRate});

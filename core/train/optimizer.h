@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/fusion/team.h"
 #include "core/train/update_rules.h"
 
 namespace cairn {
@@ -25,7 +26,12 @@ public:
     Optimizer(OptimizerSettings settings, Weights& weights);
     ~Optimizer();
 
-    void step();
+    /// Null unless the fused kernel has this optimizer. It describes the step that has begun.
+    const UpdateStep* fusedStep() const;
+    /// Comes before the backward pass, which may apply fusedStep() to some weights itself.
+    void beginStep();
+    /// Updates the weights in these stretches.
+    void finishStep(const std::vector<Range>& left);
     double learningRate() const { return m_learningRate; }
     void setLearningRate(double rate) { m_learningRate = rate; }
 
@@ -42,6 +48,7 @@ private:
     Weights& m_weights;
     double m_learningRate;
     std::int64_t m_steps = 0;
+    UpdateStep m_fusedStep;
     std::unique_ptr<Tensors> m_tensors;
 };
 

@@ -50,10 +50,16 @@ private:
 class Plateau : public Scheduler {
 public:
     explicit Plateau(const Arguments& given)
-        : m_settings{.entries = given.entries()}, m_rising(given.choice("mode", {"min", "max"}) == "max"),
-          m_relative(given.choice("threshold_mode", {"rel", "abs"}) == "rel"), m_factor(given.number("factor", 0, 1)),
-          m_threshold(given.number("threshold")), m_leastRate(given.number("min_lr")), m_epsilon(given.number("eps")),
-          m_patience(given.integer("patience", 0)), m_cooldown(given.integer("cooldown", 0)), m_best(worst()) {
+        : m_settings{.entries = given.entries()},
+          m_rising(given.choice("mode", {"min", "max"}) == "max"),
+          m_relative(given.choice("threshold_mode", {"rel", "abs"}) == "rel"),
+          m_factor(given.number("factor", 0, 1)),
+          m_threshold(given.number("threshold")),
+          m_leastRate(given.number("min_lr")),
+          m_epsilon(given.number("eps")),
+          m_patience(given.integer("patience", 0)),
+          m_cooldown(given.integer("cooldown", 0)),
+          m_best(worst()) {
         if (m_factor == 1)
             given.fail("factor must be below 1.");
         std::erase_if(m_settings.entries, [](const auto& entry) { return entry.first.text() == "min_lr"; });

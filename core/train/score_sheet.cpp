@@ -91,7 +91,9 @@ struct ScoreSheet::Tensors {
 };
 
 ScoreSheet::ScoreSheet(Loss loss, std::int64_t rows, std::int64_t width)
-    : m_loss(std::move(loss)), m_width(width), m_labels(rows),
+    : m_loss(std::move(loss)),
+      m_width(width),
+      m_labels(rows),
       m_tensors(std::make_unique<Tensors>(Tensors{at::empty({rows, width}), at::empty({rows, width}), at::empty({})})) {
 }
 

@@ -59,11 +59,18 @@ Recipe completed(Recipe recipe, const Objective& objective, const Samples& fit) 
 
 struct Trainer::Engine {
     Engine(Objective givenObjective, Recipe givenRecipe, std::int64_t seed, Samples givenFit, Samples givenValidation)
-        : objective(std::move(givenObjective)), recipe(std::move(givenRecipe)), fit(std::move(givenFit)),
-          validation(std::move(givenValidation)), rows(usedRows(objective.network, recipe, fit)),
-          weights(objective.network, recipe.freeze), optimizer(OptimizerSettings(recipe.optimizer), weights),
-          scheduler(makeScheduler(recipe.scheduler, optimizer.learningRate())), shuffle(seed), noise(seed),
-          sheet(objective.loss, rows, objective.network.output()[0]), evaluator(objective, weights, validation) {
+        : objective(std::move(givenObjective)),
+          recipe(std::move(givenRecipe)),
+          fit(std::move(givenFit)),
+          validation(std::move(givenValidation)),
+          rows(usedRows(objective.network, recipe, fit)),
+          weights(objective.network, recipe.freeze),
+          optimizer(OptimizerSettings(recipe.optimizer), weights),
+          scheduler(makeScheduler(recipe.scheduler, optimizer.learningRate())),
+          shuffle(seed),
+          noise(seed),
+          sheet(objective.loss, rows, objective.network.output()[0]),
+          evaluator(objective, weights, validation) {
         if (weights.learning().numel() == 0)
             throw Error(recipe.freeze.empty() ? "The network has no weights to train. Add a Linear layer."
                                               : "train.freeze leaves nothing to train. Unfreeze a layer.");
@@ -74,18 +81,22 @@ struct Trainer::Engine {
 
     void step(std::int64_t first, std::span<const std::int64_t> batch, std::span<const std::int64_t> variations) {
         const auto size = std::ssize(batch);
-        const Plan& plan = plans.try_emplace(size, objective.network, weights, size, &noise.aten()).first->second;
+        // Clipping needs every gradient before any weight moves.
+        const UpdateStep* const update = recipe.clipNorm || recipe.clipValue ? nullptr : optimizer.fusedStep();
+        const Plan& plan =
+            plans.try_emplace(size, objective.network, weights, size, &noise.aten(), update).first->second;
         gatherRows(fit, batch, plan.input().mutable_data_ptr<float>(), recipe.augmentation, variations);
         plan.forward();
         sheet.record(first, plan.output());
         sheet.gradient(first, plan.output(), plan.outputGradient());
+        optimizer.beginStep();
         plan.backward();
         at::Tensor& gradients = weights.gradients();
         if (recipe.clipNorm)
             gradients.mul_(gradients.norm().add_(1e-6).reciprocal_().mul_(*recipe.clipNorm).clamp_max_(1));
         if (recipe.clipValue)
             gradients.clamp_(-*recipe.clipValue, *recipe.clipValue);
-        optimizer.step();
+        optimizer.finishStep(plan.leftToUpdate());
     }
 
     Objective objective;

@@ -8,6 +8,15 @@ namespace {
 
 using at::Tensor;
 
+float narrow(double value) {
+    return static_cast<float>(value);
+}
+
+/// With an eps of 0, the zeros between the tensors of the flat block would become 0/0.
+double epsilonOf(const Arguments& given) {
+    return std::max<double>(given.number("eps"), std::numeric_limits<float>::min());
+}
+
 /// The start of a step that the unfused rules share.
 struct GradientPrelude {
     explicit GradientPrelude(const Arguments& given)
@@ -39,6 +48,14 @@ UpdateRule sgd(const Arguments& given) {
         at::_fused_sgd_(u.parameters, u.gradients, u.state, prelude.decay, momentum, u.learningRate, dampening,
                         nesterov, prelude.maximize, u.step == 1);
     };
+    if (!prelude.maximize)
+        rule.fused = [=](std::int64_t step, double rate) {
+            return UpdateStep{.rate = narrow(rate),
+                              .decay = narrow(prelude.decay),
+                              .keepFirst = narrow(momentum),
+                              .takeFirst = narrow(step == 1 ? 1 : 1 - dampening),
+                              .lookAhead = narrow(nesterov ? momentum : 0)};
+        };
     return rule;
 }
 
@@ -50,7 +67,7 @@ UpdateRule adam(const Arguments& given) {
         given.fail("betas must be two numbers from 0 up to 1, such as (0.9, 0.999).");
     const double first = betas->items[0].number();
     const double second = betas->items[1].number();
-    const double epsilon = given.number("eps");
+    const double epsilon = epsilonOf(given);
     const bool amsgrad = given.flag("amsgrad");
     const bool decoupled = given.flag("decoupled_weight_decay");
     UpdateRule rule{.slots = {"exp_avg", "exp_avg_sq"}};
@@ -63,13 +80,27 @@ UpdateRule adam(const Arguments& given) {
                          u.stepTensor, u.learningRate, first, second, decoupled ? 0 : prelude.decay, epsilon, amsgrad,
                          prelude.maximize);
     };
+    if (!prelude.maximize && !amsgrad)
+        rule.fused = [=](std::int64_t step, double rate) {
+            const auto steps = static_cast<double>(step);
+            return UpdateStep{.isAdam = true,
+                              .rate = narrow(rate / (1 - std::pow(first, steps))),
+                              .decay = narrow(decoupled ? 0 : prelude.decay),
+                              .shrink = narrow(decoupled ? 1 - rate * prelude.decay : 1),
+                              .keepFirst = narrow(first),
+                              .takeFirst = narrow(1 - first),
+                              .keepSecond = narrow(second),
+                              .takeSecond = narrow(1 - second),
+                              .secondCorrection = narrow(1 / std::sqrt(1 - std::pow(second, steps))),
+                              .epsilon = narrow(epsilon)};
+        };
     return rule;
 }
 
 UpdateRule rmsProp(const Arguments& given) {
     const GradientPrelude prelude(given);
     const double alpha = given.number("alpha", 0, 1);
-    const double epsilon = given.number("eps");
+    const double epsilon = epsilonOf(given);
     const double momentum = given.number("momentum");
     const bool centered = given.flag("centered");
     UpdateRule rule{.slots = {"square_avg"}};
@@ -96,7 +127,7 @@ UpdateRule rmsProp(const Arguments& given) {
 UpdateRule adagrad(const Arguments& given) {
     const GradientPrelude prelude(given);
     const double rateDecay = given.number("lr_decay");
-    const double epsilon = given.number("eps");
+    const double epsilon = epsilonOf(given);
     const auto apply = [=](const Update& u) {
         const Tensor& gradients = prelude(u);
         const double rate = u.learningRate / (1 + static_cast<double>(u.step - 1) * rateDecay);
@@ -108,7 +139,7 @@ UpdateRule adagrad(const Arguments& given) {
 UpdateRule adadelta(const Arguments& given) {
     const GradientPrelude prelude(given);
     const double rho = given.number("rho", 0, 1);
-    const double epsilon = given.number("eps");
+    const double epsilon = epsilonOf(given);
     const auto apply = [=](const Update& u) {
         const Tensor& gradients = prelude(u);
         const Tensor scale = u.state[0].mul_(rho).addcmul_(gradients, gradients, 1 - rho).add(epsilon).sqrt_();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/arguments.h"
+#include "core/model/fusion/kernels.h"
 
 #include <functional>
 
@@ -31,6 +32,8 @@ struct UpdateRule {
     double initialState = 0;
     /// Whether PyTorch's state has a `step`.
     bool countsSteps = true;
+    /// The same arithmetic for the fused kernel, if that has it.
+    std::function<UpdateStep(std::int64_t step, double learningRate)> fused;
 };
 
 struct OptimizerKind {

@@ -1,6 +1,6 @@
 #include "core/model/layers/containers.h"
 
-#include "core/model/plan.h"
+#include "core/model/fusion/fusion.h"
 
 #include <ATen/ops/add.h>
 
@@ -8,8 +8,12 @@ namespace cairn {
 namespace {
 
 Signal planChain(std::span<const std::unique_ptr<Layer>> layers, Plan& plan, Signal signal) {
-    for (const auto& layer : layers)
-        signal = layer->plan(plan, signal);
+    while (!layers.empty()) {
+        const std::size_t fused = planFused(layers, plan, signal);
+        if (fused == 0)
+            signal = layers[0]->plan(plan, signal);
+        layers = layers.subspan(std::max<std::size_t>(1, fused));
+    }
     return signal;
 }
 
@@ -27,8 +31,11 @@ public:
 class Residual : public Layer {
 public:
     Residual(LayerSite site, Branches branches)
-        : Layer(std::move(site)), m_mainCount(branches.main.size()), m_shortcut(branches.shortcut.get()),
-          m_after(branches.after.get()), m_sum(branches.main.back()->output()) {
+        : Layer(std::move(site)),
+          m_mainCount(branches.main.size()),
+          m_shortcut(branches.shortcut.get()),
+          m_after(branches.after.get()),
+          m_sum(branches.main.back()->output()) {
         const Shape& bypass = m_shortcut ? m_shortcut->output() : input();
         if (isKnown(m_sum) && isKnown(bypass) && m_sum != bypass)
             given().fail("its layers give ", formatShape(m_sum), " and its shortcut ", formatShape(bypass),
@@ -49,14 +56,14 @@ public:
         if (in.gradient)
             plan.addBackward([=] { at::add_out(*in.gradient, *mainIn.gradient, *bypassIn.gradient); });
         const Signal main = planChain(std::span(children()).first(m_mainCount), plan, mainIn);
-        const Signal bypass = m_shortcut ? m_shortcut->plan(plan, bypassIn) : bypassIn;
+        const Signal bypass = planChain(std::span(children()).subspan(m_mainCount, m_shortcut ? 1 : 0), plan, bypassIn);
 
         const Signal sum = plan.bufferedSignal(m_sum, main.gradient || bypass.gradient);
         plan.addForward([=] { at::add_out(*sum.value, *main.value, *bypass.value); });
         for (const Signal& branch : {main, bypass})
             if (branch.gradient)
                 plan.addBackward([=] { branch.gradient->copy_(*sum.gradient); });
-        return m_after ? m_after->plan(plan, sum) : sum;
+        return planChain(std::span(children()).last(m_after ? 1 : 0), plan, sum);
     }
 
 private:

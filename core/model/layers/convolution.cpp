@@ -31,6 +31,8 @@ public:
             given().flag("bias"));
     }
 
+    const Window* window() const override { return &m_window; }
+
     double multiplications() const override {
         return static_cast<double>(elementCount(entries()[0].shape)) * static_cast<double>(output()[1] * output()[2]);
     }

@@ -37,6 +37,8 @@ public:
         setOutput(m_window.slideOver(imageInput(), given()));
     }
 
+    const Window* window() const override { return &m_window; }
+
     Signal plan(Plan& plan, Signal in) const override {
         const Signal out = pooledSignal(plan, in, output());
         at::Tensor* const winners = plan.slot();

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/model/layer.h"
+#include "core/model/plan.h"
+
+namespace cairn {
+
+/// The fusion pass. If it has one step for a run of layers at the start of `layers`, it adds that to the plan, turns
+/// `signal` into the run's output, and returns the run's length. Otherwise it returns 0.
+std::size_t planFused(std::span<const std::unique_ptr<Layer>> layers, Plan& plan, Signal& signal);
+/// The strides in which the fused steps want a layer's weight; empty if they have no wish.
+Shape fusedStrides(const Layer& layer);
+
+Signal planFusedLinear(const Layer& linear, bool rectify, Plan& plan, Signal in);
+/// `pool` may be null.
+Signal planFusedConvolution(const Layer& convolution, bool rectify, const Layer* pool, Plan& plan, Signal in);
+
+} // namespace cairn

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/model/fusion/kernels.h"
+#include "core/model/fusion/team.h"
+#include "core/model/layer.h"
+#include "core/model/plan.h"
+
+namespace cairn {
+
+/// A layer's weight and bias as plain memory. What it lacks, or what does not learn, is null.
+struct Operands {
+    Operands(const Layer& layer, const Plan& plan);
+
+    bool learn() const { return weightGradient || biasGradient; }
+
+    const Kernels& kernels;
+    const float* weight = nullptr;
+    const float* bias = nullptr;
+    float* weightGradient = nullptr;
+    float* biasGradient = nullptr;
+};
+
+/// A block for each member of a team, which the plan owns.
+class Scratchpad {
+public:
+    Scratchpad() = default;
+    Scratchpad(Plan& plan, int members, std::int64_t size);
+
+    float* of(int member) const { return m_blocks + member * m_stride; }
+    /// Writes the sum of all the blocks' first values, member by member, and finishes it as rows of `columns`.
+    void sumInto(const Kernels& kernels, float* total, Range rows, std::int64_t columns, Finish finish = {}) const;
+
+private:
+    float* m_blocks = nullptr;
+    std::int64_t m_stride = 0;
+    int m_members = 0;
+};
+
+float* floatsOf(const at::Tensor* tensor);
+/// Gives the tensor this layout, if an ATen step has left it in another: rows, or channels-last images.
+void makeDense(at::Tensor* tensor);
+void sumColumns(const Kernels& kernels, const float* matrix, std::int64_t rows, std::int64_t columns, float* sums,
+                bool accumulate);
+void transpose(const float* from, std::int64_t rows, std::int64_t columns, float* to);
+
+} // namespace cairn

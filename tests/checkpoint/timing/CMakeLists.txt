@@ -1,2 +1,0 @@
-add_executable(time_opening EXCLUDE_FROM_ALL time_opening.cpp)
-target_link_libraries(time_opening PRIVATE cairn_checkpoint)

@@ -1,0 +1,82 @@
+#include "tests/engine/autograd_oracle.h"
+
+#include "core/model/layers/window.h"
+
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/adaptive_avg_pool2d.h>
+#include <ATen/ops/avg_pool2d.h>
+#include <ATen/ops/batch_norm.h>
+#include <ATen/ops/conv2d.h>
+#include <ATen/ops/elu.h>
+#include <ATen/ops/gelu.h>
+#include <ATen/ops/layer_norm.h>
+#include <ATen/ops/leaky_relu.h>
+#include <ATen/ops/linear.h>
+#include <ATen/ops/max_pool2d.h>
+#include <ATen/ops/silu.h>
+
+namespace cairn::test {
+
+at::Tensor forwardWithAutograd(const Layer& layer, const std::map<std::string, at::Tensor>& tensors,
+                               const at::Tensor& x) {
+    const Arguments& given = layer.arguments();
+    const Window* const w = layer.window();
+    const auto own = [&](std::string_view name) {
+        return tensors.contains(layer.key(name)) ? tensors.at(layer.key(name)) : at::Tensor();
+    };
+    const auto chain = [&] {
+        at::Tensor main = x;
+        at::Tensor bypass = x;
+        const Layer* after = nullptr;
+        for (const auto& child : layer.children()) {
+            if (child->path().ends_with("shortcut"))
+                bypass = forwardWithAutograd(*child, tensors, x);
+            else if (child->path().ends_with("after"))
+                after = child.get();
+            else
+                main = forwardWithAutograd(*child, tensors, main);
+        }
+        main = layer.type() == "Residual" ? main + bypass : main;
+        return after ? forwardWithAutograd(*after, tensors, main) : main;
+    };
+    const auto batchNorm = [&] {
+        return at::batch_norm(x, own("weight"), own("bias"), own("running_mean"), own("running_var"), true,
+                              given.number("momentum"), given.number("eps"), false);
+    };
+    const std::map<std::string, std::function<at::Tensor()>> operations{
+        {"Sequential", chain},
+        {"Residual", chain},
+        {"Identity", [&] { return x; }},
+        {"Dropout", [&] { return x; }},
+        {"Dropout2d", [&] { return x; }},
+        {"Flatten", [&] { return x.flatten(1); }},
+        {"Linear", [&] { return at::linear(x, own("weight"), own("bias")); }},
+        {"ReLU", [&] { return x.relu(); }},
+        {"Tanh", [&] { return x.tanh(); }},
+        {"Sigmoid", [&] { return x.sigmoid(); }},
+        {"GELU", [&] { return at::gelu(x, given.value("approximate").text()); }},
+        {"LeakyReLU", [&] { return at::leaky_relu(x, given.number("negative_slope")); }},
+        {"ELU", [&] { return at::elu(x, given.number("alpha")); }},
+        {"SiLU", [&] { return at::silu(x); }},
+        {"PReLU", [&] { return x.prelu(own("weight")); }},
+        {"Softmax", [&] { return x.softmax(1); }},
+        {"LogSoftmax", [&] { return x.log_softmax(1); }},
+        {"BatchNorm1d", batchNorm},
+        {"BatchNorm2d", batchNorm},
+        {"LayerNorm",
+         [&] { return at::layer_norm(x, own("weight").sizes(), own("weight"), own("bias"), given.number("eps")); }},
+        {"Conv2d",
+         [&] {
+             return at::conv2d(x, own("weight"), own("bias"), w->stride, w->padding, w->dilation,
+                               given.integer("groups"));
+         }},
+        {"MaxPool2d", [&] { return at::max_pool2d(x, w->size, w->stride, w->padding, w->dilation, w->roundUp); }},
+        {"AvgPool2d",
+         [&] {
+             return at::avg_pool2d(x, given.pair("kernel_size"), given.pair("kernel_size"), given.pair("padding", 0));
+         }},
+        {"AdaptiveAvgPool2d", [&] { return at::adaptive_avg_pool2d(x, given.pair("output_size")); }}};
+    return operations.at(layer.type())();
+}
+
+} // namespace cairn::test
