@@ -27,7 +27,8 @@ Selection sharedRows(const Dataset& a, const Dataset& b, std::vector<std::string
     if (shared.rows.size() == own.rows.size())
         return own;
     if (shared.rows.size() < fewestSharedRows) {
-        notes.emplace_back("The two split their data differently. B has fitted on some of these rows, which flatters it.");
+        notes.emplace_back(
+            "The two split their data differently. B has fitted on some of these rows, which flatters it.");
         return own;
     }
     notes.emplace_back("The two split their data differently, so only the rows that both validate on are used.");
@@ -51,8 +52,9 @@ void rescore(Evaluation& evaluation, const Model& model, const Scaling& scale, c
     for (std::int64_t row = 0; row < evaluation.rows(); ++row) {
         const double actual = evaluation.actual[row];
         evaluation.rowLosses[row] = static_cast<float>(
-            hasClasses ? -std::log(std::max(1e-30, model.objective.loss.probability(judgement.row(row), std::lround(actual))))
-                       : std::pow((evaluation.predicted[row] - actual) / scale.deviation, 2));
+            hasClasses
+                ? -std::log(std::max(1e-30, model.objective.loss.probability(judgement.row(row), std::lround(actual))))
+                : std::pow((evaluation.predicted[row] - actual) / scale.deviation, 2));
     }
     evaluation.score.loss = std::accumulate(evaluation.rowLosses.begin(), evaluation.rowLosses.end(), 0.0) /
                             static_cast<double>(evaluation.rows());
@@ -86,13 +88,14 @@ std::string judgeGap(const Contest& contest, Monitor monitor) {
     if (a == b)
         return concat("Both have the ", measure, ' ', formatMonitored(a, monitor), '.');
     const bool aWins = std::isnan(b) || (isLoss ? a < b : a > b);
-    const std::string opening = concat(aWins ? "A" : "B", " has the better ", measure, ", ",
-                                       formatMonitored(aWins ? a : b, monitor), " against ", formatMonitored(aWins ? b : a, monitor));
+    const std::string opening =
+        concat(aWins ? "A" : "B", " has the better ", measure, ", ", formatMonitored(aWins ? a : b, monitor),
+               " against ", formatMonitored(aWins ? b : a, monitor));
     if (!std::isfinite(gap.mean))
         return opening + '.';
     return concat(opening, gap.isMoreThanNoise() ? ", and the gap is more than noise" : ", but the gap could be noise",
-                  " (B − A lies between ", formatMonitored(gap.low, monitor), " and ", formatMonitored(gap.high, monitor),
-                  ", with 95% confidence).");
+                  " (B − A lies between ", formatMonitored(gap.low, monitor), " and ",
+                  formatMonitored(gap.high, monitor), ", with 95% confidence).");
 }
 
 } // namespace
@@ -103,7 +106,8 @@ std::vector<std::int64_t> Contest::changedRows() const {
         if (a.predicted[row] < b.predicted[row] || a.predicted[row] > b.predicted[row])
             rows.push_back(row);
     std::ranges::stable_sort(rows, std::greater(), [&](std::int64_t row) {
-        const double change = a.classes.empty() ? b.predicted[row] - a.predicted[row] : b.rowLosses[row] - a.rowLosses[row];
+        const double change =
+            a.classes.empty() ? b.predicted[row] - a.predicted[row] : b.rowLosses[row] - a.rowLosses[row];
         return std::isnan(change) ? 0 : std::abs(change);
     });
     return rows;
@@ -151,7 +155,8 @@ Contest holdContest(Model a, Model b, const Progress& progress) {
         contest.accuracy = bootstrap(hits, progress);
         contest.verdict += ' ' + judgeGap(contest, Monitor::Accuracy);
     }
-    contest.notes.insert(contest.notes.begin(), concat("Scored on the same ", counted(contest.a.rows(), "validation row"), '.'));
+    contest.notes.insert(contest.notes.begin(),
+                         concat("Scored on the same ", counted(contest.a.rows(), "validation row"), '.'));
     return contest;
 }
 
@@ -169,7 +174,8 @@ std::vector<double> lossAlongLine(const Contest& contest, int points, const Prog
                 continue;
             std::vector<float> values = a.weights[i].array.floats();
             const std::vector<float> ends = findArray(b.weights, a.weights[i].name)->floats();
-            std::ranges::transform(values, ends, values.begin(), [&](float x, float y) { return std::lerp(x, y, share); });
+            std::ranges::transform(values, ends, values.begin(),
+                                   [&](float x, float y) { return std::lerp(x, y, share); });
             between.weights[i].array = Array::ofFloats(a.weights[i].array.shape(), std::move(values));
         }
         losses.push_back(between.judge(a.data->of(Split::Validation), progress.part(point, points)).score.loss);

@@ -76,9 +76,9 @@ void recordTestLook(const Model& model, const Score& score) {
     const std::time_t now = std::time(nullptr);
     std::tm utc{};
     ::gmtime_r(&now, &utc);
-    const std::string line = concat(std::filesystem::exists(path) ? "" : "time,checkpoint,loss\n",
-                                    std::put_time(&utc, "%FT%TZ"), ',', csvText(model.name), ',',
-                                    formatExact(score.loss), '\n');
+    const std::string line =
+        concat(std::filesystem::exists(path) ? "" : "time,checkpoint,loss\n", std::put_time(&utc, "%FT%TZ"), ',',
+               csvText(model.name), ',', formatExact(score.loss), '\n');
     File file(path, O_WRONLY | O_APPEND | O_CREAT);
     file.write(line);
     file.sync();
@@ -129,6 +129,12 @@ std::vector<double> predictionsOf(const Model& model, const Judgement& judgement
 std::int64_t countTestLooks(const Path& run) {
     const Path path = RunFolder(run).testLooks();
     return std::filesystem::exists(path) ? std::max<std::int64_t>(0, std::ranges::count(readFile(path), '\n') - 1) : 0;
+}
+
+std::string describeTestLooks(std::int64_t looks) {
+    return looks == 1 ? "The run has recorded this first look at its test rows."
+                      : concat("This run's test rows have been scored ", looks,
+                               " times. Choosing between looks makes the test score flatter the model.");
 }
 
 } // namespace cairn

@@ -52,5 +52,6 @@ Evaluation evaluate(const Model& model, Split split, const Progress& progress = 
 /// A number in the target's units, or a class's index, for each row that was judged.
 std::vector<double> predictionsOf(const Model& model, const Judgement& judgement);
 std::int64_t countTestLooks(const Path& run);
+std::string describeTestLooks(std::int64_t looks);
 
 } // namespace cairn

@@ -41,7 +41,8 @@ std::shared_ptr<const Dataset> dataFor(const WeightFile& file, const TrialData& 
     }
 }
 
-LoadReport assessLoad(const WeightFile& file, const std::string& text, const TrialData* data, const Progress& progress) {
+LoadReport assessLoad(const WeightFile& file, const std::string& text, const TrialData* data,
+                      const Progress& progress) {
     Network network(text);
     std::shared_ptr<const Dataset> dataset;
     std::optional<Objective> objective;
@@ -64,7 +65,8 @@ LoadReport assessLoad(const WeightFile& file, const std::string& text, const Tri
     if (stored) {
         report.warnings = computesDifferently(Network(*stored), network);
         if (report.warnings.empty())
-            report.notes.emplace_back("The file records its network, which has the same kinds of layer in the same order.");
+            report.notes.emplace_back(
+                "The file records its network, which has the same kinds of layer in the same order.");
         else
             report.better = {"Use the network that the file records.", *stored};
     }

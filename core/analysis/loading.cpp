@@ -45,11 +45,11 @@ std::vector<Operation> operationsOf(const Network& network) {
 
 LoadedWeights loadInto(WeightFile file, const Network& network, std::int64_t seed, const LoadOptions& options) {
     LoadedWeights loaded;
-    for (const Repair& repair : options.repair ? proposeRepairs(file.tensors(), network) : std::vector<Repair>()) {
-        if (!repair.network.empty())
-            break;
-        file = file.repaired(repair);
-        loaded.notes.push_back("Repaired: " + repair.description);
+    if (options.repair) {
+        const std::vector<Repair> repairs = proposeRepairs(file.tensors(), network);
+        file = withKeyRepairs(file, repairs);
+        for (auto repair = repairs.begin(); repair != repairs.end() && repair->network.empty(); ++repair)
+            loaded.notes.push_back("Repaired: " + repair->description);
     }
     const MatchReport report = matchKeys(file.tensors(), network, file.metadata());
     if (report.loadable() == 0 || (!report.matches() && !options.partial))
@@ -65,8 +65,8 @@ LoadedWeights loadInto(WeightFile file, const Network& network, std::int64_t see
     for (const std::string& note : report.notes())
         loaded.notes.push_back(note);
     if (!loaded.untouched.empty())
-        loaded.notes.push_back(concat("Not loaded, and so still at their initial random values: ",
-                                      listed(loaded.untouched, 20), '.'));
+        loaded.notes.push_back(
+            concat("Not loaded, and so still at their initial random values: ", listed(loaded.untouched, 20), '.'));
     if (const std::optional<std::string> stored = file.storedNetwork())
         for (const std::string& difference : computesDifferently(Network(*stored), network))
             loaded.notes.push_back(difference);

@@ -1,5 +1,6 @@
 #include "core/analysis/model.h"
 
+#include "core/run/launch.h"
 #include "core/run/stored_run.h"
 
 namespace cairn {
@@ -46,15 +47,50 @@ Model loadModel(const WeightFile& file, const ModelOptions& options, const Progr
                                         std::ssize(preprocessing.classes));
     LoadedWeights loaded = loadInto(file, objective.network, experiment.seed, options.load);
     const bool ownData = file.own && file.own->record.fingerprint == data->fingerprint;
-    return {name,          std::move(objective),
-            std::move(loaded.state), preprocessing,
-            experiment,    data,
-            ownData ? runAround(file.checkpoint.path) : Path(), std::move(loaded.notes)};
+    return {name,
+            std::move(objective),
+            std::move(loaded.state),
+            preprocessing,
+            experiment,
+            data,
+            ownData ? runAround(file.checkpoint.path) : Path(),
+            std::move(loaded.notes)};
 }
 
 Model loadModelForPrediction(const WeightFile& file, const ModelOptions& options, const Progress& progress) {
     return options.experiment ? loadModel(file, options, progress)
                               : modelOf(ownCheckpoint(file), file.checkpoint.path.filename().string());
+}
+
+ReadyRun startFineTuning(const WeightFile& file, const Experiment& experiment, const LoadOptions& options,
+                         const Path& folder, const Progress& progress) {
+    verifyChecksums(file.checkpoint.path);
+    std::shared_ptr<const Dataset> data = loadDataset(experiment.data, experiment.seed, progress);
+    std::vector<std::string> notes;
+    if (file.own && file.own->record.preprocessing != data->preprocessing) {
+        // A new task keeps the file's inputs and fits its own target.
+        Preprocessing kept = data->preprocessing;
+        const Preprocessing& stored = file.own->record.preprocessing;
+        std::tie(kept.columns, kept.imageShape, kept.channels) =
+            std::tie(stored.columns, stored.imageShape, stored.channels);
+        if (kept.target == stored.target && kept.classes.empty())
+            kept.targetScaling = stored.targetScaling;
+        try {
+            data = loadDataset(experiment.data, experiment.seed, progress, &kept);
+            notes.emplace_back("The inputs are scaled as they were when the file was trained.");
+        } catch (const Error& error) {
+            notes.push_back(
+                concat("The inputs are scaled afresh, because the file's scaling does not fit them. ", error.what()));
+        }
+    }
+    const Objective objective =
+        makeObjective(experiment.network, experiment.recipe.loss, data->preprocessing.inputShape(),
+                      std::ssize(data->preprocessing.classes));
+    LoadedWeights loaded = loadInto(file, objective.network, experiment.seed, options);
+    notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
+    ReadyRun ready = startRun(experiment, data, folder, StartingWeights{file.checkpoint.path, std::move(loaded.state)});
+    ready.notes.insert(ready.notes.end(), notes.begin(), notes.end());
+    return ready;
 }
 
 } // namespace cairn

@@ -2,6 +2,7 @@
 
 #include "core/analysis/loading.h"
 #include "core/data/dataset.h"
+#include "core/run/session.h"
 #include "core/train/evaluator.h"
 
 namespace cairn {
@@ -37,5 +38,10 @@ Model modelOf(const RunCheckpoint& checkpoint, std::string name, std::shared_ptr
 Model loadModel(const WeightFile& file, const ModelOptions& options, const Progress& progress = {});
 /// Reads data only if the preprocessing has to be fitted.
 Model loadModelForPrediction(const WeightFile& file, const ModelOptions& options, const Progress& progress = {});
+
+/// A new run of `experiment` that starts from the file's weights. One of Cairn's own files brings its preprocessing
+/// along, if the data allows, because its weights mean nothing under another scaling.
+ReadyRun startFineTuning(const WeightFile& file, const Experiment& experiment, const LoadOptions& options,
+                         const Path& folder, const Progress& progress = {});
 
 } // namespace cairn

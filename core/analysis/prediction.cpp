@@ -16,7 +16,8 @@ void appendFloat(std::string& text, double value) {
     std::array<char, 64> digits{};
     const bool isPlain = std::abs(value) >= 1e-4 && std::abs(value) < 1e15;
     text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), static_cast<float>(value),
-                                             isPlain ? std::chars_format::fixed : std::chars_format::general).ptr);
+                                             isPlain ? std::chars_format::fixed : std::chars_format::general)
+                                   .ptr);
 }
 
 } // namespace
@@ -33,8 +34,10 @@ Part readInputFor(const Model& model, const Path& path, const Progress& progress
         return part;
     }
     // How the user writes values carries over. The layout of the training file does not.
-    TableOptions options{.decimal = spec.table.decimal, .dateOrder = spec.table.dateOrder,
-                         .missing = spec.table.missing, .kinds = spec.table.kinds};
+    TableOptions options{.decimal = spec.table.decimal,
+                         .dateOrder = spec.table.dateOrder,
+                         .missing = spec.table.missing,
+                         .kinds = spec.table.kinds};
     if (spec.table.header == false)
         options.header = false;
     options.kinds.erase(spec.target);
@@ -45,7 +48,8 @@ Part readInputFor(const Model& model, const Path& path, const Progress& progress
 Part typedRow(const Preprocessing& preprocessing, const std::vector<Value>& cells) {
     Table table{.rows = 1};
     for (std::size_t i = 0; i < cells.size(); ++i) {
-        Column& column = table.columns.emplace_back(Column{preprocessing.columns[i].name, preprocessing.columns[i].kind});
+        Column& column =
+            table.columns.emplace_back(Column{preprocessing.columns[i].name, preprocessing.columns[i].kind});
         if (column.kind != ColumnKind::Category) {
             column.numbers = {cells[i].isNone() ? notMeasured : cells[i].number()};
         } else {
@@ -64,8 +68,8 @@ Predictions predict(const Model& model, const Part& input, const Progress& progr
     const Judgement judgement = judge(model.objective, model.weights, samples, 0, progress);
     predictions.values = predictionsOf(model, judgement);
     for (std::int64_t row = 0; row < samples.rows && !predictions.classes.empty(); ++row)
-        predictions.probabilities.push_back(
-            static_cast<float>(model.objective.loss.probability(judgement.row(row), std::lround(predictions.values[row]))));
+        predictions.probabilities.push_back(static_cast<float>(
+            model.objective.loss.probability(judgement.row(row), std::lround(predictions.values[row]))));
     return predictions;
 }
 

@@ -4,7 +4,7 @@
 #include "core/checkpoint/convert.h"
 #include "core/checkpoint/json.h"
 #include "core/checkpoint/writer.h"
-#include "core/run/run_folder.h"
+#include "core/run/stored_run.h"
 #include "core/train/optimizer.h"
 
 #include <QResource>
@@ -34,8 +34,11 @@ std::string constructor(const Call& call) {
 std::string layerCode(const Call& call, const std::string& indent) {
     if (call.children.empty())
         return call.name.ends_with("Softmax") ? concat("nn.", call.name, "(dim=1)") : "nn." + constructor(call);
-    const bool isNamed = call.name == "Residual" || std::ranges::any_of(call.children, [](auto& child) { return !child.label.empty(); });
-    std::string code = call.name == "Residual" ? "Residual([\n" : isNamed ? "nn.Sequential(OrderedDict([\n" : "nn.Sequential(\n";
+    const bool isNamed =
+        call.name == "Residual" || std::ranges::any_of(call.children, [](auto& child) { return !child.label.empty(); });
+    std::string code = call.name == "Residual" ? "Residual([\n"
+                       : isNamed               ? "nn.Sequential(OrderedDict([\n"
+                                               : "nn.Sequential(\n";
     std::string roles;
     for (std::size_t position = 0; position < call.children.size(); ++position) {
         const Call& child = call.children[position];
@@ -58,9 +61,11 @@ std::string modelScript(const Network& network) {
 
 std::string lossCode(const Loss& loss) {
     const std::string module = "nn." + constructor(parseCall(loss.text, "loss"));
-    const char* const outputs = loss.kind == Loss::Kind::LogOfProbability ? "outputs.clamp_min(1e-30).log()" : "outputs";
+    const char* const outputs =
+        loss.kind == Loss::Kind::LogOfProbability ? "outputs.clamp_min(1e-30).log()" : "outputs";
     const bool takesIndices = loss.kind >= Loss::Kind::CrossEntropy && loss.kind <= Loss::Kind::LogOfProbability;
-    return concat("    loss: Tensor = ", module, '(', outputs, takesIndices ? ", targets.long())\n" : ", targets[:, None])\n");
+    return concat("    loss: Tensor = ", module, '(', outputs,
+                  takesIndices ? ", targets.long())\n" : ", targets[:, None])\n");
 }
 
 std::string trainScript(const RunCheckpoint& checkpoint, const Loss& loss) {
@@ -74,18 +79,22 @@ std::string trainScript(const RunCheckpoint& checkpoint, const Loss& loss) {
     const auto call = [](const Call& parsed, std::string_view first) {
         return constructor(parsed).insert(parsed.name.size() + 1, concat(first, parsed.arguments.empty() ? "" : ", "));
     };
-    const std::string scheduler = recipe.scheduler.empty() ? "None" : "torch.optim.lr_scheduler." + call(parseCall(recipe.scheduler, "scheduler"), "optimizer");
+    const std::string scheduler =
+        recipe.scheduler.empty()
+            ? "None"
+            : "torch.optim.lr_scheduler." + call(parseCall(recipe.scheduler, "scheduler"), "optimizer");
     return fromTemplate(
         "train.py",
         {{"settings",
           concat("SEED = ", experiment.seed, "\nEPOCHS = ", experiment.epochs,
                  "\nBATCH_SIZE: int | None = ", orNone(recipe.batchSize), "\nDROP_LAST = ", summary(recipe.dropLast),
-                 "\nPATIENCE: int | None = ", orNone(experiment.patience), "\nMONITOR = \"", monitorName(experiment.monitor),
-                 "\"\nCLIP_NORM: float | None = ", orNone(recipe.clipNorm), "\nCLIP_VALUE: float | None = ", orNone(recipe.clipValue),
-                 "\nFROZEN: list[str] = ", formatJson(listOf(recipe.freeze)),
-                 "\nRATE_FROM_EPOCH: dict[int, float] = {", joined(changes), "}\n")},
+                 "\nPATIENCE: int | None = ", orNone(experiment.patience), "\nMONITOR = \"",
+                 monitorName(experiment.monitor), "\"\nCLIP_NORM: float | None = ", orNone(recipe.clipNorm),
+                 "\nCLIP_VALUE: float | None = ", orNone(recipe.clipValue), "\nFROZEN: list[str] = ",
+                 formatJson(listOf(recipe.freeze)), "\nRATE_FROM_EPOCH: dict[int, float] = {", joined(changes), "}\n")},
          {"loss", lossCode(loss)},
-         {"optimizer", concat("    optimizer = torch.optim.", call(OptimizerSettings(recipe.optimizer).arguments.canonical(), "model.parameters()"),
+         {"optimizer", concat("    optimizer = torch.optim.",
+                              call(OptimizerSettings(recipe.optimizer).arguments.canonical(), "model.parameters()"),
                               "\n    scheduler = ", scheduler, '\n')}});
 }
 
@@ -106,7 +115,8 @@ Value tensorsOf(const Samples& samples) {
 std::vector<std::string> caveats(const RunRecord& record, const Network& network) {
     std::vector<std::string> notes;
     if (record.origin.kind != Origin::Kind::Seed)
-        notes.emplace_back("This run began from another checkpoint. train.py begins from the seed, so its curve differs.");
+        notes.emplace_back(
+            "This run began from another checkpoint. train.py begins from the seed, so its curve differs.");
     if (record.experiment.recipe.augmentation.any())
         notes.emplace_back("train.py does not flip or crop the images.");
     if (std::ranges::any_of(network.layers(), [](auto* layer) { return layer->type().starts_with("Dropout"); }))
@@ -116,13 +126,18 @@ std::vector<std::string> caveats(const RunRecord& record, const Network& network
 
 } // namespace
 
-Exported exportToPython(const RunCheckpoint& checkpoint, const Dataset* data, const Path& folder) {
-    const RunRecord& record = checkpoint.record;
+Exported exportToPython(RunCheckpoint checkpoint, const Path& folder, const Path& movedData, const Progress& progress) {
+    RunRecord& record = checkpoint.record;
     const Objective objective = objectiveOf(record);
     Exported exported{{"model.py", "predict.py", "train.py", "preprocessing.json", "weights.pt", "weights.safetensors"},
                       caveats(record, objective.network)};
-    if (data)
+    std::shared_ptr<const Dataset> data;
+    try {
+        data = loadRunData(record, movedData, progress);
         exported.files.emplace_back("data.pt");
+    } catch (const DataNotFound& absent) {
+        exported.notes.push_back(concat("train.py has no data.pt to train on. ", absent.what()));
+    }
     for (const std::string& file : exported.files)
         if (std::filesystem::exists(folder / file))
             throw Error(folder.string(), " already holds ", file, ". Choose another folder.");

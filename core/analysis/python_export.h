@@ -10,7 +10,9 @@ struct Exported {
 };
 
 /// Writes plain PyTorch for one of Cairn's checkpoints. The user's names go into JSON, and never into code.
-/// `data` may be null, and then train.py has nothing to train on. Throws an Error rather than overwrite a file.
-Exported exportToPython(const RunCheckpoint& checkpoint, const Dataset* data, const Path& folder);
+/// Without the run's data, train.py has nothing to train on, and a note says so.
+/// Throws an Error rather than overwrite a file.
+Exported exportToPython(RunCheckpoint checkpoint, const Path& folder, const Path& movedData = {},
+                        const Progress& progress = {});
 
 } // namespace cairn

@@ -35,7 +35,8 @@ std::vector<ImageScaling> commonScalings(std::int64_t channels) {
 
 Samples rescaled(Samples samples, const ImageScaling& scaling) {
     std::vector<Scaling> channels;
-    for (std::size_t channel = 0; std::ssize(channels) < samples.rowShape[0]; channel = (channel + 1) % scaling.mean.size())
+    for (std::size_t channel = 0; std::ssize(channels) < samples.rowShape[0];
+         channel = (channel + 1) % scaling.mean.size())
         channels.push_back({scaling.mean[channel], scaling.deviation[channel]});
     samples.pixelLevels = pixelLevels(channels);
     return samples;
@@ -44,7 +45,8 @@ Samples rescaled(Samples samples, const ImageScaling& scaling) {
 /// As many validation rows as can be scored in a moment, spread evenly, since images lie sorted by class.
 Samples trialRows(const Dataset& data, const Network& network) {
     const Selection& all = data.selectionOf(Split::Validation);
-    const auto most = static_cast<std::size_t>(std::clamp(multiplicationsPerTrial / network.multiplicationsPerRow(), 200.0, 1e5));
+    const auto most =
+        static_cast<std::size_t>(std::clamp(multiplicationsPerTrial / network.multiplicationsPerRow(), 200.0, 1e5));
     if (all.rows.size() <= most)
         return data.of(Split::Validation);
     Selection some{all.part};
@@ -134,10 +136,10 @@ void runTrials(const WeightFile& file, const Objective& objective, const Dataset
     const Score loaded = *(report.loaded = judge(objective, weights.state, rows, 0, progress).score);
     report.untrained = judge(objective, initialWeights(objective.network, seed), rows, 0, {progress.stop}).score;
     const std::optional<double> stored = file.storedLoss();
-    report.notes.push_back(concat("On ", counted(rows.rows, "validation row"), ", ",
-                                  weights.untouched.empty() ? "the load" : "a partial load", " scores ",
-                                  describeScore(loaded), ", and the untrained network ", describeScore(*report.untrained),
-                                  stored ? ". The file records a loss of " + formatScore(*stored) : "", '.'));
+    report.notes.push_back(concat(
+        "On ", counted(rows.rows, "validation row"), ", ", weights.untouched.empty() ? "the load" : "a partial load",
+        " scores ", describeScore(loaded), ", and the untrained network ", describeScore(*report.untrained),
+        stored ? ". The file records a loss of " + formatScore(*stored) : "", '.'));
     if (!weights.untouched.empty()) {
         report.notes.push_back(concat("A partial load leaves at random values: ", listed(weights.untouched), '.'));
         return;

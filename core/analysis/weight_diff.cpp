@@ -140,4 +140,15 @@ WeightDiff diffWeights(const StateDict& a, const StateDict& b, const Progress& p
     return diff;
 }
 
+std::vector<TensorDiff> WeightDiff::ranked() const {
+    std::vector<TensorDiff> sorted = tensors;
+    std::ranges::stable_sort(sorted, std::greater(), [](const TensorDiff& tensor) {
+        return !tensor.comparable()          ? -2
+               : tensor.identical            ? -1
+               : std::isnan(tensor.relative) ? INFINITY
+                                             : tensor.relative;
+    });
+    return sorted;
+}
+
 } // namespace cairn

@@ -34,6 +34,8 @@ struct WeightDiff {
     bool pairedByOrder = false;
 
     bool identical() const;
+    /// The tensors that changed most for their size come first.
+    std::vector<TensorDiff> ranked() const;
     /// What differs in keys, shapes and dtypes, a line each.
     std::vector<std::string> structure() const;
 };

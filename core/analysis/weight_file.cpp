@@ -1,6 +1,7 @@
 #include "core/analysis/weight_file.h"
 
 #include "core/analysis/pickled_network.h"
+#include "core/checkpoint/convert.h"
 #include "core/model/guess.h"
 #include "core/run/stored_run.h"
 
@@ -47,6 +48,19 @@ ProposedNetwork proposeNetwork(const WeightFile& file, const Shape& input) {
     if (std::optional<std::string> stored = file.storedNetwork())
         return {std::move(*stored), true};
     return {guessNetwork(file.tensors(), input)};
+}
+
+WeightFile withKeyRepairs(WeightFile file, const std::vector<Repair>& repairs) {
+    for (auto repair = repairs.begin(); repair != repairs.end() && repair->network.empty(); ++repair)
+        file = file.repaired(*repair);
+    return file;
+}
+
+void saveWeightsOf(const WeightFile& file, const Path& out) {
+    requireOtherFile(out, file.checkpoint.path);
+    requireOutsideRuns(out);
+    verifyChecksums(file.checkpoint.path);
+    saveWeights(out, file.tensors());
 }
 
 } // namespace cairn

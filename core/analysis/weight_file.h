@@ -28,6 +28,11 @@ struct WeightFile {
 WeightFile openWeights(const Path& runOrFile, const std::optional<std::string>& location = {});
 WeightFile weightsIn(Checkpoint checkpoint, const std::optional<std::string>& location = {});
 
+/// The file after those repairs that rename or leave out keys, up to the first that needs another network.
+WeightFile withKeyRepairs(WeightFile file, const std::vector<Repair>& repairs);
+/// Saves the bare state dict, as safetensors if the name says so. It overwrites neither its source nor a run.
+void saveWeightsOf(const WeightFile& file, const Path& out);
+
 struct ProposedNetwork {
     std::string text;
     /// Otherwise its guesses are marked in the text.

@@ -119,4 +119,19 @@ void replaceFile(const Path& path, std::string_view contents) {
     replaceFile(path, [&](File& file) { file.write(contents); });
 }
 
+void requireOtherFile(const Path& out, const Path& in) {
+    std::error_code absent;
+    if (std::filesystem::equivalent(out, in, absent))
+        throw Error(out.string(), " is the file being read, which would be lost. Choose another name.");
+}
+
+std::string File::read(std::size_t offset, std::size_t length) const {
+    std::string bytes(length, '\0');
+    const ssize_t count = ::pread(m_descriptor, bytes.data(), length, static_cast<off_t>(offset));
+    if (count < 0)
+        fail("read");
+    bytes.resize(static_cast<std::size_t>(count));
+    return bytes;
+}
+
 } // namespace cairn

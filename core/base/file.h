@@ -19,6 +19,9 @@ public:
     File& operator=(const File&) = delete;
     ~File();
 
+    /// Up to `length` bytes; fewer where the file ends.
+    std::string read(std::size_t offset, std::size_t length) const;
+
     void write(std::string_view bytes);
     void write(std::span<const std::byte> bytes);
     void truncate(std::size_t size);
@@ -44,5 +47,7 @@ std::string readFile(const Path& path);
 /// new one. On failure the old file survives and no temporary file stays.
 void replaceFile(const Path& path, const std::function<void(File&)>& fill);
 void replaceFile(const Path& path, std::string_view contents);
+/// Throws an Error if writing `out` would replace `in`.
+void requireOtherFile(const Path& out, const Path& in);
 
 } // namespace cairn

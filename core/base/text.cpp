@@ -100,6 +100,17 @@ std::string formatScore(double value) {
     return toChars(value, std::chars_format::general, 4);
 }
 
+std::string formatPercent(double fraction) {
+    return std::isfinite(fraction) ? toChars(100 * fraction, std::chars_format::fixed, 2) + '%' : "–";
+}
+
+std::string formatDuration(double seconds) {
+    const std::int64_t whole = std::llround(std::ceil(std::min(seconds, 1e12)));
+    return whole < 60     ? concat(whole, " s")
+           : whole < 3600 ? concat(whole / 60, " min ", whole % 60, " s")
+                          : concat(whole / 3600, " h ", whole / 60 % 60, " min");
+}
+
 std::string formatExact(double value) {
     return std::isnan(value) ? "nan" : toChars(value);
 }

@@ -31,6 +31,10 @@ std::string counted(std::int64_t count, std::string_view singular, std::string_v
 std::string formatBytes(double bytes);
 /// Four significant digits, for people.
 std::string formatScore(double value);
+/// 91.20%, from a fraction; a dash for NaN.
+std::string formatPercent(double fraction);
+/// "45 s", "3 min 20 s", "2 h 5 min"
+std::string formatDuration(double seconds);
 /// The shortest text that reads back as the same double, for files.
 std::string formatExact(double value);
 

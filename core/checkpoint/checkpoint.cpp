@@ -7,6 +7,9 @@
 #include "core/checkpoint/zip/zip_archive.h"
 #include "core/checkpoint/zip_file.h"
 
+#include <algorithm>
+#include <array>
+
 namespace cairn {
 namespace {
 
@@ -59,6 +62,12 @@ void verifyChecksums(const Path& path) {
         for (const std::string& name : archive.names())
             archive.readChecked(name);
     });
+}
+
+bool hasCheckpointName(const Path& file) {
+    constexpr std::array endings{".pt", ".pth", ".pth.tar", ".ckpt", ".safetensors", ".th", ".pkl"};
+    return std::ranges::any_of(endings,
+                               [name = lowercased(file.filename().string())](auto end) { return name.ends_with(end); });
 }
 
 } // namespace cairn

@@ -32,4 +32,7 @@ Checkpoint readCheckpoint(const Bytes& file, const Path& path);
 /// Only zip files have checksums; any other file passes.
 void verifyChecksums(const Path& path);
 
+/// Whether a file is named as checkpoints usually are. Opening goes by the contents, not by this.
+bool hasCheckpointName(const Path& file);
+
 } // namespace cairn

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <complex>
+#include <numbers>
 #include <random>
 
 namespace cairn {
@@ -34,7 +36,41 @@ Column categoryColumn(std::string name, std::vector<std::string> labels) {
     return {.name = std::move(name), .kind = ColumnKind::Category, .labels = std::move(labels)};
 }
 
+/// `place` gives the point of a class at a fraction of the way along its curve. Rounding to thousandths hides the
+/// last bits of sine and cosine, in which C libraries differ.
+Table generatePlane(std::int64_t noise, std::complex<double> (*place)(std::int32_t label, double along)) {
+    Table table{.columns = {numberColumn("x"), numberColumn("y"), categoryColumn("class", {"blue", "orange"})},
+                .rows = 500};
+    Dice dice(11);
+    for (std::int32_t row = 0; row < table.rows; ++row) {
+        const std::complex<double> point = 1000.0 * place(row % 2, static_cast<double>(dice.below(997)) / 997);
+        table.columns[0].numbers.push_back(static_cast<double>(std::llround(point.real()) + dice.bell(noise)) / 1000);
+        table.columns[1].numbers.push_back(static_cast<double>(std::llround(point.imag()) + dice.bell(noise)) / 1000);
+        table.columns[2].codes.push_back(row % 2);
+    }
+    return table;
+}
+
 } // namespace
+
+Table generateSpirals() {
+    return generatePlane(55, [](std::int32_t label, double along) {
+        return std::polar(0.1 + along, std::numbers::pi * (3 * along + label));
+    });
+}
+
+Table generateMoons() {
+    return generatePlane(220, [](std::int32_t label, double along) {
+        const std::complex<double> arc = std::polar(1.0, std::numbers::pi * along);
+        return label == 0 ? arc : std::complex(1.0, 0.5) - arc;
+    });
+}
+
+Table generateCircles() {
+    return generatePlane(150, [](std::int32_t label, double along) {
+        return std::polar(label == 0 ? 0.45 : 1.0, 2 * std::numbers::pi * along);
+    });
+}
 
 Table generateListings() {
     Table table{.columns = {numberColumn("floor_area"), numberColumn("garden_area"), numberColumn("age"),

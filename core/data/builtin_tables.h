@@ -10,4 +10,9 @@ namespace cairn {
 /// 2,875 houses and their prices, noisy enough that a small network soon overfits.
 Table generateListings();
 
+// Each of these is 500 points in a plane, in two classes.
+Table generateSpirals();
+Table generateMoons();
+Table generateCircles();
+
 } // namespace cairn

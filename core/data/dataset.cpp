@@ -51,10 +51,10 @@ std::shared_ptr<const Dataset> prepareDataset(const Source& source, DataSpec spe
         samples.targets = encodeTargets(dataset.selectionOf(split), dataset.preprocessing, spec.target);
         // Nothing is said about the test rows, which stay sealed.
         if (split == Split::Validation && !notes.empty())
-            dataset.notes.push_back(concat("Validation rows: ", notes[0],
-                                           notes.size() > 1 ? concat(" The same goes for ",
-                                                                     counted(std::ssize(notes) - 1, "more column"), '.')
-                                                            : ""));
+            dataset.notes.push_back(concat(
+                "Validation rows: ", notes[0],
+                notes.size() > 1 ? concat(" The same goes for ", counted(std::ssize(notes) - 1, "more column"), '.')
+                                 : ""));
     }
     noteUnfittedClasses(dataset);
     spec.task = dataset.preprocessing.classes.empty() ? Task::Regression : Task::Classification;

@@ -31,8 +31,10 @@ float rounded(double wave) {
 class ColumnEncoder {
 public:
     ColumnEncoder(const InputColumn& input, const Part& part)
-        : m_input(input), m_column(requireColumn(part, input.name, "The network")),
-          m_levels(positionsIn(input.levels, m_column.labels)), m_unseen(m_levels.size()) {
+        : m_input(input),
+          m_column(requireColumn(part, input.name, "The network")),
+          m_levels(positionsIn(input.levels, m_column.labels)),
+          m_unseen(m_levels.size()) {
         if (m_column.kind != input.kind)
             throw Error("The network takes ", inQuotes(input.name), " as a ", kindName(input.kind), ", but in ",
                         part.name, " it reads as ", kindName(m_column.kind), ". Set its kind in data.kinds.");

@@ -128,7 +128,8 @@ void fitTarget(Preprocessing& fitted, const Selection& fit, const DataSpec& spec
     else if (spec.standardise)
         fitted.targetScaling = spreadOf(target, fit.rows).scaling;
     if (inferred)
-        notes.push_back(concat(inQuotes(target.name), " has only ", fitted.classes.size(), " whole values, so they are ",
+        notes.push_back(concat(inQuotes(target.name), " has only ", fitted.classes.size(),
+                               " whole values, so they are ",
                                "taken as classes. Set data.task to \"regression\" to predict it as a number."));
 }
 
@@ -159,8 +160,8 @@ Preprocessing fitTable(const Selection& fit, const DataSpec& spec, std::vector<s
     if (!unusable.empty())
         notes.push_back(concat("Left out of the inputs: ", listed(unusable), ". data.kinds can bring a column back."));
     if (!constant.empty())
-        notes.push_back(concat("Constant on the fit rows, so the network can learn nothing from it: ", listed(constant),
-                               '.'));
+        notes.push_back(
+            concat("Constant on the fit rows, so the network can learn nothing from it: ", listed(constant), '.'));
     if (fitted.inputShape()[0] == 0)
         throw Error(fit.part.name, " has no column left to use as an input. Check data.ignore and data.kinds.");
     return fitted;

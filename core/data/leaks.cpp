@@ -49,12 +49,14 @@ bool settlesTarget(const Column& column, const Column& target, std::vector<std::
     if (rows.size() < fewestRows)
         return false;
     // Ties are scrambled, or a file that is sorted by its target would make every coarse column look telling.
-    std::ranges::sort(rows, {}, [&](std::int64_t row) { return std::pair(cellValue(column, row), row * 7919 % 10007); });
+    std::ranges::sort(rows, {},
+                      [&](std::int64_t row) { return std::pair(cellValue(column, row), row * 7919 % 10007); });
     std::map<double, double> counts;
     double changes = 0;
     for (std::size_t i = 0; i < rows.size(); ++i) {
         ++counts[cellValue(target, rows[i])];
-        const bool newLabel = i > 0 && column.kind == ColumnKind::Category && column.codes[rows[i]] != column.codes[rows[i - 1]];
+        const bool newLabel =
+            i > 0 && column.kind == ColumnKind::Category && column.codes[rows[i]] != column.codes[rows[i - 1]];
         changes += i > 0 && !newLabel && cellValue(target, rows[i]) != cellValue(target, rows[i - 1]);
     }
     const auto total = static_cast<double>(rows.size());
@@ -113,7 +115,8 @@ std::map<std::string, std::string> findLeaks(const Table& table, const Column& t
             numbers[column.name] = std::move(values);
     }
     const Vector goal = target.kind == ColumnKind::Number ? unitVector(target, rows) : Vector();
-    const std::vector<std::string> parts = goal.empty() ? std::vector<std::string>() : summands(std::move(numbers), goal);
+    const std::vector<std::string> parts =
+        goal.empty() ? std::vector<std::string>() : summands(std::move(numbers), goal);
     for (const std::string& name : parts)
         leaks[name] = concat(parts.size() == 1 ? "It gives" : concat("A sum of ", listed(parts), " gives"), advice);
     return leaks;

@@ -41,7 +41,11 @@ void profileNumbers(const std::vector<double>& numbers, ColumnProfile& profile) 
     profile.bars.resize(std::isnormal(binsPerUnit) ? bins : 1);
     for (const double value : numbers)
         if (std::isfinite(value))
-            ++profile.bars[profile.bars.size() == 1 ? 0 : std::min(bins - 1, static_cast<std::size_t>((value - least) * binsPerUnit))].count;
+            ++profile
+                  .bars[profile.bars.size() == 1
+                            ? 0
+                            : std::min(bins - 1, static_cast<std::size_t>((value - least) * binsPerUnit))]
+                  .count;
 }
 
 ColumnProfile profileColumn(const Column& column) {

@@ -16,9 +16,15 @@ Part partOf(std::string name, ImageSet images) {
     return {.name = std::move(name), .images = std::make_shared<const ImageSet>(std::move(images))};
 }
 
+constexpr std::array<std::pair<std::string_view, Table (*)()>, 4> builtinTables{{{"builtin:listings", generateListings},
+                                                                                 {"builtin:spirals", generateSpirals},
+                                                                                 {"builtin:moons", generateMoons},
+                                                                                 {"builtin:circles", generateCircles}}};
+
 Source readBuiltin(const std::string& name, const DataSpec& spec) {
-    if (name == "builtin:listings")
-        return {partOf(name, generateListings())};
+    for (const auto& [known, generate] : builtinTables)
+        if (name == known)
+            return {partOf(name, generate())};
     if (name != "builtin:shapes")
         throw Error("There is no data called ", inQuotes(name), ". ", suggestion(name, builtinSources()));
     ImageSet shapes = generateShapes();
@@ -88,7 +94,12 @@ bool readAlike(const DataSpec& first, const DataSpec& second) {
 }
 
 std::vector<std::string> builtinSources() {
-    return {"builtin:listings", "builtin:shapes"};
+    std::vector<std::string> names;
+    names.reserve(builtinTables.size() + 1);
+    for (const auto& table : builtinTables)
+        names.emplace_back(table.first);
+    names.emplace_back("builtin:shapes");
+    return names;
 }
 
 } // namespace cairn

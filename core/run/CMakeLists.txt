@@ -1,5 +1,7 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(RUN_LIBRARIES REQUIRED IMPORTED_TARGET tomlplusplus libisal)
 
 cairn_add_library(cairn_run)
-target_link_libraries(cairn_run PUBLIC cairn_train cairn_data cairn_checkpoint PRIVATE PkgConfig::TOML)
+target_link_libraries(cairn_run
+    PUBLIC cairn_train cairn_data cairn_checkpoint
+    PRIVATE Qt6::Core PkgConfig::RUN_LIBRARIES "${LIBCSV}")

@@ -71,7 +71,9 @@ ReadyRun branchFrom(const RunCheckpoint& fork, const Path& parent, const std::sh
         notes.push_back(caveat);
 
     const std::int64_t bestEpoch = run.best().epoch;
-    const std::optional<RunCheckpoint> best = bestEpoch <= 0 ? std::nullopt : bestEpoch == epoch ? fork : fetch(bestEpoch);
+    const std::optional<RunCheckpoint> best = bestEpoch <= 0       ? std::nullopt
+                                              : bestEpoch == epoch ? fork
+                                                                   : fetch(bestEpoch);
     if (bestEpoch != 0 && !best)
         notes.emplace_back("The weights of the best epoch so far are not at hand: best.pt appears once it is beaten.");
     trimAfter(history, epoch);
@@ -112,6 +114,23 @@ ReadyRun branchFromFile(const Path& file, const std::vector<std::string>& overri
     }
     const std::shared_ptr<const Dataset> data = loadRunData(fork.record, movedData, progress);
     return branchFrom(fork, path, data, {}, [](std::int64_t) { return std::nullopt; }, overrides, folder);
+}
+
+std::vector<std::string> overridesToReach(const Experiment& recorded, Experiment wanted) {
+    const auto fill = [](auto& field, const auto& known) {
+        if (field == std::remove_cvref_t<decltype(field)>())
+            field = known;
+    };
+    fill(wanted.data.target, recorded.data.target);
+    fill(wanted.data.task, recorded.data.task);
+    fill(wanted.data.image.size, recorded.data.image.size);
+    fill(wanted.data.image.channels, recorded.data.image.channels);
+    fill(wanted.recipe.loss, recorded.recipe.loss);
+    fill(wanted.recipe.threads, recorded.recipe.threads);
+    std::vector<std::string> overrides;
+    for (const SettingChange& change : differences(recorded, wanted))
+        overrides.push_back(change.asOverride());
+    return overrides;
 }
 
 } // namespace cairn

@@ -14,4 +14,8 @@ ReadyRun branchRun(Replayer& parent, std::int64_t epoch, const std::vector<std::
 ReadyRun branchFromFile(const Path& file, const std::vector<std::string>& overrides, const Path& folder,
                         const Path& movedData = {}, const Progress& progress = {});
 
+/// The overrides that turn a run's recorded experiment into `wanted`. What `wanted` leaves for Cairn to fill in stays
+/// as it was recorded.
+std::vector<std::string> overridesToReach(const Experiment& recorded, Experiment wanted);
+
 } // namespace cairn

@@ -48,7 +48,7 @@ std::string gapToBest(double latest, double best, Monitor monitor) {
 }
 
 std::string formatMonitored(double value, Monitor monitor) {
-    return monitor == Monitor::Loss || std::isnan(value) ? formatScore(value) : fixed(100 * value, 2) + '%';
+    return monitor == Monitor::Loss || std::isnan(value) ? formatScore(value) : formatPercent(value);
 }
 
 } // namespace cairn

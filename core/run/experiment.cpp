@@ -10,6 +10,7 @@ namespace cairn {
 namespace {
 
 constexpr std::size_t largestFile = 1 << 20;
+constexpr std::string_view notSet = "(not set)";
 
 std::string_view lastWord(std::string_view key) {
     return key.substr(key.rfind('.') + 1);
@@ -33,7 +34,10 @@ void assign(Experiment& experiment, const std::string& key, const Value& value, 
     if (setting == settings().end())
         throw Error(place, ": there is no setting ", inQuotes(key), ". ", hintFor(key));
     try {
-        setting->set(experiment, value);
+        if (value.isNone())
+            setting->reset(experiment);
+        else
+            setting->set(experiment, value);
     } catch (const Error& error) {
         throw Error(place, ": ", key, ' ', error.what());
     }
@@ -96,8 +100,8 @@ void applyOverrides(Experiment& experiment, const std::vector<std::string>& over
         if (equals == std::string::npos)
             throw Error("--set ", assignment, ": write KEY=VALUE, such as train.epochs=5.");
         const std::string text = assignment.substr(equals + 1);
-        assign(experiment, std::string(trimmed(assignment.substr(0, equals))), parseTomlValue(text).value_or(text),
-               "--set " + assignment);
+        assign(experiment, std::string(trimmed(assignment.substr(0, equals))),
+               text.empty() ? Value() : parseTomlValue(text).value_or(text), "--set " + assignment);
     }
     resolvePaths(experiment, {});
 }
@@ -120,8 +124,8 @@ Value toValue(const Experiment& experiment, const Path& folder) {
     return root;
 }
 
-Experiment experimentFrom(const Value& stored, const Path& folder) {
-    return fromDocument({stored}, folder, "The stored experiment");
+Experiment experimentFrom(const Value& stored, const Path& folder, std::string_view name) {
+    return fromDocument({stored}, folder, name);
 }
 
 std::string formatExperiment(const Experiment& experiment, const Path& folder) {
@@ -129,12 +133,16 @@ std::string formatExperiment(const Experiment& experiment, const Path& folder) {
 }
 
 std::vector<SettingChange> differences(const Experiment& before, const Experiment& after) {
-    const auto shown = [](const Value& value) { return value.isNone() ? "(not set)" : formatTomlValue(value); };
+    const auto shown = [](const Value& value) { return value.isNone() ? std::string(notSet) : formatTomlValue(value); };
     std::vector<SettingChange> changes;
     for (const Setting& setting : settings())
         if (const Value old = setting.get(before), now = setting.get(after); !(old == now))
             changes.push_back({std::string(setting.key), shown(old), shown(now)});
     return changes;
+}
+
+std::string SettingChange::asOverride() const {
+    return concat(key, '=', after == notSet ? "" : after);
 }
 
 } // namespace cairn

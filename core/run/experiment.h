@@ -20,11 +20,14 @@ struct Experiment {
     std::string device = "auto";
     /// The disk space for the snapshots that past epochs are rebuilt from.
     std::int64_t snapshotMegabytes = 256;
+    /// Also write the metrics as a TensorBoard event file.
+    bool tensorboard = false;
 
     bool operator==(const Experiment&) const = default;
 };
 
-/// `overrides` are such as "train.epochs=5"; a path in one is relative to the current folder.
+/// `overrides` are such as "train.epochs=5". A path in one is relative to the current folder, and no value at all
+/// means the default.
 Experiment loadExperiment(const Path& file, const std::vector<std::string>& overrides = {});
 /// Paths in the text are relative to `folder`. `name` says in messages where the text came from.
 Experiment parseExperiment(std::string_view text, const Path& folder, std::string_view name,
@@ -33,13 +36,15 @@ void applyOverrides(Experiment& experiment, const std::vector<std::string>& over
 
 /// As an experiment file holds it, with paths relative to `folder`, or absolute if that is empty.
 Value toValue(const Experiment& experiment, const Path& folder);
-Experiment experimentFrom(const Value& stored, const Path& folder);
+Experiment experimentFrom(const Value& stored, const Path& folder, std::string_view name = "The stored experiment");
 std::string formatExperiment(const Experiment& experiment, const Path& folder);
 
 struct SettingChange {
     std::string key;
     std::string before;
     std::string after;
+
+    std::string asOverride() const;
 };
 
 std::vector<SettingChange> differences(const Experiment& before, const Experiment& after);

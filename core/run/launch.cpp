@@ -11,6 +11,7 @@ void takeLimits(Experiment& experiment, const Experiment& from) {
     experiment.epochs = from.epochs;
     experiment.patience = from.patience;
     experiment.snapshotMegabytes = from.snapshotMegabytes;
+    experiment.tensorboard = from.tensorboard;
 }
 
 void append(std::vector<std::string>& notes, const std::vector<std::string>& more) {
@@ -88,8 +89,9 @@ ReadyRun resumeRun(const Path& path, const ResumeOptions& options, const Progres
         record.experiment.data.*member = written.data.*member;
     const std::int64_t epoch = stored.latest.epoch();
     if (options.epochs && *options.epochs < epoch)
-        throw Error("The run has already reached epoch ", epoch, ", and --epochs is the new total. To go back to epoch ",
-                    *options.epochs, ", use checkout or branch.");
+        throw Error("The run has already reached epoch ", epoch,
+                    ", and --epochs is the new total. To go back to epoch ", *options.epochs,
+                    ", use checkout or branch.");
     record.experiment.epochs = options.epochs.value_or(record.experiment.epochs);
     if (options.patience)
         record.experiment.patience = *options.patience > 0 ? options.patience : std::nullopt;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <fcntl.h>
 
 namespace cairn {
 namespace {
@@ -80,6 +81,28 @@ const EpochMetrics* findEpoch(std::span<const EpochMetrics> history, std::int64_
 
 void trimAfter(History& history, std::int64_t epoch) {
     history.erase(std::ranges::upper_bound(history, epoch, {}, &EpochMetrics::epoch), history.end());
+}
+
+History sampleMetrics(const Path& file, std::size_t count) {
+    if (!std::filesystem::exists(file))
+        return {};
+    File opened(file, O_RDONLY);
+    const std::size_t size = std::filesystem::file_size(file);
+    const bool withAccuracy = opened.read(0, 128).starts_with(trimmed(metricsHeader(true)));
+    constexpr std::size_t twoLines = 400;
+    const bool whole = size <= count * twoLines;
+    History history;
+    for (std::size_t i = 0; i < (whole ? 1 : count); ++i) {
+        const std::string block =
+            whole ? opened.read(0, size) : opened.read((size - twoLines) * i / (count - 1), twoLines);
+        std::string_view rest = block;
+        // The first line of a block is the header, or the end of another line.
+        rest.remove_prefix(rest.find('\n') + 1);
+        for (std::size_t end = 0; (end = rest.find('\n')) != std::string_view::npos; rest.remove_prefix(end + 1))
+            if (EpochMetrics metrics; parseLine(trimmed(rest.substr(0, end)), withAccuracy, metrics))
+                history.push_back(metrics);
+    }
+    return history;
 }
 
 } // namespace cairn

@@ -17,6 +17,8 @@ std::string formatMetrics(std::span<const EpochMetrics> history, bool withAccura
 
 /// An absent file is an empty history, and a last line that a crash cut short is passed over.
 History readMetrics(const Path& file);
+/// About `count` evenly spaced epochs and the last, found without reading the rest. Damaged lines are passed over.
+History sampleMetrics(const Path& file, std::size_t count);
 
 /// Null if the history has no such epoch.
 const EpochMetrics* findEpoch(std::span<const EpochMetrics> history, std::int64_t epoch);

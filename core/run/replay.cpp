@@ -1,5 +1,7 @@
 #include "core/run/replay.h"
 
+#include "core/run/library/label.h"
+
 #include <algorithm>
 
 namespace cairn {
@@ -30,7 +32,8 @@ LiveRun::Epoch Replayer::advance(const Progress& progress) {
 RunCheckpoint Replayer::checkout(std::int64_t epoch, const Progress& progress) {
     const Origin& origin = m_run.record.origin;
     if (epoch < 0 || epoch > m_run.latest.epoch())
-        throw Error(m_run.folder.path().string(), " has no epoch ", epoch, ". Its latest is ", m_run.latest.epoch(), '.');
+        throw Error(m_run.folder.path().string(), " has no epoch ", epoch, ". Its latest is ", m_run.latest.epoch(),
+                    '.');
     if (epoch < origin.epoch)
         return checkoutFromParent(epoch, progress);
 
@@ -54,9 +57,10 @@ RunCheckpoint Replayer::checkoutFromParent(std::int64_t epoch, const Progress& p
     const std::string begins = concat("This run's record begins at epoch ", origin.epoch, ", so epoch ", epoch);
     if (origin.kind != Origin::Kind::Branch)
         throw Error(begins, " cannot be rebuilt: it was trained before ", origin.source.string(), " was saved.");
-    if (!RunFolder(origin.source).holdsRun() || origin.source == m_run.folder.path())
+    const Path parent = currentPlaceOf(origin.source);
+    if (!RunFolder(parent).holdsRun() || parent == m_run.folder.path())
         throw Error(begins, " belongs to its parent, which is no longer at ", origin.source.string(), '.');
-    RunCheckpoint inherited = Replayer(openRun(origin.source), m_data, m_movedData).checkout(epoch, progress);
+    RunCheckpoint inherited = Replayer(openRun(parent), m_data, m_movedData).checkout(epoch, progress);
     const EpochMetrics* recorded = findEpoch(m_run.history, epoch);
     if (recorded && !sameMeasure(recorded->validation.loss, inherited.state.validation.loss))
         throw Error(begins, " belongs to its parent, but ", origin.source.string(), " now holds another run.");

@@ -22,6 +22,8 @@ void RunFiles::adopt(const RunRecord& record, std::string_view metrics) {
     replaceFile(m_folder.metrics(), metrics);
     m_metricsBytes = metrics.size();
     m_shelf.emplace(m_folder, record.experiment.snapshotMegabytes * 1'000'000);
+    if (record.experiment.tensorboard)
+        m_events.emplace(m_folder.path(), readMetrics(m_folder.metrics()));
 }
 
 void RunFiles::create(const RunRecord& record, const RunState& start, const History& history,
@@ -65,6 +67,8 @@ void RunFiles::commit(const Unsaved& unsaved) {
         saveRunCheckpoint(m_folder.latest(), m_record, *unsaved.latest);
         m_shelf->offer(unsaved.latest->epoch(), seconds);
     }
+    if (m_events)
+        m_events->append(unsaved.metrics);
     m_metricsBytes += lines.size();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/logs/event_file.h"
 #include "core/run/metrics_file.h"
 #include "core/run/run_checkpoint.h"
 #include "core/run/snapshot_shelf.h"
@@ -44,6 +45,7 @@ private:
     RunLock m_lock;
     RunRecord m_record;
     std::optional<SnapshotShelf> m_shelf;
+    std::optional<EventWriter> m_events;
     /// The length of metrics.csv at the last whole commit.
     std::size_t m_metricsBytes = 0;
 };

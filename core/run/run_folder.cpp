@@ -93,4 +93,18 @@ void createFolders(const Path& folder) {
         throw Error("Cannot make the folder ", folder.string(), ": ", cause.message(), '.');
 }
 
+Path branchFolder(const Path& parent, std::int64_t epoch) {
+    return unusedPath(parent.parent_path(), concat(parent.filename().string(), "-from-", epoch));
+}
+
+void requireOutsideRuns(const Path& file) {
+    const Path path = fs::weakly_canonical(fs::absolute(file));
+    const RunFolder beside(path.parent_path());
+    const RunFolder above(path.parent_path().parent_path());
+    const std::array own{beside.best(), beside.latest(), beside.metrics(), beside.experiment(), beside.testLooks()};
+    if ((beside.holdsRun() && std::ranges::count(own, path) > 0) ||
+        (above.holdsRun() && beside.path() == above.snapshots()))
+        throw Error(file.string(), " is part of a run. Choose another name.");
+}
+
 } // namespace cairn

@@ -24,6 +24,7 @@ public:
     Path snapshots() const { return m_path / "snapshots"; }
     Path snapshot(std::int64_t epoch) const;
     Path testLooks() const { return m_path / "test_looks.csv"; }
+    Path label() const { return m_path / "label.toml"; }
     Path lock() const { return m_path / ".lock"; }
 
     bool holdsRun() const;
@@ -54,6 +55,10 @@ private:
 
 /// `folder/stem`, with a number added if that exists.
 Path unusedPath(const Path& folder, std::string_view stem);
+/// An unused name beside a run, for a branch from this epoch.
+Path branchFolder(const Path& parent, std::int64_t epoch);
+/// Throws an Error if saving this file would overwrite part of a run.
+void requireOutsideRuns(const Path& file);
 void createFolders(const Path& folder);
 
 } // namespace cairn

@@ -17,10 +17,12 @@ std::string describeDivergence(const EpochMetrics& metrics) {
 } // namespace
 
 Session::Session(ReadyRun ready, double pace, bool step)
-    : m_stepping(step), m_pace(pace), m_status{.epoch = ready.run.epoch(),
-                                               .best = ready.run.best(),
-                                               .rateChanges = ready.run.rateChanges(),
-                                               .folder = ready.files.folder().path()},
+    : m_stepping(step),
+      m_pace(pace),
+      m_status{.epoch = ready.run.epoch(),
+               .best = ready.run.best(),
+               .rateChanges = ready.run.rateChanges(),
+               .folder = ready.files.folder().path()},
       m_thread(&Session::work, this, std::move(ready.run), std::make_unique<RunWriter>(std::move(ready.files))) {}
 
 Session::~Session() {
@@ -79,9 +81,20 @@ SessionStatus Session::drain(History& fresh) {
     return m_status;
 }
 
-void Session::waitFor(std::chrono::milliseconds time) {
-    std::unique_lock lock(m_mutex);
-    m_changed.wait_for(lock, time, [&] { return m_status.activity == Activity::Ended; });
+SessionStatus Session::finish(const Watcher& watch) {
+    for (;;) {
+        std::unique_lock lock(m_mutex);
+        m_changed.wait_for(lock, std::chrono::milliseconds(100), [&] { return m_status.activity == Activity::Ended; });
+        lock.unlock();
+        History fresh;
+        SessionStatus status = drain(fresh);
+        if (watch)
+            watch(status, fresh);
+        if (status.activity == Activity::Ended)
+            return status;
+        if (status.activity == Activity::WaitingForDisk)
+            stop(true);
+    }
 }
 
 void Session::waitWhilePaused(std::unique_lock<std::mutex>& lock) {

@@ -54,8 +54,10 @@ public:
 
     /// Moves the epochs that ended since the last call to the end of `fresh`.
     SessionStatus drain(History& fresh);
-    /// Returns early if the session ends.
-    void waitFor(std::chrono::milliseconds time);
+    using Watcher = std::function<void(const SessionStatus&, const History& fresh)>;
+    /// Waits for the end, with nobody there to ask: a disk that fails stops the run. `watch` is called ten times a
+    /// second, and at the end.
+    SessionStatus finish(const Watcher& watch = {});
 
 private:
     using Clock = std::chrono::steady_clock;

@@ -151,7 +151,8 @@ Codec<std::string> device() {
 template <typename Field, typename... Members>
 Setting setting(std::string_view key, const Codec<Field>& codec, Members... members) {
     return {key, [=](Experiment& experiment, const Value& value) { (experiment.*....*members) = codec.read(value); },
-            [=](const Experiment& experiment) { return codec.write((experiment.*....*members)); }};
+            [=](const Experiment& experiment) { return codec.write((experiment.*....*members)); },
+            [=](Experiment& experiment) { (experiment.*....*members) = (Experiment().*....*members); }};
 }
 
 std::vector<Setting> listSettings() {
@@ -202,6 +203,7 @@ std::vector<Setting> listSettings() {
         setting("train.device", device(), &Experiment::device),
         setting("train.threads", unlessZero(whole<int>(0, 256)), recipe, &Recipe::threads),
         setting("train.snapshot_mb", whole(0), &Experiment::snapshotMegabytes),
+        setting("train.tensorboard", unlessZero(flag()), &Experiment::tensorboard),
     };
 }
 

@@ -11,11 +11,12 @@ struct Setting {
     std::function<void(Experiment&, const Value&)> set;
     /// None where the file leaves the key out.
     std::function<Value(const Experiment&)> get;
+    std::function<void(Experiment&)> reset;
 };
 
 const std::vector<Setting>& settings();
 
 /// The settings that name data.
-constexpr std::array dataPaths{&DataSpec::source, &DataSpec::validation, &DataSpec::test};
+inline constexpr std::array dataPaths{&DataSpec::source, &DataSpec::validation, &DataSpec::test};
 
 } // namespace cairn

@@ -120,9 +120,9 @@ std::string machineCaveat(const Machine& recorded) {
     compare("", recorded.libraries, here.libraries);
     compare("the processor ", recorded.processor, here.processor);
     compare("the instructions ", recorded.instructions, here.instructions);
-    return changes.empty() ? ""
-                           : concat("This run was made with ", listed(changes),
-                                    ", so this machine cannot promise the same bits.");
+    return changes.empty()
+               ? ""
+               : concat("This run was made with ", listed(changes), ", so this machine cannot promise the same bits.");
 }
 
 std::shared_ptr<const Dataset> loadRunData(RunRecord& record, const Path& moved, const Progress& progress) {

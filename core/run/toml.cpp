@@ -9,6 +9,12 @@
 namespace cairn {
 namespace {
 
+std::string formatNode(const toml::node& node) {
+    std::ostringstream text;
+    text << toml::toml_formatter(node, toml::format_flags::allow_unicode_strings);
+    return text.str();
+}
+
 Value toValue(const toml::node& node, const std::string& path, TomlDocument& document) {
     document.lines.emplace(path, node.source().begin.line);
     if (const toml::table* table = node.as_table()) {
@@ -21,7 +27,7 @@ Value toValue(const toml::node& node, const std::string& path, TomlDocument& doc
     if (const toml::array* array = node.as_array()) {
         std::vector<Value> items;
         for (const toml::node& item : *array)
-            items.push_back(toValue(item, path, document));
+            items.push_back(toValue(item, concat(path, '.', items.size()), document));
         return Value::list(std::move(items));
     }
     if (const auto* flag = node.as_boolean())
@@ -32,12 +38,11 @@ Value toValue(const toml::node& node, const std::string& path, TomlDocument& doc
         return real->get();
     if (const auto* text = node.as_string())
         return text->get();
-    return concat(toml::toml_formatter(node));
+    return formatNode(node);
 }
 
 std::string formatText(const std::string& text) {
-    using Flags = toml::format_flags;
-    return concat(toml::toml_formatter(toml::value(text), Flags::allow_unicode_strings));
+    return formatNode(toml::value(text));
 }
 
 std::string formatEntry(const Value& key, const Value& value) {

@@ -9,7 +9,7 @@ namespace cairn {
 
 struct TomlDocument {
     Value root;
-    /// The line of each key, by dotted path.
+    /// The line of each key, by dotted path, in which an item of a list is its position: "step.0.title".
     std::map<std::string, std::int64_t> lines;
 };
 

@@ -56,8 +56,9 @@ std::optional<Difference> compareMetrics(const StoredRun& run, const EpochMetric
           {"fit_accuracy", recorded->fit.accuracy, replayed.fit.accuracy},
           {"val_accuracy", recorded->validation.accuracy, replayed.validation.accuracy}})
         if (!sameMeasure(then, now))
-            return Difference{replayed.epoch, run.folder.metrics(), name,
-                              concat("It records ", formatExact(then), ", and the replay gives ", formatExact(now), '.')};
+            return Difference{
+                replayed.epoch, run.folder.metrics(), name,
+                concat("It records ", formatExact(then), ", and the replay gives ", formatExact(now), '.')};
     return std::nullopt;
 }
 
@@ -130,10 +131,10 @@ Verification verifyRun(Replayer& replayer, std::optional<std::int64_t> firstEpoc
     result.epoch = difference->epoch;
     result.file = difference->file.lexically_relative(run.folder.path()).string();
     result.item = difference->item;
-    result.summary = trimmed(concat("The first difference is at epoch ", formatCount(result.epoch), ", in ",
-                                    result.item, result.item.empty() ? "" : " of ", result.file, ". ",
-                                    difference->detail, difference->detail.empty() ? "" : " ",
-                                    machineCaveat(run.record.machine)));
+    result.summary =
+        trimmed(concat("The first difference is at epoch ", formatCount(result.epoch), ", in ", result.item,
+                       result.item.empty() ? "" : " of ", result.file, ". ", difference->detail,
+                       difference->detail.empty() ? "" : " ", machineCaveat(run.record.machine)));
     return result;
 }
 

@@ -1,7 +1,7 @@
 """Prints predictions as CSV.
 
-    python predict.py TABLE.csv          commas, a header, decimal points and ISO dates
-    python predict.py IMAGE_OR_FOLDER    needs Pillow
+python predict.py TABLE.csv          commas, a header, decimal points and ISO dates
+python predict.py IMAGE_OR_FOLDER    needs Pillow
 """
 
 import csv

@@ -30,7 +30,10 @@ std::optional<std::int64_t> integerAt(const Value& dict, std::string_view key) {
 class Restorer {
 public:
     Restorer(const WeightFile& file, Experiment experiment, const Dataset& data, const PythonResumeOptions& options)
-        : m_root(file.checkpoint.root), m_experiment(std::move(experiment)), m_data(data), m_options(options),
+        : m_root(file.checkpoint.root),
+          m_experiment(std::move(experiment)),
+          m_data(data),
+          m_options(options),
           m_network(objectiveOf(newRecord(m_experiment, data)).network) {}
 
     PythonResume restore(const WeightFile& file) {
@@ -106,9 +109,10 @@ private:
         setOptimizerState(Dict{});
         const Value root = m_options.optimizerFile.empty() ? m_root : openCheckpoint(m_options.optimizerFile).root;
         const auto afresh = [&] {
-            return concat(text, " starts afresh", OptimizerSettings(text).rule.slots.empty()
-                                                      ? ", and has no state to lose."
-                                                      : ", so the curve will part from the unbroken run's.");
+            return concat(text, " starts afresh",
+                          OptimizerSettings(text).rule.slots.empty()
+                              ? ", and has no state to lose."
+                              : ", so the curve will part from the unbroken run's.");
         };
         try {
             const Value state = findOptimizerState(root);
@@ -130,7 +134,8 @@ private:
     std::vector<std::pair<std::int64_t, std::string>> epochEvidence() const {
         const std::int64_t rows = m_data.of(Split::Fit).rows;
         const std::int64_t batch = m_experiment.recipe.batchSize.value_or(rows);
-        const std::int64_t perEpoch = std::max<std::int64_t>(1, (rows + (m_experiment.recipe.dropLast ? 0 : batch - 1)) / batch);
+        const std::int64_t perEpoch =
+            std::max<std::int64_t>(1, (rows + (m_experiment.recipe.dropLast ? 0 : batch - 1)) / batch);
         std::vector<std::pair<std::int64_t, std::string>> evidence;
         if (const auto steps = m_steps ? m_steps : integerAt(m_root, "global_step"); steps && *steps % perEpoch == 0)
             evidence.emplace_back(*steps / perEpoch, concat("its ", counted(*steps, "step")));
@@ -145,8 +150,9 @@ private:
         std::vector<std::pair<std::int64_t, std::string>> evidence = epochEvidence();
         if (!stored) {
             done = evidence.empty() ? 0 : std::max<std::int64_t>(0, evidence[0].first);
-            return note("epoch", Status::Absent, evidence.empty() ? "The new run counts from 1."
-                        : concat(counted(done, "epoch"), " done, going by ", evidence[0].second, '.'));
+            return note("epoch", Status::Absent,
+                        evidence.empty() ? "The new run counts from 1."
+                                         : concat(counted(done, "epoch"), " done, going by ", evidence[0].second, '.'));
         }
         if (m_options.firstEpoch)
             evidence = {{*stored + 1 - *m_options.firstEpoch, "your answer"}};
@@ -157,8 +163,9 @@ private:
                 evidence.emplace_back(count, "the length of its history");
         if (*stored == 0)
             evidence.emplace_back(1, "its being 0");
-        const auto found = std::ranges::find_if(
-            evidence, [&](const auto& one) { return one.first >= 0 && (one.first == *stored || one.first == *stored + 1); });
+        const auto found = std::ranges::find_if(evidence, [&](const auto& one) {
+            return one.first >= 0 && (one.first == *stored || one.first == *stored + 1);
+        });
         if (found == evidence.end())
             throw EpochUnclear("The file says epoch ", *stored, ", and nothing in it shows whether its script counts ",
                                "from 0 or from 1. Pass --first-epoch 0 if ", *stored + 1, " epochs are done, or ",
@@ -171,8 +178,8 @@ private:
 
     void takeScheduler() {
         std::string& text = m_experiment.recipe.scheduler;
-        const std::string otherwise =
-            text.empty() ? "The rate stays as it is." : text + " counts its epochs from here, so its changes come late.";
+        const std::string otherwise = text.empty() ? "The rate stays as it is."
+                                                   : text + " counts its epochs from here, so its changes come late.";
         if (m_scheduler.isNone())
             return note("scheduler", Status::Absent, otherwise);
         try {
@@ -184,7 +191,8 @@ private:
             makeScheduler(*found, m_rate)->load(m_scheduler);
             text = *found;
             m_state.trainer.scheduler = m_scheduler;
-            note("scheduler", Status::Restored, text, isSchedulerBehind() ? ", saved before its step, which Cairn took." : ".");
+            note("scheduler", Status::Restored, text,
+                 isSchedulerBehind() ? ", saved before its step, which Cairn took." : ".");
         } catch (const Error& reason) {
             note("scheduler", Status::Declined, reason.what(), ' ', otherwise);
         }
@@ -242,13 +250,15 @@ private:
                         .validation = {stored->value, stored->value}},
                        monitor);
         if (!usable && history.size() < 2)
-            return note("best", stored ? Status::Declined : Status::Absent,
-                        stored ? concat(stored->key, " is not the ", monitorName(monitor), " that train.monitor names. ") : "",
-                        "The best is counted from this checkpoint on.");
+            return note(
+                "best", stored ? Status::Declined : Status::Absent,
+                stored ? concat(stored->key, " is not the ", monitorName(monitor), " that train.monitor names. ") : "",
+                "The best is counted from this checkpoint on.");
         note("best", Status::Restored, formatMonitored(best.value, monitor),
-             best.epoch == m_state.epoch() ? ", which is this checkpoint."
-             : concat(best.epoch > 0 ? concat(" at epoch ", best.epoch) : " at an earlier epoch",
-                      ". Its weights are not in this file, so best.pt appears once it is beaten."));
+             best.epoch == m_state.epoch()
+                 ? ", which is this checkpoint."
+                 : concat(best.epoch > 0 ? concat(" at epoch ", best.epoch) : " at an earlier epoch",
+                          ". Its weights are not in this file, so best.pt appears once it is beaten."));
     }
 
     const Value& m_root;
@@ -279,7 +289,8 @@ ReadyRun createRun(PythonResume resume, std::shared_ptr<const Dataset> data, con
                     run.record().experiment.epochs, ". Raise it.");
     const RunCheckpoint here{run.record(), run.state()};
     const bool isBest = run.epoch() > 0 && run.best().epoch == run.epoch();
-    return createRun(std::move(resume.run), std::move(data), folder, std::move(resume.history), isBest ? &here : nullptr);
+    return createRun(std::move(resume.run), std::move(data), folder, std::move(resume.history),
+                     isBest ? &here : nullptr);
 }
 
 } // namespace cairn

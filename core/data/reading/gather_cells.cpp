@@ -4,9 +4,8 @@
 #include "core/data/reading/column_clues.h"
 #include "core/data/reading/number_cell.h"
 
-#include <unistd.h>
-
 #include <fstream>
+#include <unistd.h>
 #include <utility>
 
 namespace cairn::reading {

@@ -3,6 +3,7 @@
 #include "core/data/reading/cells.h"
 
 #include <QString>
+
 #include <fast_float/fast_float.h>
 
 #include <algorithm>

@@ -4,9 +4,8 @@
 
 #include <QStringDecoder>
 
-#include <sys/mman.h>
-
 #include <algorithm>
+#include <sys/mman.h>
 
 namespace cairn::reading {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <QIODevice>
 #include <QXmlStreamReader>
+
 #include <zip.h>
 
 namespace cairn::reading {

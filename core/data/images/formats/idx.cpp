@@ -5,6 +5,7 @@
 
 #include <QRegularExpression>
 #include <QtEndian>
+
 #include <zlib.h>
 
 #include <algorithm>

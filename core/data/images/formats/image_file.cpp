@@ -3,11 +3,10 @@
 #include "core/base/error.h"
 #include "core/data/images/formats/decoders.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace cairn {
 namespace {

@@ -2,6 +2,7 @@
 #include "core/data/images/formats/decoders.h"
 
 #include <QScopeGuard>
+
 #include <png.h>
 
 #include <algorithm>

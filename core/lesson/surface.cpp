@@ -1,0 +1,59 @@
+#include "core/lesson/surface.h"
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+Samples gridOf(std::int64_t side) {
+    std::vector<float> inputs;
+    const auto at = [&](std::int64_t cell) {
+        return static_cast<float>(Surface::reach * (static_cast<double>(2 * cell + 1) / static_cast<double>(side) - 1));
+    };
+    for (std::int64_t row = 0; row < side; ++row)
+        for (std::int64_t column = 0; column < side; ++column)
+            inputs.insert(inputs.end(), {at(column), at(row)});
+    return {side * side, {2}, Bytes::own(std::move(inputs))};
+}
+
+/// The outputs of the network's first layers, unit by unit.
+std::vector<std::vector<float>> unitsAfter(const Model& model, const std::vector<Call>& layers) {
+    const Objective front{Network(formatCalls(layers), {2}), model.objective.loss};
+    StateDict weights = model.weights;
+    std::erase_if(weights, [&](const NamedArray& tensor) {
+        return std::ranges::count(front.network.entries(), tensor.name, &Entry::key) == 0;
+    });
+    const Judgement judgement = judge(front, weights, gridOf(Surface::unitSide), 1);
+    std::vector<std::vector<float>> units(judgement.width);
+    for (std::size_t i = 0; i < judgement.outputs.size(); ++i)
+        units[i % units.size()].push_back(judgement.outputs[i]);
+    return units;
+}
+
+} // namespace
+
+float shadeOfTarget(const Preprocessing& preprocessing, float target) {
+    const auto classes = static_cast<float>(preprocessing.classes.size());
+    return classes > 1 ? 2 * target / (classes - 1) - 1 : std::clamp(target / 2, -1.0F, 1.0F);
+}
+
+Surface surfaceOf(const Model& model, bool withUnits) {
+    const Loss& loss = model.objective.loss;
+    const Judgement judgement = model.judge(gridOf(Surface::side));
+    Surface surface;
+    for (std::int64_t cell = 0; cell < std::int64_t{Surface::side} * Surface::side; ++cell) {
+        const std::span<const float> outputs = judgement.row(cell);
+        surface.decision.push_back(
+            loss.classes == 2
+                ? static_cast<float>(2 * loss.probability(outputs, 1) - 1)
+                : shadeOfTarget(model.preprocessing,
+                                loss.classes == 0 ? outputs[0] : static_cast<float>(loss.predictedClass(outputs))));
+    }
+    const std::vector<Call>& calls = model.objective.network.calls();
+    for (auto call = calls.begin() + 1; withUnits && call != calls.end(); ++call)
+        if (call->name == "Linear")
+            surface.layers.push_back(unitsAfter(model, {calls.begin(), call}));
+    return surface;
+}
+
+} // namespace cairn

@@ -1,0 +1,24 @@
+#include "core/lesson/training_mode.h"
+
+#include "core/model/weights.h"
+#include "core/train/batch.h"
+#include "core/train/generator.h"
+
+#include <ATen/core/Tensor.h>
+
+namespace cairn {
+
+Judgement judgeInTrainingMode(const Model& model, const Samples& samples, std::int64_t seed) {
+    const ComputeScope scope(1);
+    Weights weights(model.objective.network);
+    weights.load(model.weights);
+    const Generator noise(seed);
+    const Plan plan(model.objective.network, weights, samples.rows, &noise.aten());
+    gatherRows(samples, rowsInOrder(samples.rows), plan.input().mutable_data_ptr<float>());
+    plan.forward();
+    const at::Tensor outputs = plan.output().contiguous();
+    const float* const first = outputs.const_data_ptr<float>();
+    return {outputs.size(1), {first, first + outputs.numel()}};
+}
+
+} // namespace cairn

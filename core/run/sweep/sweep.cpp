@@ -1,0 +1,161 @@
+#include "core/run/sweep/sweep.h"
+
+#include "core/base/error.h"
+#include "core/base/value_lists.h"
+#include "core/model/arguments.h"
+#include "core/run/run_checkpoint.h"
+#include "core/run/run_folder.h"
+#include "core/run/toml.h"
+
+#include <algorithm>
+#include <iomanip>
+#include <random>
+
+namespace cairn {
+namespace {
+
+constexpr std::int64_t mostTrials = 100'000;
+constexpr const char* planFile = "sweep.toml";
+constexpr const char* baseFile = "base.toml";
+
+/// The values of each key, in the order in which the keys first come.
+std::vector<std::vector<std::string>> axesOf(const std::vector<std::string>& variations) {
+    std::vector<std::vector<std::string>> axes;
+    for (const std::string& variation : variations) {
+        const std::size_t equals = variation.find('=');
+        if (equals == std::string::npos)
+            throw Error("--vary ", variation, ": write KEY=VALUE, such as train.batch_size=32.");
+        const auto axis = std::ranges::find_if(
+            axes, [&](const auto& values) { return values[0].starts_with(variation.substr(0, equals + 1)); });
+        (axis == axes.end() ? axes.emplace_back() : *axis).push_back(variation);
+    }
+    return axes;
+}
+
+/// From 0 up to 1, and the same on every machine, which the standard's distributions are not.
+double drawFraction(std::mt19937_64& engine) {
+    return std::ldexp(static_cast<double>(engine() >> 11), -53);
+}
+
+std::string drawFrom(const Call& call, double fraction) {
+    const Arguments range(call, "low, high");
+    const double low = range.number("low", call.name == "loguniform" ? 1e-300 : -1e300);
+    const double high = range.number("high", low);
+    if (call.name == "randint")
+        return concat(std::llround(low + std::floor(fraction * (high - low + 1))));
+    return concat(std::setprecision(4),
+                  call.name == "uniform" ? std::lerp(low, high, fraction) : low * std::pow(high / low, fraction));
+}
+
+/// The text with a number in place of each distribution. Without an engine, a distribution is an Error.
+std::string withDraws(std::string text, std::mt19937_64* engine) {
+    for (const std::string_view name : {"loguniform(", "uniform(", "randint("}) {
+        for (std::size_t at = 0; (at = text.find(name)) != std::string::npos;) {
+            if (!engine)
+                throw Error(text, " draws at random. Say how many draws to make, with --random N.");
+            const std::size_t length = std::min(text.find(')', at), text.size()) + 1 - at;
+            text.replace(at, length,
+                         drawFrom(parseCall(text.substr(at, length), "distribution"), drawFraction(*engine)));
+        }
+    }
+    return text;
+}
+
+std::vector<Variant> variantsOf(const SweepDesign& design, std::int64_t seed) {
+    const auto axes = axesOf(design.variations);
+    double count = 1;
+    for (const auto& axis : axes)
+        count *= static_cast<double>(axis.size());
+    count = design.draws ? static_cast<double>(*design.draws) : count;
+    if (design.seeds < 1 || count < 1 || count * static_cast<double>(design.seeds) > mostTrials)
+        throw Error("A sweep has from 1 to ", formatCount(mostTrials), " runs, but this one would have ",
+                    formatScore(count * static_cast<double>(design.seeds)), '.');
+    std::mt19937_64 engine(static_cast<std::uint64_t>(seed));
+    std::vector<Variant> variants(static_cast<std::size_t>(count));
+    for (std::size_t index = 0; index < variants.size(); ++index) {
+        std::size_t stride = variants.size();
+        for (const auto& axis : axes) {
+            const std::size_t choice = design.draws ? engine() : index / (stride /= axis.size());
+            variants[index].push_back(withDraws(axis[choice % axis.size()], design.draws ? &engine : nullptr));
+        }
+    }
+    return variants;
+}
+
+/// A varied path is relative to the current folder, which will be another when the sweep is taken up again.
+Variant withAbsolutePaths(const Experiment& base, Variant variant) {
+    for (std::string& assignment : variant) {
+        Experiment changed = base;
+        applyOverrides(changed, {assignment});
+        for (const SettingChange& change : differences(base, changed))
+            if (change.key == "data.source" || change.key == "data.validation" || change.key == "data.test")
+                assignment = change.asOverride();
+    }
+    return variant;
+}
+
+} // namespace
+
+Sweep Sweep::create(const Experiment& base, const SweepDesign& design, const Path& folder) {
+    Sweep sweep;
+    sweep.m_folder = RunFolder(folder).path();
+    sweep.m_base = base;
+    sweep.m_seeds = design.seeds;
+    for (const Variant& variant : variantsOf(design, base.seed))
+        sweep.m_variants.push_back(withAbsolutePaths(base, variant));
+    if (isIn(folder)) {
+        const Sweep held = open(folder);
+        if (held.m_base != base || held.m_variants != sweep.m_variants || held.m_seeds != design.seeds)
+            throw Error(folder.string(), " already holds another sweep. Choose another folder.");
+        return sweep;
+    }
+    if (std::filesystem::exists(folder) && !std::filesystem::is_empty(folder))
+        throw Error(folder.string(), " is not empty. Choose a new folder for the sweep.");
+    createFolders(folder);
+    replaceFile(folder / baseFile, formatExperiment(base, sweep.m_folder));
+    const Value variants = listOf(sweep.m_variants, [](const Variant& variant) { return listOf(variant); });
+    replaceFile(folder / planFile,
+                formatToml(Value::dict({{"format", formatVersion}, {"seeds", design.seeds}, {"variants", variants}})));
+    return sweep;
+}
+
+Sweep Sweep::open(const Path& folder) {
+    Sweep sweep;
+    sweep.m_folder = RunFolder(folder).path();
+    const Value plan = parseToml(readFile(folder / planFile), (folder / planFile).string()).root;
+    sweep.m_base = loadExperiment(folder / baseFile);
+    try {
+        if (plan.at("format").integer() > formatVersion)
+            throw Error("It comes from a later Cairn.");
+        sweep.m_seeds = std::clamp<std::int64_t>(plan.at("seeds").integer(), 1, mostTrials);
+        sweep.m_variants = itemsIn<Variant>(plan.at("variants"), textsIn);
+    } catch (const Error& error) {
+        throw Error((folder / planFile).string(), " cannot be read. ", error.what());
+    }
+    return sweep;
+}
+
+bool Sweep::isIn(const Path& folder) {
+    std::error_code unreadable;
+    return std::filesystem::exists(folder / planFile, unreadable) &&
+           std::filesystem::exists(folder / baseFile, unreadable);
+}
+
+Experiment Sweep::experimentOf(std::int64_t trial) const {
+    Experiment experiment = m_base;
+    applyOverrides(experiment, m_variants.at(trial / m_seeds));
+    experiment.seed += trial % m_seeds;
+    experiment.recipe.threads = std::max(1, experiment.recipe.threads);
+    return experiment;
+}
+
+Path Sweep::folderOf(std::int64_t trial) const {
+    const auto digits = static_cast<int>(std::max<std::size_t>(3, std::to_string(trials() - 1).size()));
+    return m_folder / concat(std::setfill('0'), std::setw(digits), trial);
+}
+
+Path Sweep::failureOf(std::int64_t trial) const {
+    return folderOf(trial) += "-failed.txt";
+}
+
+} // namespace cairn
