@@ -1,3 +1,8 @@
+add_subdirectory(engine)
+if(CAIRN_ENGINE_ONLY)
+    return()
+endif()
+
 set(CAIRN_SAMPLES "${PROJECT_SOURCE_DIR}/../shared/samples" CACHE PATH "Real files; tests that need one skip without it")
 
 add_subdirectory(support)
@@ -27,10 +32,18 @@ function(cairn_add_test_program program)
     target_link_libraries(${program} PRIVATE cairn_test_support)
 endfunction()
 
-cairn_add_test_program(core_tests base)
-target_link_libraries(core_tests PRIVATE cairn_base)
+cairn_add_test_program(core_tests base checkpoint data model train run analysis lesson)
+add_dependencies(core_tests cairn-cli)
 
-cairn_add_test_program(checkpoint_tests checkpoint)
-target_link_libraries(checkpoint_tests PRIVATE cairn_checkpoint)
-add_subdirectory(checkpoint/timing)
+add_subdirectory(bench)
 add_subdirectory(fuzz)
+
+# The command line is tested from Python, beside the PyTorch that it must agree with.
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" cli/test_*.py)
+foreach(script IN LISTS scripts)
+    string(REGEX REPLACE "test_(.*)\\.py" "\\1" name ${script})
+    add_test(NAME ${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+             COMMAND "${PROJECT_SOURCE_DIR}/.deps/python/bin/python" -B -m pytest -q -p no:cacheprovider ${script})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900
+        ENVIRONMENT "CAIRN_PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};CAIRN_SAMPLES=${CAIRN_SAMPLES}")
+endforeach()

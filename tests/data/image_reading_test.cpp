@@ -187,7 +187,7 @@ private slots:
 
         const Path train = scratch.write("MNIST/raw/train-images-idx3-ubyte", idx({2, 1, 2}, "abcd"));
         const Path trainLabels = scratch.write("MNIST/raw/train-labels-idx1-ubyte", idx({2}, "\12\2"));
-        QCOMPARE(test::runProgram("gzip", {"--keep", train, trainLabels}).status, 0);
+        QCOMPARE(runProcess("gzip", {"--keep", train, trainLabels}).status, 0);
         std::filesystem::remove(trainLabels);
         const ImageSource source = readImages(scratch.path());
         QCOMPARE(source.main.shape, (Shape{1, 1, 2}));
@@ -283,7 +283,7 @@ private slots:
 
         const test::Scratch scratch;
         const Path archive = test::sample("images/cifar10-subset.tar.xz");
-        QCOMPARE(test::runProgram("tar", {"-xf", archive, "-C", scratch.path()}).status, 0);
+        QCOMPARE(runProcess("tar", {"-xf", archive, "-C", scratch.path()}).status, 0);
         const ImageSource cifar = readImages(scratch.path());
         QCOMPARE(cifar.main.count + cifar.validation->count, 12'000);
         QCOMPARE(cifar.main.classes.front(), "airplane");

@@ -2,8 +2,6 @@
 
 #include "core/base/error.h"
 
-#include <QProcess>
-
 #include <fstream>
 
 namespace cairn::test {
@@ -26,22 +24,10 @@ Path program(const Path& name) {
     return Path(QCoreApplication::applicationDirPath().toStdString()) / name;
 }
 
-Outcome runProgram(const Path& program, const std::vector<std::string>& arguments) {
-    QStringList words;
-    for (const std::string& argument : arguments)
-        words.append(QString::fromStdString(argument));
-    QProcess process;
-    process.start(QString::fromStdString(program.string()), words);
-    if (!process.waitForFinished(600'000))
-        throw std::runtime_error(concat(program, ": ", process.errorString().toStdString()));
-    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
-            process.readAllStandardOutput().toStdString(), process.readAllStandardError().toStdString()};
-}
-
 std::string runPython(const Path& script, const std::vector<std::string>& arguments) {
     std::vector<std::string> words{"-B", sourceFile("tests" / script)};
     words.insert(words.end(), arguments.begin(), arguments.end());
-    const Outcome outcome = runProgram(sourceFile(".deps/python/bin/python"), words);
+    const ProcessOutcome outcome = runProcess(sourceFile(".deps/python/bin/python"), words);
     if (outcome.status != 0)
         throw std::runtime_error(concat(script, " failed:\n", outcome.out, outcome.err));
     return outcome.out;

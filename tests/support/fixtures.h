@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/file.h"
+#include "core/run/process.h"
 
 #include <QTemporaryDir>
 #include <QTest>
@@ -37,18 +38,11 @@ private:
     QTemporaryDir m_folder;
 };
 
-struct Outcome {
-    int status = -1;
-    std::string out;
-    std::string err;
-};
-
 Path sourceFile(const Path& relative);
 Path sample(const Path& relative);
 /// A program of this build, such as "cairn-cli".
 Path program(const Path& name);
 
-Outcome runProgram(const Path& program, const std::vector<std::string>& arguments);
 /// Runs a script under tests/ in real Python PyTorch and returns its output. Throws if the script fails.
 std::string runPython(const Path& script, const std::vector<std::string>& arguments);
 

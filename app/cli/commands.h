@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/analysis/model.h"
+#include "core/analysis/python_run/python_resume.h"
+
+namespace cairn::cli {
+
+/// What the command line said. Each command reads the part that it declares in main.cpp.
+struct Options {
+    Path first;
+    Path second;
+    Path out;
+    Path experiment;
+    Path data;
+    Path init;
+    Path optimizerFile;
+    std::vector<std::string> overrides;
+    std::vector<std::string> variations;
+    std::string network;
+    std::string target;
+    std::string split = "validation";
+    LoadOptions load;
+    std::int64_t epoch = 0;
+    std::optional<std::int64_t> epochs;
+    std::optional<std::int64_t> patience;
+    std::optional<std::int64_t> firstEpoch;
+    std::optional<std::int64_t> lastEpoch;
+    std::optional<std::int64_t> seed;
+    std::optional<std::int64_t> draws;
+    std::int64_t seeds = 1;
+    int jobs = 0;
+    std::optional<std::int64_t> trial;
+    bool slurm = false;
+    std::vector<std::string> sbatchOptions;
+    bool statistics = false;
+    bool json = false;
+    Progress progress;
+
+    ModelOptions modelOptions() const {
+        return {experiment.empty() ? std::nullopt : std::optional(loadExperiment(experiment, overrides)), load, data};
+    }
+};
+
+/// What a command has to say, for people and for scripts.
+struct Answer {
+    enum class Status { Success, Negative, Failure, Interrupted };
+
+    std::string text;
+    std::vector<std::pair<Value, Value>> fields;
+    /// They go to stderr, or into the JSON.
+    std::vector<std::string> notes;
+    Status status = Status::Success;
+    /// The text is for another program, and goes out byte for byte.
+    bool textIsData = false;
+};
+
+Answer train(const Options& options);
+Answer resume(const Options& options);
+Answer branch(const Options& options);
+Answer checkout(const Options& options);
+Answer verify(const Options& options);
+Answer data(const Options& options);
+Answer inspect(const Options& options);
+Answer convert(const Options& options);
+Answer match(const Options& options);
+Answer evaluate(const Options& options);
+Answer predict(const Options& options);
+Answer compare(const Options& options);
+Answer exportModel(const Options& options);
+Answer sweep(const Options& options);
+Answer lesson(const Options& options);
+
+} // namespace cairn::cli

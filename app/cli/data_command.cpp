@@ -1,0 +1,72 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "core/base/value_lists.h"
+#include "core/data/profile.h"
+#include "core/run/toml.h"
+
+namespace cairn::cli {
+namespace {
+
+DataSpec specFor(const Options& options) {
+    std::vector<std::string> overrides = options.overrides;
+    if (!options.target.empty())
+        overrides.push_back("data.target=" + formatTomlValue(options.target));
+    if (options.first.extension() == ".toml")
+        return loadExperiment(options.first, overrides).data;
+    Experiment experiment;
+    overrides.insert(overrides.begin(), "data.source=" + formatTomlValue(options.first.string()));
+    applyOverrides(experiment, overrides);
+    return experiment.data;
+}
+
+void describeColumns(const DataProfile& profile, Answer& answer) {
+    std::vector<std::vector<std::string>> rows{{"column", "kind", "missing", "mean", ""}};
+    for (const ColumnProfile& column : profile.columns)
+        rows.push_back({column.name, std::string(kindName(column.kind)), formatCount(column.missing),
+                        column.kind == ColumnKind::Number ? formatScore(column.mean) : "", column.warning});
+    answer.text += concat(counted(profile.rows, "row"), ", ", counted(std::ssize(profile.columns), "column"), "\n\n",
+                          formatColumns(rows));
+    answer.fields.emplace_back("columns", listOf(profile.columns, [](const ColumnProfile& column) {
+                                   return Value::dict(
+                                       {{"name", column.name},
+                                        {"kind", std::string(kindName(column.kind))},
+                                        {"missing", column.missing},
+                                        {"mean", column.kind == ColumnKind::Number ? Value(column.mean) : Value()},
+                                        {"warning", column.warning.empty() ? Value() : Value(column.warning)}});
+                               }));
+}
+
+} // namespace
+
+Answer data(const Options& options) {
+    const DataSpec spec = specFor(options);
+    const Source source = readSource(spec, options.progress);
+    const DataProfile profile = profileData(source.main, spec.target, options.progress);
+    Answer answer{.notes = source.notes};
+    const std::int64_t rows = profile.rows;
+    if (source.main.table) {
+        describeColumns(profile, answer);
+    } else {
+        answer.text = concat(counted(rows, "image"), " of ", formatShape(source.main.images->shape), '\n');
+        answer.fields.emplace_back("shape", listOf(source.main.images->shape));
+        answer.fields.emplace_back("train_rows", rows);
+    }
+    for (const auto& [name, part] : {std::pair("validation", &source.validation), std::pair("test", &source.test)}) {
+        if (!*part)
+            continue;
+        answer.text += concat("and ", formatCount((*part)->rows()), " for ", name, '\n');
+        answer.fields.emplace_back(concat(name, "_rows"), (*part)->rows());
+    }
+    answer.fields.emplace(answer.fields.begin(), "rows", rows);
+    if (!profile.classes.empty()) {
+        std::vector<std::vector<std::string>> table{{"class", "rows"}};
+        for (const LabelCount& label : profile.classes)
+            table.push_back({label.label, formatCount(label.count)});
+        answer.text += '\n' + formatColumns(table);
+        answer.fields.emplace_back("classes", listOf(profile.classes, &LabelCount::label));
+        answer.fields.emplace_back("class_rows", listOf(profile.classes, &LabelCount::count));
+    }
+    return answer;
+}
+
+} // namespace cairn::cli

@@ -1,0 +1,183 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "core/base/value_lists.h"
+#include "core/run/branch.h"
+#include "core/run/launch.h"
+#include "core/run/verify.h"
+
+#include <iostream>
+
+namespace cairn::cli {
+namespace {
+
+/// Trains to the end, or to a signal, behind a progress bar. `last` follows the newest epoch.
+SessionStatus follow(ReadyRun ready, const std::stop_token& stop, EpochMetrics& last) {
+    const Experiment experiment = ready.run.record().experiment;
+    const auto firstEpoch = static_cast<double>(ready.run.epoch());
+    const auto start = std::chrono::steady_clock::now();
+    Session session(std::move(ready));
+    const std::stop_callback onSignal(stop, [&] { session.stop(true); });
+    ProgressBar bar;
+    return session.finish([&](const SessionStatus& status, const History& fresh) {
+        if (!fresh.empty())
+            last = fresh.back();
+        const double done = static_cast<double>(status.epoch) + status.epochFraction;
+        const auto total = static_cast<double>(experiment.epochs);
+        const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+        std::string text = concat("epoch ", formatCount(status.epoch), '/', formatCount(experiment.epochs));
+        if (last.epoch > 0)
+            text += concat("  fit ", formatScore(last.fit.loss), "  val ", formatScore(last.validation.loss));
+        if (done > firstEpoch)
+            text += concat("  ", formatDuration(elapsed.count() * (total - done) / (done - firstEpoch)), " left");
+        bar.show(done / total, text);
+    });
+}
+
+Answer trainToEnd(ReadyRun ready, const Options& options) {
+    Answer answer;
+    if (options.json)
+        answer.notes = ready.notes;
+    else
+        printNotes(ready.notes);
+    const Monitor monitor = ready.run.record().experiment.monitor;
+    EpochMetrics last = ready.history.empty() ? EpochMetrics() : ready.history.back();
+    const auto start = std::chrono::steady_clock::now();
+    const SessionStatus status = follow(std::move(ready), options.progress.stop, last);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    if (status.ending == Ending::Failed || status.ending == Ending::Diverged)
+        throw Error(status.problem);
+
+    const Best& best = status.best;
+    const double latest = monitored(last.validation, monitor);
+    answer.text = concat(status.ending == Ending::Stopped        ? "Interrupted and saved"
+                         : status.ending == Ending::EarlyStopped ? "Stopped early"
+                                                                 : "Finished",
+                         " at epoch ", formatCount(status.epoch), ", in ", status.folder.string(), '\n');
+    if (best.epoch != 0)
+        answer.text +=
+            formatColumns({{"Best:", best.epoch > 0 ? "epoch " + formatCount(best.epoch) : "an earlier epoch",
+                            concat(monitorName(monitor), ' ', formatMonitored(best.value, monitor))},
+                           {"Latest:", "epoch " + formatCount(status.epoch),
+                            concat(monitorName(monitor), ' ', formatMonitored(latest, monitor), ", ",
+                                   gapToBest(latest, best.value, monitor))}});
+    answer.fields = {{"epochs", status.epoch},
+                     {"best_epoch", best.epoch > 0 ? Value(best.epoch) : Value()},
+                     {concat("best_", monitorName(monitor)), best.value},
+                     {std::string(monitorName(monitor)), latest},
+                     {"ending", std::string(endingName(status.ending))},
+                     {"seconds", taken.count()},
+                     {"run", status.folder.string()}};
+    if (status.ending == Ending::Stopped)
+        answer.status = Answer::Status::Interrupted;
+    return answer;
+}
+
+std::vector<std::string> overridesAndLimits(const Options& options) {
+    std::vector<std::string> overrides = options.overrides;
+    if (options.epochs)
+        overrides.push_back(concat("train.epochs=", *options.epochs));
+    if (options.patience)
+        overrides.push_back("train.patience=" + (*options.patience > 0 ? concat(*options.patience) : "none"));
+    return overrides;
+}
+
+Answer resumeFromPython(const WeightFile& file, const Options& options) {
+    if (options.experiment.empty() || options.out.empty())
+        throw Error(options.first.string(), " was not written by Cairn, so it does not say what to train on. ",
+                    "Add --experiment EXP --out RUN.");
+    RunFolder(options.out).requireUnused();
+    const Experiment experiment = loadExperiment(options.experiment, overridesAndLimits(options));
+    const auto data = loadDataset(experiment.data, experiment.seed, options.progress);
+    PythonResume restored =
+        restorePythonRun(file, experiment, *data, {options.load, options.optimizerFile, options.firstEpoch});
+    const Checklist checklist = restored.checklist;
+    ReadyRun ready = createRun(std::move(restored), data, options.out);
+    if (!options.json) {
+        std::vector<std::vector<std::string>> rows;
+        for (const ChecklistItem& item : checklist)
+            rows.push_back({std::string(item.statusName()), item.part, item.detail});
+        std::cout << printable(formatColumns(rows)) << std::flush;
+    }
+    Answer answer = trainToEnd(std::move(ready), options);
+    answer.fields.emplace_back("checklist", listOf(checklist, [](const ChecklistItem& item) {
+                                   return Value::dict({{"part", item.part},
+                                                       {"status", std::string(item.statusName())},
+                                                       {"detail", item.detail}});
+                               }));
+    return answer;
+}
+
+Answer resumeInPlace(const Path& folder, const Options& options) {
+    if (!options.overrides.empty() || !options.experiment.empty() || !options.out.empty())
+        throw Error("A run resumes in its own folder, with its own settings. To change either, use branch.");
+    return trainToEnd(resumeRun(folder, {options.epochs, options.patience, options.data}, options.progress), options);
+}
+
+} // namespace
+
+Answer train(const Options& options) {
+    const Experiment experiment = loadExperiment(options.first, overridesAndLimits(options));
+    RunFolder(options.out).requireUnused();
+    if (options.init.empty()) {
+        const auto data = loadDataset(experiment.data, experiment.seed, options.progress);
+        return trainToEnd(startRun(experiment, data, options.out), options);
+    }
+    const WeightFile file = openWeights(options.init, options.load.location);
+    return trainToEnd(startFineTuning(file, experiment, options.load, options.out, options.progress), options);
+}
+
+Answer resume(const Options& options) {
+    if (!std::filesystem::is_regular_file(options.first))
+        return resumeInPlace(options.first, options);
+    const WeightFile file = openWeights(options.first, options.load.location);
+    if (!file.own)
+        return resumeFromPython(file, options);
+    const Path path = std::filesystem::canonical(options.first);
+    const RunFolder home(path.parent_path());
+    if (options.out.empty() && home.holdsRun() && path == home.latest())
+        return resumeInPlace(home.path(), options);
+    const Path out =
+        options.out.empty() ? branchFolder(home.holdsRun() ? home.path() : path, file.own->state.epoch()) : options.out;
+    Options branching = options;
+    if (!options.experiment.empty())
+        for (const std::string& change :
+             overridesToReach(file.own->record.experiment, loadExperiment(options.experiment)))
+            branching.overrides.insert(branching.overrides.begin(), change);
+    return trainToEnd(branchFromFile(path, overridesAndLimits(branching), out, options.data, options.progress),
+                      options);
+}
+
+Answer branch(const Options& options) {
+    Replayer parent(openRun(options.first), {}, options.data);
+    return trainToEnd(branchRun(parent, options.epoch, overridesAndLimits(options), options.out, options.progress),
+                      options);
+}
+
+Answer checkout(const Options& options) {
+    Replayer replayer(openRun(options.first), {}, options.data);
+    requireOutsideRuns(options.out);
+    const RunCheckpoint checkpoint = replayer.checkout(options.epoch, options.progress);
+    saveRunCheckpoint(options.out, checkpoint.record, checkpoint.state);
+    const double loss = checkpoint.state.validation.loss;
+    return {concat("Saved epoch ", formatCount(options.epoch), " (val_loss ", formatScore(loss), ") as ",
+                   options.out.string(), '\n'),
+            {{"epoch", checkpoint.state.epoch()}, {"val_loss", loss}},
+            replayer.notes()};
+}
+
+Answer verify(const Options& options) {
+    Replayer replayer(openRun(options.first), {}, options.data);
+    const Verification found = verifyRun(replayer, options.firstEpoch, options.lastEpoch, options.progress);
+    Answer answer{found.summary + '\n',
+                  {{"identical", found.identical},
+                   {"first_epoch", found.firstEpoch},
+                   {"last_epoch", found.lastEpoch},
+                   {"checkpoints_compared", found.checkpointsCompared}}};
+    if (!found.identical) {
+        answer.fields.insert(answer.fields.end(), {{"epoch", found.epoch}, {"file", found.file}, {"item", found.item}});
+        answer.status = Answer::Status::Negative;
+    }
+    return answer;
+}
+
+} // namespace cairn::cli

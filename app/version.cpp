@@ -1,0 +1,16 @@
+#include "app/version.h"
+
+#include "core/base/text.h"
+#include "core/run/run_checkpoint.h"
+
+#include <QtGlobal>
+
+namespace cairn {
+
+std::string versionText() {
+    const Machine machine = thisMachine();
+    return concat("Cairn ", CAIRN_VERSION, ", run format ", formatVersion, "\nLibTorch ", machine.libtorch, " (",
+                  machine.libraries, ", ", machine.instructions, ")\nQt ", qVersion());
+}
+
+} // namespace cairn

@@ -1,0 +1,2 @@
+add_executable(time_opening time_opening.cpp)
+target_link_libraries(time_opening PRIVATE cairn_checkpoint)
