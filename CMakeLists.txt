@@ -38,6 +38,7 @@ endfunction()
 
 add_subdirectory(core)
 if(NOT CAIRN_ENGINE_ONLY)
+    add_subdirectory(widgets)
     add_subdirectory(app)
 endif()
 

@@ -1,9 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "app/stop_signals.h"
-#include "app/version.h"
 #include "core/base/value_lists.h"
 #include "core/checkpoint/json.h"
+#include "core/run/version.h"
 
 #include <CLI/CLI.hpp>
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace cairn {
 namespace {
@@ -80,6 +81,19 @@ DataProfile profileData(const Part& part, const std::string& target, const Progr
             profile.classes = own.bars;
     }
     return profile;
+}
+
+std::string likelyTarget(const Table& table) {
+    std::vector<std::string> usable;
+    for (const Column& column : table.columns | std::views::reverse)
+        if (column.kind == ColumnKind::Number || column.kind == ColumnKind::Category)
+            usable.push_back(column.name);
+    for (const std::string_view ending :
+         {"target", "label", "outcome", "price", "value", "species", "survived", "quality"})
+        for (const std::string& name : usable)
+            if (lowercased(name).ends_with(ending))
+                return name;
+    return usable.empty() ? "" : usable.front();
 }
 
 } // namespace cairn

@@ -36,4 +36,7 @@ struct DataProfile {
 /// With a `target`, columns that give it away are flagged.
 DataProfile profileData(const Part& part, const std::string& target = {}, const Progress& progress = {});
 
+/// The column that a table is most likely meant to predict: one that is named so, or else the last usable one.
+std::string likelyTarget(const Table& table);
+
 } // namespace cairn

@@ -25,7 +25,7 @@ RunState carriedOver(RunState state, const Experiment& before, const Experiment&
     const bool newRate = old.learningRate() != now.learningRate() || old.arguments.name() != now.arguments.name();
     const double rate = newRate ? now.learningRate() : group.at("lr").number();
     trainer.optimizer = withEntry(trainer.optimizer, "param_groups", Value::list({withEntry(group, "lr", rate)}));
-    if (old.arguments.name() != now.arguments.name() || old.rule.slots != now.rule.slots ||
+    if (old.arguments.name() != now.arguments.name() || old.rule.stateNames != now.rule.stateNames ||
         before.recipe.freeze != after.recipe.freeze) {
         trainer.optimizer = withEntry(trainer.optimizer, "state", Dict{});
         notes.emplace_back("The optimizer starts afresh, because the parent's state does not fit it.");

@@ -37,19 +37,38 @@ RunCheckpoint Replayer::checkout(std::int64_t epoch, const Progress& progress) {
     if (epoch < origin.epoch)
         return checkoutFromParent(epoch, progress);
 
-    const RunState nearest = nearestCheckpoint(m_run.folder, epoch).state;
+    RunState nearest = nearestCheckpoint(m_run.folder, epoch).state;
     if (nearest.epoch() == epoch)
         return {m_run.record, nearest};
+    if (auto after = m_waypoints.upper_bound(epoch); after != m_waypoints.begin() && (--after)->first > nearest.epoch())
+        nearest = after->second;
     LiveRun& live = liveRun(progress);
     if (!std::exchange(m_onTrack, false) || live.epoch() < nearest.epoch() || live.epoch() > epoch)
         live.restore(nearest);
     const std::int64_t first = live.epoch();
-    while (live.epoch() < epoch)
-        advance(progress.part(live.epoch() - first, epoch - first));
+    for (double seconds = 0; live.epoch() < epoch;) {
+        constexpr double secondsBetweenWaypoints = 0.015;
+        seconds += advance(progress.part(live.epoch() - first, epoch - first)).metrics.seconds;
+        if (seconds > secondsBetweenWaypoints) {
+            keepWaypoint(live);
+            seconds = 0;
+        }
+    }
     m_onTrack = true;
     RunCheckpoint rebuilt{m_run.record, live.state()};
     checkAgainstHistory(rebuilt);
     return rebuilt;
+}
+
+void Replayer::keepWaypoint(const LiveRun& live) {
+    constexpr std::int64_t budget = 128 << 20;
+    const RunState& state = m_waypoints[live.epoch()] = live.state();
+    // The generators, and the weights with two moments each.
+    std::int64_t bytes = 16 << 10;
+    for (const NamedArray& tensor : state.trainer.model)
+        bytes += 3 * tensor.array.byteSize();
+    if (bytes * std::ssize(m_waypoints) > budget)
+        m_waypoints.clear();
 }
 
 RunCheckpoint Replayer::checkoutFromParent(std::int64_t epoch, const Progress& progress) {

@@ -27,6 +27,7 @@ public:
 private:
     RunCheckpoint checkoutFromParent(std::int64_t epoch, const Progress& progress);
     void checkAgainstHistory(const RunCheckpoint& rebuilt);
+    void keepWaypoint(const LiveRun& live);
 
     StoredRun m_run;
     std::shared_ptr<const Dataset> m_data;
@@ -34,6 +35,8 @@ private:
     std::optional<LiveRun> m_live;
     /// Whether m_live stands at the end of a whole epoch of this run.
     bool m_onTrack = false;
+    /// States met on the way, so that going back and forth over a run replays little.
+    std::map<std::int64_t, RunState> m_waypoints;
     std::vector<std::string> m_notes;
 };
 

@@ -46,7 +46,7 @@ Optimizer::Optimizer(OptimizerSettings settings, Weights& weights)
       m_weights(weights),
       m_learningRate(m_settings.learningRate()),
       m_tensors(std::make_unique<Tensors>()) {
-    while (m_tensors->state.size() < m_settings.rule.slots.size())
+    while (m_tensors->state.size() < m_settings.rule.stateNames.size())
         m_tensors->state.push_back(at::full(weights.learning().sizes(), m_settings.rule.initialState, at::kFloat));
 }
 
@@ -89,7 +89,7 @@ void Optimizer::finishStep(const std::vector<Range>& left) {
 Value Optimizer::stateDict(std::optional<double> initialRate) const {
     const UpdateRule& rule = m_settings.rule;
     std::vector<Bytes> blocks;
-    blocks.reserve(rule.slots.size());
+    blocks.reserve(rule.stateNames.size());
     for (const at::Tensor& slot : m_tensors->state)
         blocks.push_back(copyBytes(slot));
     const Value step = Array::ofFloats({}, {static_cast<float>(m_steps)});
@@ -104,7 +104,7 @@ Value Optimizer::stateDict(std::optional<double> initialRate) const {
         if (rule.countsSteps)
             own.entries.emplace_back("step", step);
         for (std::size_t slot = 0; slot < blocks.size(); ++slot)
-            own.entries.emplace_back(rule.slots[slot], viewIn(blocks[slot], *parameter));
+            own.entries.emplace_back(rule.stateNames[slot], viewIn(blocks[slot], *parameter));
         state.entries.emplace_back(indices.back(), std::move(own));
     }
 
@@ -125,7 +125,7 @@ void Optimizer::load(const Value& stateDict) {
     const std::vector<const Weights::Placement*> parameters = parametersOf(m_weights);
 
     std::vector<at::Tensor> loaded;
-    loaded.reserve(rule.slots.size());
+    loaded.reserve(rule.stateNames.size());
     for (const at::Tensor& slot : m_tensors->state)
         loaded.push_back(at::full(slot.sizes(), rule.initialState, at::kFloat));
     std::int64_t steps = 0;
@@ -136,7 +136,7 @@ void Optimizer::load(const Value& stateDict) {
         if (!parameter.learns)
             continue;
         for (std::size_t slot = 0; slot < loaded.size(); ++slot)
-            copyInto(loaded[slot], parameter, own.at(rule.slots[slot]).array());
+            copyInto(loaded[slot], parameter, own.at(rule.stateNames[slot]).array());
         steps = rule.countsSteps ? own.at("step").integer() : 1;
     }
     m_tensors->state = std::move(loaded);

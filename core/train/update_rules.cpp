@@ -43,7 +43,7 @@ UpdateRule sgd(const Arguments& given) {
         given.fail("nesterov=True needs a momentum above 0, and no dampening.");
     UpdateRule rule{.countsSteps = false};
     if (momentum != 0)
-        rule.slots = {"momentum_buffer"};
+        rule.stateNames = {"momentum_buffer"};
     rule.apply = [=](const Update& u) {
         at::_fused_sgd_(u.parameters, u.gradients, u.state, prelude.decay, momentum, u.learningRate, dampening,
                         nesterov, prelude.maximize, u.step == 1);
@@ -70,9 +70,9 @@ UpdateRule adam(const Arguments& given) {
     const double epsilon = epsilonOf(given);
     const bool amsgrad = given.flag("amsgrad");
     const bool decoupled = given.flag("decoupled_weight_decay");
-    UpdateRule rule{.slots = {"exp_avg", "exp_avg_sq"}};
+    UpdateRule rule{.stateNames = {"exp_avg", "exp_avg_sq"}};
     if (amsgrad)
-        rule.slots.emplace_back("max_exp_avg_sq");
+        rule.stateNames.emplace_back("max_exp_avg_sq");
     rule.apply = [=](const Update& u) {
         if (decoupled && prelude.decay != 0)
             u.parameters.mul_(1 - u.learningRate * prelude.decay);
@@ -103,11 +103,11 @@ UpdateRule rmsProp(const Arguments& given) {
     const double epsilon = epsilonOf(given);
     const double momentum = given.number("momentum");
     const bool centered = given.flag("centered");
-    UpdateRule rule{.slots = {"square_avg"}};
+    UpdateRule rule{.stateNames = {"square_avg"}};
     if (momentum > 0)
-        rule.slots.emplace_back("momentum_buffer");
+        rule.stateNames.emplace_back("momentum_buffer");
     if (centered)
-        rule.slots.emplace_back("grad_avg");
+        rule.stateNames.emplace_back("grad_avg");
     rule.apply = [=](const Update& u) {
         const Tensor& gradients = prelude(u);
         Tensor spread = u.state[0].mul_(alpha).addcmul_(gradients, gradients, 1 - alpha);

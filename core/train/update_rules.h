@@ -16,7 +16,7 @@ struct Update {
     at::Tensor& parameters;
     /// May be overwritten.
     at::Tensor& gradients;
-    /// One for each of the rule's slots.
+    /// One for each of the rule's state names.
     std::vector<at::Tensor>& state;
     /// Counts from 1. The tensor holds the same number, for the fused kernels.
     std::int64_t step;
@@ -27,7 +27,7 @@ struct Update {
 /// An optimizer's arithmetic, with its settings bound.
 struct UpdateRule {
     /// PyTorch's names for what it keeps for each parameter.
-    std::vector<std::string> slots;
+    std::vector<std::string> stateNames;
     std::function<void(const Update&)> apply;
     double initialState = 0;
     /// Whether PyTorch's state has a `step`.

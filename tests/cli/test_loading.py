@@ -22,7 +22,7 @@ def saved(network=SAVED, rename=lambda key: key):
     [
         ("Linear(18, 256), ReLU(), Linear(256, 1)", "width"),
         ("Linear(18, 128), ReLU(), Dropout(), Linear(128, 1)", "renumber"),
-        ("Sequential(Linear(18, 128), ReLU(), Linear(128, 1))", "prefix"),
+        ("Sequential(Linear(18, 128), ReLU(), Linear(128, 1)), Identity()", "prefix"),
         ("Linear(18, 128, bias=False), BatchNorm1d(128), Linear(128, 2)", None),
     ],
 )

@@ -170,5 +170,5 @@ def test_every_real_table_reads_as_expected(cairn, samples):
         assert (answer["rows"], found["missing"], found["mean"]) == (
             expected["rows"],
             expected["missing"],
-            pytest.approx(expected["mean"], rel=1e-5),
+            pytest.approx(expected["mean"], abs=1e-6),
         ), name

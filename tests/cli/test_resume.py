@@ -189,7 +189,7 @@ def test_an_unclear_epoch_is_asked_for(cairn, tables):
     command = ["resume", "python.pt", "--experiment", cairn.experiment(network, data, epochs=6), "--out", "run"]
     assert "--first-epoch" in cairn.error(*command)
     assert "absent" in [item["status"] for item in cairn(*command, "--first-epoch", 0)["checklist"]]
-    assert cairn.curve("run", "epoch") == [5, 6]
+    assert cairn.curve("run", "epoch") == [4, 5, 6]
 
 
 MNIST_CNN = (

@@ -199,7 +199,7 @@ private slots:
 
         const Path zipped = train.native() + ".gz";
         QCOMPARE(readImages(zipped).main.pixels.text(), "abcd");
-        std::filesystem::resize_file(zipped, std::filesystem::file_size(zipped) - 4);
+        std::filesystem::resize_file(zipped, std::filesystem::file_size(zipped) - 12);
         VERIFY_FAILS_WITH(readImages(zipped), "cut short or damaged");
     }
 

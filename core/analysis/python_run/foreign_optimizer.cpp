@@ -130,11 +130,11 @@ std::optional<std::int64_t> stepsTaken(const Value& state) {
     return most;
 }
 
-Value mapOptimizerState(const Value& state, const std::vector<std::string>& slots, const ParameterOrders& orders) {
+Value mapOptimizerState(const Value& state, const std::vector<std::string>& stateNames, const ParameterOrders& orders) {
     Dict mapped;
-    if (slots.empty() || state.at("state").entries().empty())
+    if (stateNames.empty() || state.at("state").entries().empty())
         return mapped;
-    const std::vector<Held> held = heldInOrder(state, slots[0]);
+    const std::vector<Held> held = heldInOrder(state, stateNames[0]);
     const std::vector<std::string> owners = ownersOf(state, held, orders);
     std::set<std::int64_t> steps;
     std::vector<std::string> without;
@@ -145,7 +145,7 @@ Value mapOptimizerState(const Value& state, const std::vector<std::string>& slot
             continue;
         }
         const Value& own = held[position].state;
-        for (const std::string& slot : slots)
+        for (const std::string& slot : stateNames)
             if (own.at(slot).array().shape() != held[position].shape)
                 throw Error("Its tensors for ", key, " differ in shape.");
         steps.insert(own.find("step") ? own.at("step").integer() : 0);

@@ -24,6 +24,6 @@ struct ParameterOrders {
 
 /// Each parameter's state, numbered by its place in the network. A position is trusted only where the count and
 /// every shape bear it out. Throws an Error that says why, if the owners cannot be known.
-Value mapOptimizerState(const Value& state, const std::vector<std::string>& slots, const ParameterOrders& orders);
+Value mapOptimizerState(const Value& state, const std::vector<std::string>& stateNames, const ParameterOrders& orders);
 
 } // namespace cairn

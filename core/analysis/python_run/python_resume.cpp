@@ -110,7 +110,7 @@ private:
         const Value root = m_options.optimizerFile.empty() ? m_root : openCheckpoint(m_options.optimizerFile).root;
         const auto afresh = [&] {
             return concat(text, " starts afresh",
-                          OptimizerSettings(text).rule.slots.empty()
+                          OptimizerSettings(text).rule.stateNames.empty()
                               ? ", and has no state to lose."
                               : ", so the curve will part from the unbroken run's.");
         };
@@ -122,7 +122,7 @@ private:
             const std::string given = std::exchange(text, optimizerTextOf(state, text));
             m_rate = state.at("param_groups").items()[0].at("lr").number();
             setOptimizerState(Dict{});
-            setOptimizerState(mapOptimizerState(state, OptimizerSettings(text).rule.slots, parameterOrders()));
+            setOptimizerState(mapOptimizerState(state, OptimizerSettings(text).rule.stateNames, parameterOrders()));
             note("optimizer", Status::Restored, text, ", now at the rate ", formatExact(m_rate),
                  OptimizerSettings(given).text() == text ? "." : ", in place of the experiment's " + given + '.');
         } catch (const Error& reason) {

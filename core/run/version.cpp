@@ -1,4 +1,4 @@
-#include "app/version.h"
+#include "core/run/version.h"
 
 #include "core/base/text.h"
 #include "core/run/run_checkpoint.h"

@@ -1,0 +1,11 @@
+find_package(Qt6 REQUIRED COMPONENTS PrintSupport Svg)
+find_package(QCustomPlotQt6 REQUIRED)
+
+cairn_add_library(cairn_widgets)
+set_target_properties(cairn_widgets PROPERTIES AUTOMOC ON)
+target_link_libraries(cairn_widgets
+    PUBLIC cairn_lesson Qt6::Widgets
+    PRIVATE Qt6::PrintSupport Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
+
+qt_add_resources(cairn_widgets window PREFIX / BASE "${PROJECT_SOURCE_DIR}"
+    FILES "${PROJECT_SOURCE_DIR}/resources/icons/cairn.svg" "${PROJECT_SOURCE_DIR}/data/listings.toml")

@@ -1,0 +1,66 @@
+#include "widgets/base/file_dialogs.h"
+
+#include <QFileDialog>
+#include <QMenu>
+#include <QSettings>
+
+namespace cairn {
+namespace {
+
+QFileDialog* dialogFor(QWidget* parent, const QString& title, const QString& filter, const PathTaker& take) {
+    auto* dialog = new QFileDialog(parent, title, QSettings().value("folder").toString(), filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(
+        dialog, &QFileDialog::fileSelected, parent,
+        [take](const QString& path) {
+            QSettings().setValue("folder", QFileInfo(path).path());
+            take(path.toStdString());
+        },
+        Qt::QueuedConnection);
+    return dialog;
+}
+
+} // namespace
+
+void askForFile(QWidget* parent, const QString& title, const QString& filter, const PathTaker& take) {
+    QFileDialog* dialog =
+        dialogFor(parent, title, (filter.isEmpty() ? filter : filter + ";;") + QObject::tr("All files (*)"), take);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->open();
+}
+
+void askForFolder(QWidget* parent, const QString& title, const PathTaker& take) {
+    QFileDialog* dialog = dialogFor(parent, title, {}, take);
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    dialog->open();
+}
+
+void askWhereToSave(QWidget* parent, const QString& name, const QString& filter, const PathTaker& take) {
+    QFileDialog* dialog = dialogFor(parent, QObject::tr("Save as"), filter, take);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    const auto followFormat = [dialog](const QString& format) {
+        dialog->setDefaultSuffix(format.section('.', -1).chopped(1));
+    };
+    followFormat(filter.section(";;", 0, 0));
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, followFormat);
+    dialog->selectFile(name);
+    dialog->open();
+}
+
+void askForCheckpoint(QWidget* parent, const PathTaker& take) {
+    askForFile(parent, QObject::tr("Choose a checkpoint"),
+               QObject::tr("Checkpoints (*.pt *.pth *.ckpt *.safetensors *.tar *.th *.pkl *.bin)"), take);
+}
+
+void askForData(QWidget* parent, const PathTaker& take) {
+    auto* menu = new QMenu(parent);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(QObject::tr("A table or a file…"), parent,
+                    [=] { askForFile(parent, QObject::tr("Choose the data"), {}, take); });
+    menu->addAction(QObject::tr("A folder of images…"), parent,
+                    [=] { askForFolder(parent, QObject::tr("Choose the images"), take); });
+    menu->popup(QCursor::pos());
+}
+
+} // namespace cairn

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/base/file.h"
+
+class QString;
+class QWidget;
+
+namespace cairn {
+
+using PathTaker = std::function<void(const Path&)>;
+
+// Each returns at once, and calls `take` unless the user cancels.
+void askForFile(QWidget* parent, const QString& title, const QString& filter, const PathTaker& take);
+void askForFolder(QWidget* parent, const QString& title, const PathTaker& take);
+/// `filter` offers formats; the name gets the chosen one's ending if it has none.
+void askWhereToSave(QWidget* parent, const QString& name, const QString& filter, const PathTaker& take);
+void askForCheckpoint(QWidget* parent, const PathTaker& take);
+/// Offers a table or a folder of images first.
+void askForData(QWidget* parent, const PathTaker& take);
+
+} // namespace cairn

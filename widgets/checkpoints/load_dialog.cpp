@@ -1,0 +1,265 @@
+#include "widgets/checkpoints/load_dialog.h"
+
+#include "core/analysis/python_run/foreign_optimizer.h"
+#include "core/model/presets.h"
+#include "widgets/base/banner.h"
+#include "widgets/base/building.h"
+#include "widgets/base/file_dialogs.h"
+#include "widgets/base/strings.h"
+#include "widgets/checkpoints/load_report_view.h"
+#include "widgets/experiment/draft.h"
+#include "widgets/experiment/network_text.h"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QComboBox>
+#include <QListWidget>
+#include <QSplitter>
+
+namespace cairn {
+namespace {
+
+using Purpose = AcceptedLoad::Purpose;
+using Tone = Banner::Tone;
+
+enum NetworkChoice { Current, Proposed, FirstPreset };
+
+QString previewOf(const Repair& repair) {
+    std::vector<std::string> renames;
+    renames.reserve(repair.renames.size());
+    for (const auto& [from, to] : repair.renames)
+        renames.push_back(to.empty() ? from : concat(from, " → ", to));
+    return qs(repair.description + (renames.empty() ? "" : '\n' + listed(renames, 4)));
+}
+
+} // namespace
+
+LoadDialog::LoadDialog(Draft& draft, QWidget* parent)
+    : QDialog(parent),
+      m_draft(draft),
+      m_fileName(heading(tr("No file yet"), 1.1)),
+      m_dataName(caption()),
+      m_sets(choice(tr("Which weights"), {}, this,
+                    [this](int) { openFile(m_path, m_sets->currentData().toString().toStdString()); })),
+      m_network(new NetworkText(tr("Network to load into"))),
+      m_view(new LoadReportView),
+      m_repair(named(new Banner(false), tr("Repair"))),
+      m_outcome(new Banner) {
+    setWindowTitle(tr("Load state dict"));
+    setAttribute(Qt::WA_DeleteOnClose);
+    resize(1040, 620);
+    m_sets->hide();
+    m_sets->setPlaceholderText(tr("Choose the weights"));
+    QPushButton* file =
+        button(tr("File…"), {}, this, [this] { askForCheckpoint(this, [this](const Path& path) { openFile(path); }); });
+    QPushButton* data =
+        button(tr("Data…"), tr("With data, Cairn scores the load, and tries other activations and scalings."), this,
+               [this] { askForData(this, [this](const Path& path) { m_draft.useData(path.string()); }); });
+    QWidget* report = holding(column({{m_view, 1}, m_repair, m_outcome}));
+    setLayout(column({row({file, m_fileName, m_sets, Spring(), m_dataName, data}),
+                      {splitter(Qt::Horizontal, {{holding(networkColumn()), 2}, {report, 4}}), 1},
+                      buttons()},
+                     14));
+    m_outcome->watch(m_opening);
+    connect(&m_assessing, &Job::failed, this, [this](const QString& message, const std::exception_ptr& cause) {
+        m_view->setProblem(message);
+        try {
+            std::rethrow_exception(cause);
+        } catch (const std::exception& error) {
+            const auto* placed = dynamic_cast<const NotationError*>(&error);
+            m_network->underline(placed ? std::optional(placed->span()) : std::nullopt);
+        }
+    });
+    connect(m_network, &NetworkText::edited, this, [this] {
+        m_networks->setCurrentIndex(-1);
+        assess();
+    });
+    connect(&draft, &Draft::dataChanged, this, [this] { chooseNetwork(m_networks->currentIndex()); });
+    chooseNetwork(Current);
+}
+
+QLayout* LoadDialog::networkColumn() {
+    QStringList names{tr("The current network"), tr("Proposed from the file")};
+    for (const Preset& preset : networkPresets())
+        names << qs(preset.name);
+    m_networks = choice(tr("Which network"), names, this, [this](int index) { chooseNetwork(index); });
+    m_networks->setPlaceholderText(tr("Typed"));
+    m_frozen = named(new QListWidget, tr("Frozen layers"));
+    return column({m_networks, {m_network, 3}, caption(tr("Freeze when fine-tuning:")), {m_frozen, 1}});
+}
+
+QLayout* LoadDialog::buttons() {
+    m_copyError = button(tr("Copy PyTorch's error"), {}, this,
+                         [this] { QApplication::clipboard()->setText(qs(m_report->keys.pytorchError())); });
+    m_saveRepaired = button(tr("Save repaired…"), tr("The weights with their new keys, as a new file."), this, [this] {
+        askWhereToSave(this, "repaired", tr("PyTorch (*.pt);;safetensors (*.safetensors)"), [this](const Path& out) {
+            m_opening.start(
+                tr("Saving…"),
+                [out, file = *m_file](const Progress&) {
+                    saveWeightsOf(file, out);
+                    return tr("Saved as %1.").arg(qs(out));
+                },
+                [this](const QString& text) { m_outcome->say(Tone::Good, text); });
+        });
+    });
+    m_partial = new QCheckBox(tr("Load only what fits"));
+    m_partial->setToolTip(asRichText(tr("As strict=False does. The rest stays at random values.")));
+    connect(m_partial, &QCheckBox::toggled, this, &LoadDialog::updateButtons);
+    m_accepting = {emphasised(button(tr("Evaluate"), {}, this, [this] { finish(Purpose::Evaluate); })),
+                   button(tr("Fine-tune"), tr("Make these weights the start of the next run."), this,
+                          [this] { finish(Purpose::FineTune); }),
+                   button(tr("Resume its run"), tr("Go on from the file's epoch, with its optimizer and scheduler."),
+                          this, [this] { finish(Purpose::Resume); })};
+    return row({m_copyError, m_saveRepaired, Spring(), m_partial, m_accepting[2], m_accepting[1], m_accepting[0],
+                button(tr("Cancel"), {}, this, [this] { reject(); })});
+}
+
+void LoadDialog::openFile(const Path& path, const std::optional<std::string>& location) {
+    m_opening.start(
+        tr("Opening %1…").arg(qs(path.filename())),
+        [=](const Progress&) {
+            const Checkpoint checkpoint = openCheckpoint(path);
+            const std::vector<WeightSet> sets = findWeightSets(checkpoint);
+            const bool mustAsk = sets.size() > 1 && !location && !isRunCheckpoint(checkpoint);
+            return std::pair(sets, mustAsk ? std::nullopt : std::optional(weightsIn(checkpoint, location)));
+        },
+        [=, this](const std::pair<std::vector<WeightSet>, std::optional<WeightFile>>& opened) {
+            m_path = path;
+            m_original = m_file = opened.second;
+            m_scaling.reset();
+            m_fileName->setText(qs(path.filename()));
+            m_sets->clear();
+            for (const WeightSet& set : opened.first)
+                m_sets->addItem(set.location.empty() ? tr("top level") : qs(set.location),
+                                set.location.empty() ? "." : qs(set.location));
+            m_sets->setCurrentIndex(m_sets->findData(qs(location.value_or(""))));
+            m_sets->setVisible(m_sets->count() > 1);
+            m_outcome->say(Tone::Warning,
+                           m_file ? QString() : tr("This file holds several sets of weights. Choose one above."));
+            chooseNetwork(m_networks->currentIndex());
+        });
+}
+
+void LoadDialog::chooseNetwork(int index) {
+    const auto& data = m_draft.data().dataset;
+    m_dataName->setText(data ? tr("Scored on %1").arg(qs(Path(data->spec.source).filename()))
+                             : tr("No data to score on"));
+    if (index >= 0)
+        m_file = m_original;
+    if (index == Current)
+        m_network->setText(m_draft.experiment().network);
+    else if (index >= FirstPreset)
+        m_network->setText(networkPresets()[index - FirstPreset].network);
+    else if (index == Proposed && m_file)
+        m_outcome->attempt([&] {
+            m_network->setText(proposeNetwork(*m_file, data ? data->preprocessing.inputShape() : Shape()).text);
+            return QString();
+        });
+    assess();
+}
+
+void LoadDialog::assess() {
+    m_report.reset();
+    m_repair->hide();
+    updateButtons();
+    if (!m_file) {
+        m_assessing.cancel();
+        return m_view->setProblem({});
+    }
+    std::optional<TrialData> data = m_draft.trialData();
+    if (data && m_scaling)
+        std::tie(data->experiment.data.mean, data->experiment.data.deviation) =
+            std::tie(m_scaling->mean, m_scaling->deviation);
+    // The keys come at once, and the scores when they have been measured.
+    const auto assessOn = [file = *m_file, text = m_network->text()](const std::optional<TrialData>& rows) {
+        return [=](const Progress& progress) { return assessLoad(file, text, rows ? &*rows : nullptr, progress); };
+    };
+    m_assessing.start({}, assessOn(std::nullopt), [=, this](LoadReport report) {
+        if (!data)
+            return showReport(report);
+        report.notes = {tr("Scoring it on the data…").toStdString()};
+        m_view->setReport(report);
+        m_assessing.start({}, assessOn(data), [this](const LoadReport& scored) { showReport(scored); });
+    });
+}
+
+void LoadDialog::showReport(const LoadReport& report) {
+    m_report = report;
+    m_network->underline(std::nullopt);
+    m_view->setReport(report);
+    m_frozen->clear();
+    for (const std::string& layer : Network(m_network->text()).layersWithWeights())
+        (new QListWidgetItem(qs(layer), m_frozen))->setCheckState(Qt::Unchecked);
+    offerRepair();
+    updateButtons();
+}
+
+void LoadDialog::offerRepair() {
+    const auto useNetwork = [this](const std::string& network) {
+        m_networks->setCurrentIndex(-1);
+        if (!network.empty())
+            m_network->setText(network);
+        assess();
+    };
+    if (!m_report->repairs.empty()) {
+        const Repair repair = m_report->repairs[0];
+        m_repair->say(Tone::Note, previewOf(repair), {{tr("Apply"), [=, this] {
+                                                           m_file = m_file->repaired(repair);
+                                                           useNetwork(repair.network);
+                                                       }}});
+    } else if (const std::optional<BetterFit> better = m_report->better) {
+        m_repair->say(Tone::Note, qs(better->description), {{tr("Apply"), [=, this] {
+                                                                 if (!better->mean.empty())
+                                                                     m_scaling = better;
+                                                                 useNetwork(better->network);
+                                                             }}});
+    } else if (!m_report->keys.matches() && m_networks->currentIndex() != Proposed) {
+        m_repair->say(Tone::Note, tr("No small change makes these two fit. Cairn can propose a network from the file."),
+                      {{tr("Propose"), [this] {
+                            m_networks->setCurrentIndex(Proposed);
+                            chooseNetwork(Proposed);
+                        }}});
+    }
+}
+
+void LoadDialog::updateButtons() {
+    const bool matches = m_report && m_report->keys.matches();
+    const bool fitsPartly = m_report && !matches && m_report->keys.loadable() > 0;
+    m_copyError->setEnabled(m_report && !matches);
+    m_copyError->setToolTip(m_report ? asRichText(qs(m_report->keys.pytorchError()).left(1500)) : QString());
+    m_saveRepaired->setEnabled(m_file && !std::ranges::equal(m_file->tensors(), m_original->tensors(), {},
+                                                             &NamedArray::name, &NamedArray::name));
+    m_partial->setVisible(fitsPartly);
+    for (QPushButton* accepting : m_accepting)
+        accepting->setEnabled((matches || (fitsPartly && m_partial->isChecked())) && m_report->loaded);
+    m_accepting[2]->setVisible(m_file && !m_file->own && !findOptimizerState(m_file->checkpoint.root).isNone());
+    if (fitsPartly && m_partial->isChecked()) {
+        std::vector<std::string> random;
+        for (const KeyMatch& key : m_report->keys.rows)
+            if (key.status == KeyMatch::Status::Missing || key.status == KeyMatch::Status::SizeMismatch)
+                random.push_back(key.key);
+        m_outcome->say(Tone::Warning,
+                       random.empty() ? QString() : tr("These stay at random values: %1.").arg(qs(listed(random, 12))));
+    } else if (m_file && m_outcome->text().startsWith(tr("These stay"))) {
+        m_outcome->hide();
+    }
+}
+
+void LoadDialog::finish(Purpose purpose) {
+    AcceptedLoad load{purpose, *m_file, m_draft.experiment(), {.partial = !m_report->keys.matches()}};
+    load.experiment.network = m_network->text();
+    load.experiment.recipe.loss.clear();
+    if (m_scaling)
+        std::tie(load.experiment.data.mean, load.experiment.data.deviation) =
+            std::tie(m_scaling->mean, m_scaling->deviation);
+    load.experiment.recipe.freeze.clear();
+    for (int row = 0; row < m_frozen->count(); ++row)
+        if (m_frozen->item(row)->checkState() == Qt::Checked)
+            load.experiment.recipe.freeze.push_back(m_frozen->item(row)->text().toStdString());
+    m_draft.disconnect(this);
+    accept();
+    emit loaded(load);
+}
+
+} // namespace cairn

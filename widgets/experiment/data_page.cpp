@@ -1,0 +1,191 @@
+#include "widgets/experiment/data_page.h"
+
+#include "widgets/base/banner.h"
+#include "widgets/base/building.h"
+#include "widgets/base/strings.h"
+#include "widgets/base/theme.h"
+#include "widgets/experiment/draft.h"
+#include "widgets/experiment/example_rows.h"
+#include "widgets/plots/plot.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QListView>
+#include <QSplitter>
+
+namespace cairn {
+namespace {
+
+constexpr std::array editableKinds{ColumnKind::Number, ColumnKind::Category, ColumnKind::Date, ColumnKind::Identifier,
+                                   ColumnKind::Text};
+
+Chart countsChart(const QString& name, const std::vector<LabelCount>& bars, const ColumnProfile* numbers = nullptr) {
+    Chart chart{name, QObject::tr("rows")};
+    std::vector<std::int64_t> counts;
+    for (const LabelCount& bar : std::span(bars).first(std::min<std::size_t>(bars.size(), 60))) {
+        counts.push_back(bar.count);
+        if (!numbers)
+            chart.categories << qs(bar.label);
+    }
+    const auto inUnits = [&](double value) {
+        return numbers->kind == ColumnKind::Date ? 1970 + value / 365.2425 : value;
+    };
+    chart.series = {{{},
+                     colours::fit,
+                     numbers ? binsTrace(counts, inUnits(numbers->least), inUnits(numbers->most))
+                             : binsTrace(counts, -0.5, static_cast<double>(counts.size()) - 0.5),
+                     Series::Style::Bars}};
+    return chart;
+}
+
+Cell useOf(const ColumnProfile& column, const Dataset* data) {
+    if (!data)
+        return {};
+    if (column.name == data->spec.target)
+        return {QObject::tr("target"), colours::good};
+    const auto input = std::ranges::find(data->preprocessing.columns, column.name, &InputColumn::name);
+    return input == data->preprocessing.columns.end() ? Cell(QObject::tr("left out"), colours::neutral)
+                                                      : Cell(qs(counted(input->width(), "input")));
+}
+
+} // namespace
+
+DataPage::DataPage(Draft& draft)
+    : m_draft(draft),
+      m_title(heading()),
+      m_summary(caption()),
+      m_notes(new Banner),
+      m_columns(new TableView(tr("Columns"))),
+      m_histogram(new Plot(tr("Histogram"))),
+      m_leaveOut(new QCheckBox(tr("Leave out"))),
+      m_rows(new TableView(tr("Rows"))),
+      m_gallery(named(new QListView, tr("Images"))),
+      m_thumbnails(new RowsModel(this)) {
+    m_predict = button(tr("Predict this"), tr("Make this column the target."), this, [this] {
+        editColumn([](Experiment& edited, const std::string& column) {
+            edited.data.target = column;
+            edited.data.task.reset();
+            edited.recipe.loss.clear();
+            std::erase(edited.data.ignore, column);
+        });
+    });
+    QStringList kinds;
+    for (const ColumnKind kind : editableKinds)
+        kinds << qs(kindName(kind));
+    m_kind = choice(tr("Read this column as"), kinds, this, [this](int index) {
+        editColumn([&](Experiment& edited, const std::string& column) {
+            edited.data.table.kinds[column] = editableKinds[index];
+        });
+    });
+    connect(m_leaveOut, &QCheckBox::clicked, this, [this](bool leave) {
+        editColumn([&](Experiment& edited, const std::string& column) {
+            std::erase(edited.data.ignore, column);
+            if (leave)
+                edited.data.ignore.push_back(column);
+        });
+    });
+    m_gallery->setModel(m_thumbnails);
+    m_gallery->setViewMode(QListView::IconMode);
+    m_gallery->setMovement(QListView::Static);
+    m_gallery->setResizeMode(QListView::Adjust);
+    m_gallery->setGridSize({84, 72 + fontMetrics().height()});
+    m_columnTools = holding(row({m_predict, m_kind, m_leaveOut, Spring()}));
+    QWidget* top = splitter(Qt::Horizontal, {{m_columns, 5}, {holding(column({{m_histogram, 1}, m_columnTools})), 4}});
+    setLayout(column({row({m_title, {m_summary, 1}}),
+                      m_notes,
+                      {splitter(Qt::Vertical, {{top, 1}, {holding(column({m_rows, m_gallery})), 1}}), 1}},
+                     12));
+    connect(m_columns, &TableView::rowChosen, this, &DataPage::showColumn);
+    connect(&draft, &Draft::dataChanged, this, &DataPage::showData);
+    m_notes->watch(draft.reading());
+    showData();
+}
+
+void DataPage::editColumn(const std::function<void(Experiment&, const std::string&)>& edit) {
+    Experiment edited = m_draft.experiment();
+    if (const int index = m_columns->currentRow(); index >= 0 && index < std::ssize(m_draft.data().profile.columns))
+        edit(edited, m_draft.data().profile.columns[index].name);
+    m_draft.change(edited);
+}
+
+void DataPage::showData() {
+    const Draft::Data& data = m_draft.data();
+    const bool isTable = !data.source || data.source->main.table;
+    m_title->setText(qs(Path(data.spec.source).filename()));
+    m_summary->clear();
+    std::vector<std::string> notes = data.dataset ? data.dataset->notes : std::vector{data.problem};
+    const auto flagged = std::ranges::count_if(data.profile.columns, [&](const ColumnProfile& column) {
+        const bool matters = !column.warning.empty() && std::ranges::count(data.spec.ignore, column.name) == 0;
+        if (matters)
+            notes.insert(notes.begin() + (data.dataset ? 0 : 1), column.name + ": " + column.warning);
+        return matters;
+    });
+    m_notes->say(!data.dataset ? Banner::Tone::Error
+                 : flagged > 0 ? Banner::Tone::Warning
+                               : Banner::Tone::Note,
+                 linesText(notes));
+    if (data.dataset)
+        m_summary->setText(tr("%1 to fit, %2 to validate, and %3 sealed for a test")
+                               .arg(qs(counted(data.dataset->of(Split::Fit).rows, isTable ? "row" : "image")),
+                                    countText(data.dataset->of(Split::Validation).rows),
+                                    countText(data.dataset->of(Split::Test).rows)));
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_columns, m_columnTools, m_rows})
+        widget->setVisible(isTable);
+    m_gallery->setVisible(!isTable);
+    m_histogram->resetView();
+    if (isTable)
+        showColumns();
+    else
+        showImages();
+}
+
+void DataPage::showColumns() {
+    const Draft::Data& data = m_draft.data();
+    std::vector<std::vector<Cell>> cells;
+    int chosen = m_columns->model()->rowCount() == std::ssize(data.profile.columns) ? m_columns->currentRow() : -1;
+    for (const ColumnProfile& column : data.profile.columns) {
+        if (chosen < 0 && data.dataset && column.name == data.dataset->spec.target)
+            chosen = static_cast<int>(cells.size());
+        cells.push_back({{qs(column.name), column.warning.empty() ? QColor() : colours::bad},
+                         qs(kindName(column.kind)),
+                         useOf(column, data.dataset.get()),
+                         column.missing > 0 ? countText(column.missing) : QString()});
+    }
+    m_columns->setRows(Rows::of({tr("Column"), tr("Kind"), tr("Use"), tr("Missing")}, std::move(cells)));
+    m_histogram->setChart({});
+    m_columns->setCurrentIndex(m_columns->model()->index(std::max(0, chosen), 0));
+    m_rows->setRows(data.source ? withExamples({{}, data.source->main.rows()}, data.source->main, std::identity())
+                                : Rows());
+}
+
+void DataPage::showColumn(int index) {
+    const Draft::Data& data = m_draft.data();
+    if (index >= std::ssize(data.profile.columns))
+        return;
+    const ColumnProfile& column = data.profile.columns[index];
+    const bool isTarget = data.dataset && column.name == data.dataset->spec.target;
+    m_histogram->setChart(
+        countsChart(qs(column.name), column.bars, column.kind == ColumnKind::Category ? nullptr : &column));
+    m_histogram->resetView();
+    m_predict->setEnabled(!isTarget && (column.kind == ColumnKind::Number || column.kind == ColumnKind::Category));
+    m_kind->setCurrentText(qs(kindName(column.kind)));
+    m_kind->setEnabled(!isBuiltin(data.spec.source));
+    m_leaveOut->setEnabled(!isTarget);
+    m_leaveOut->setChecked(std::ranges::count(data.spec.ignore, column.name) > 0);
+}
+
+void DataPage::showImages() {
+    const std::shared_ptr<const ImageSet> images = m_draft.data().source->main.images;
+    m_histogram->setChart(countsChart(tr("class"), m_draft.data().profile.classes));
+    const std::int64_t shown = std::min<std::int64_t>(images->count, 300);
+    // Folders list their images class by class, so a stride that is prime to most counts mixes them.
+    m_thumbnails->setRows({{tr("Image")}, shown, [images, shown](std::int64_t place, int) {
+                               const std::int64_t index =
+                                   (shown < 300 ? place : place * 97 % shown) * images->count / shown;
+                               Cell cell(qs(images->classes[images->labels[index]]));
+                               cell.image = thumbnail(*images, index, 64);
+                               return cell;
+                           }});
+}
+
+} // namespace cairn

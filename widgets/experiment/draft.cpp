@@ -1,0 +1,150 @@
+#include "widgets/experiment/draft.h"
+
+#include "core/data/images/read_images.h"
+#include "core/model/presets.h"
+#include "core/run/toml.h"
+
+#include <QResource>
+
+namespace cairn {
+namespace {
+
+Experiment demoExperiment() {
+    return parseExperiment(QResource(":/data/listings.toml").uncompressedData().toStdString(), {}, "The demo");
+}
+
+bool namesImages(const std::string& source) {
+    return source == "builtin:shapes" || (!isBuiltin(source) && holdsImages(source));
+}
+
+std::vector<std::filesystem::file_time_type> fileTimesOf(const DataSpec& spec) {
+    std::error_code absent;
+    const auto timeOf = [&](const std::string& path) { return std::filesystem::last_write_time(path, absent); };
+    return {timeOf(spec.source), timeOf(spec.validation), timeOf(spec.test)};
+}
+
+Draft::Data readData(DataSpec spec, std::int64_t seed, Draft::Data known, const Progress& progress) {
+    Draft::Data data{spec, fileTimesOf(spec)};
+    try {
+        const bool isRead = known.source && readAlike(known.spec, spec) && known.fileTimes == data.fileTimes;
+        data.source = isRead ? std::move(*known.source) : readSource(spec, progress);
+        if (spec.target.empty() && data.source->main.table && !isBuiltin(spec.source))
+            data.spec.target = spec.target = likelyTarget(*data.source->main.table);
+        try {
+            data.dataset = prepareDataset(*data.source, spec, seed);
+        } catch (const Error& error) {
+            data.problem = error.what();
+        }
+        data.profile =
+            isRead && known.spec.target == spec.target
+                ? std::move(known.profile)
+                : profileData(data.source->main, data.dataset ? data.dataset->spec.target : spec.target, progress);
+    } catch (const Error& error) {
+        data.problem = error.what();
+    }
+    return data;
+}
+
+} // namespace
+
+class Draft::Edit : public QUndoCommand {
+public:
+    Edit(Draft& draft, Experiment after, int group)
+        : m_draft(draft), m_before(draft.m_experiment), m_after(std::move(after)), m_group(group) {}
+
+    void undo() override { m_draft.adopt(m_before); }
+    void redo() override { m_draft.adopt(m_after); }
+    int id() const override { return m_group == 0 ? -1 : m_group; }
+    bool mergeWith(const QUndoCommand* later) override {
+        m_after = static_cast<const Edit*>(later)->m_after;
+        return true;
+    }
+
+private:
+    Draft& m_draft;
+    Experiment m_before;
+    Experiment m_after;
+    int m_group;
+};
+
+Draft::Draft() : m_experiment(demoExperiment()) {
+    read();
+}
+
+bool Draft::isDemo() const {
+    return m_experiment == demoExperiment();
+}
+
+void Draft::change(const Experiment& experiment, int group) {
+    if (experiment != m_experiment)
+        m_history.push(new Edit(*this, experiment, group));
+}
+
+void Draft::set(const std::string& key, const std::string& value) {
+    Experiment edited = m_experiment;
+    applyOverrides(edited, {key + '=' + value});
+    change(edited);
+}
+
+void Draft::useData(const std::string& source) {
+    // The demo's recipe is made to overfit.
+    Experiment edited = isDemo() ? Experiment{.network = m_experiment.network} : m_experiment;
+    edited.data = {};
+    applyOverrides(edited, {"data.source=" + formatTomlValue(source)});
+    if (const bool images = namesImages(source); images != namesImages(m_experiment.data.source)) {
+        edited = {.network = std::ranges::find(networkPresets(), images, &Preset::forImages)->network,
+                  .data = edited.data};
+        edited.epochs = images ? 10 : edited.epochs;
+    }
+    edited.recipe.loss.clear();
+    edited.recipe.threads = 0;
+    edited.monitor = Monitor::Loss;
+    change(edited);
+    read();
+}
+
+void Draft::adopt(const Experiment& experiment) {
+    const Experiment before = std::exchange(m_experiment, experiment);
+    if (before.data != experiment.data || before.seed != experiment.seed)
+        read();
+    emit changed();
+}
+
+void Draft::read() {
+    m_dataIsCurrent = false;
+    m_reading.start(
+        tr("Reading the data…"),
+        [spec = m_experiment.data, seed = m_experiment.seed, known = m_data](const Progress& progress) {
+            return readData(spec, seed, known, progress);
+        },
+        [this](Data data) {
+            m_data = std::move(data);
+            m_experiment.data.target = m_data.spec.target;
+            m_dataIsCurrent = true;
+            emit dataChanged();
+            emit changed();
+        });
+}
+
+std::shared_ptr<const Dataset> Draft::currentDataset() const {
+    return m_dataIsCurrent && m_data.fileTimes == fileTimesOf(m_data.spec) ? m_data.dataset : nullptr;
+}
+
+std::optional<TrialData> Draft::trialData() const {
+    return m_dataIsCurrent && m_data.source ? std::optional(TrialData{m_experiment, *m_data.source}) : std::nullopt;
+}
+
+Network Draft::network(const std::string& text) const {
+    if (!m_data.dataset || !m_dataIsCurrent)
+        return Network(text);
+    const Preprocessing& preprocessing = m_data.dataset->preprocessing;
+    return makeObjective(text, m_experiment.recipe.loss, preprocessing.inputShape(), std::ssize(preprocessing.classes))
+        .network;
+}
+
+void Draft::startFrom(std::optional<StartingPoint> point) {
+    m_startingPoint = std::move(point);
+    emit changed();
+}
+
+} // namespace cairn

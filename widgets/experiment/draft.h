@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/analysis/load_report.h"
+#include "core/analysis/loading.h"
+#include "core/data/profile.h"
+#include "widgets/base/job.h"
+
+#include <QUndoStack>
+
+namespace cairn {
+
+/// The experiment that is being edited, with its data, which it reads in the background.
+class Draft : public QObject {
+    Q_OBJECT
+
+public:
+    struct Data {
+        DataSpec spec;
+        std::vector<std::filesystem::file_time_type> fileTimes;
+        /// Empty if it could not be read. The others are set as far as `problem` allowed.
+        std::optional<Source> source;
+        DataProfile profile;
+        std::shared_ptr<const Dataset> dataset;
+        std::string problem;
+    };
+    struct StartingPoint {
+        WeightFile file;
+        LoadOptions options;
+    };
+
+    /// Starts as the demo.
+    Draft();
+
+    const Experiment& experiment() const { return m_experiment; }
+    bool isDemo() const;
+    /// Edits with the same `group`, other than 0, undo together.
+    void change(const Experiment& experiment, int group = 0);
+    /// Throws an Error if the value does not suit the setting.
+    void set(const std::string& key, const std::string& value);
+    /// Also picks a target, and a network if the present one is for the other kind of data.
+    void useData(const std::string& source);
+    QUndoStack& history() { return m_history; }
+
+    const Data& data() const { return m_data; }
+    /// Whether data() belongs to the experiment as it now is.
+    bool dataIsCurrent() const { return m_dataIsCurrent; }
+    Job& reading() { return m_reading; }
+    /// Null if the data is not current, or its files have changed since they were read.
+    std::shared_ptr<const Dataset> currentDataset() const;
+    /// Empty without data.
+    std::optional<TrialData> trialData() const;
+    /// Over the data's shapes, if they are known. Throws an Error.
+    Network network(const std::string& text) const;
+
+    const std::optional<StartingPoint>& startingPoint() const { return m_startingPoint; }
+    void startFrom(std::optional<StartingPoint> point);
+
+signals:
+    void changed();
+    void dataChanged();
+
+private:
+    class Edit;
+
+    void adopt(const Experiment& experiment);
+    void read();
+
+    Experiment m_experiment;
+    QUndoStack m_history;
+    Data m_data;
+    bool m_dataIsCurrent = false;
+    std::optional<StartingPoint> m_startingPoint;
+    Job m_reading;
+};
+
+} // namespace cairn

@@ -1,0 +1,112 @@
+#include "widgets/experiment/network_diagram.h"
+
+#include "widgets/base/strings.h"
+#include "widgets/base/theme.h"
+
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+namespace cairn {
+namespace {
+
+enum Role { Output = Qt::UserRole, Keys, Counts, Depth, Accent };
+
+class LayerDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        return {100, static_cast<int>(1 + index.data(Keys).toStringList().size()) * option.fontMetrics.height() + 20};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const auto accent = index.data(Accent).value<QColor>();
+        const QRect box = option.rect.adjusted(8 + 18 * index.data(Depth).toInt(), 8, -8, 0);
+        const int line = option.fontMetrics.height();
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(QPen(colours::neutral, 1.5));
+        if (index.row() > 0)
+            painter->drawLine(box.left() + 24, option.rect.top(), box.left() + 24, box.top());
+        painter->setPen(option.state & QStyle::State_Selected ? QPen(option.palette.highlight(), 2)
+                                                              : QPen(withAlpha(accent, 0.5)));
+        painter->setBrush(blend(option.palette.base().color(), accent, 0.1));
+        painter->drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -1), 5, 5);
+
+        const auto write = [&](int row, const QString& left, const QString& right, const QColor& colour, bool bold) {
+            const QRect place(box.left() + 10, box.top() + 6 + row * line, box.width() - 20, line);
+            painter->setPen(colour);
+            painter->setFont(option.font);
+            painter->drawText(place, Qt::AlignRight, right);
+            painter->setFont(scaledFont(option.font, 1, bold));
+            painter->drawText(
+                place, Qt::AlignLeft,
+                painter->fontMetrics().elidedText(left, Qt::ElideRight,
+                                                  place.width() - option.fontMetrics.horizontalAdvance(right) - 8));
+        };
+        write(0, index.data().toString(), index.data(Output).toString(), option.palette.text().color(), true);
+        const QStringList keys = index.data(Keys).toStringList();
+        for (int row = 0; row < keys.size(); ++row)
+            write(row + 1, keys[row], index.data(Counts).toStringList().value(row), mutedText(option.palette), false);
+        painter->restore();
+    }
+};
+
+void addLayers(QListWidget& list, const Layer& container, int depth) {
+    for (const auto& layer : container.children()) {
+        QStringList keys;
+        QStringList counts;
+        for (const Entry& entry : layer->entries()) {
+            keys << qs(entry.key + "  " + formatOpenShape(entry.shape));
+            const bool isCounted = entry.shape.empty() || isKnown(entry.shape);
+            counts << (entry.role != Entry::Role::Parameter ? QObject::tr("buffer")
+                       : isCounted                          ? qs(counted(elementCount(entry.shape), "parameter"))
+                                                            : QString());
+        }
+        auto* item = new QListWidgetItem(qs(formatCall(layer->arguments().canonical())), &list);
+        item->setData(Output, "→ " + qs(formatOpenShape(layer->output())));
+        item->setData(Keys, keys);
+        item->setData(Counts, counts);
+        item->setData(Depth, depth);
+        item->setData(Accent, !layer->children().empty() ? colours::latest
+                              : keys.empty()             ? colours::neutral
+                                                         : colours::fit);
+        addLayers(list, *layer, depth + 1);
+    }
+}
+
+} // namespace
+
+NetworkDiagram::NetworkDiagram() {
+    setAccessibleName(tr("Layers"));
+    setItemDelegate(new LayerDelegate(this));
+    setVerticalScrollMode(ScrollPerPixel);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+}
+
+void NetworkDiagram::setNetwork(const Network& network) {
+    clear();
+    addLayers(*this, network.root(), 0);
+}
+
+void NetworkDiagram::addFault(const QString& layer, const QString& message) {
+    QStringList lines{{}};
+    for (const QString& word : message.split(' ')) {
+        if (fontMetrics().horizontalAdvance(lines.back() + word) > std::max(200, viewport()->width() - 60))
+            lines << QString();
+        lines.back() += word + ' ';
+    }
+    auto* item = new QListWidgetItem(layer, this);
+    item->setData(Keys, lines);
+    item->setData(Accent, colours::bad);
+    item->setData(Qt::AccessibleDescriptionRole, message);
+    scrollToItem(item);
+}
+
+QString describeCounts(const Network& network) {
+    const std::int64_t buffers = network.count(Entry::Role::Buffer) + network.count(Entry::Role::Counter);
+    const QString parameters = qs(counted(network.count(Entry::Role::Parameter), "parameter"));
+    return buffers == 0 ? parameters : QObject::tr("%1, and %2 values in buffers").arg(parameters, countText(buffers));
+}
+
+} // namespace cairn

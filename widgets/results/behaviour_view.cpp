@@ -1,0 +1,65 @@
+#include "widgets/results/behaviour_view.h"
+
+#include "widgets/base/building.h"
+#include "widgets/base/strings.h"
+#include "widgets/base/theme.h"
+#include "widgets/experiment/example_rows.h"
+#include "widgets/plots/heat_map.h"
+#include "widgets/plots/plot.h"
+#include "widgets/results/outcome_charts.h"
+
+#include <QSplitter>
+
+namespace cairn {
+
+BehaviourView::BehaviourView()
+    : m_plots{new Plot(tr("Predicted against actual")), new Plot(tr("Residuals"))},
+      m_matrices{new HeatMap(tr("Confusion of A")), new HeatMap(tr("Confusion of B")),
+                 new HeatMap(tr("Change in confusion"))},
+      m_changed(new TableView(tr("Rows that changed most"))) {
+    HeatMap::link({m_matrices.begin(), m_matrices.end()});
+    setLayout(
+        column({splitter(Qt::Vertical,
+                         {{holding(row({m_plots[0], m_plots[1], m_matrices[0], m_matrices[1], m_matrices[2]})), 3},
+                          {m_changed, 2}})},
+               8));
+}
+
+void BehaviourView::setContest(const std::shared_ptr<const Contest>& contest, std::vector<std::int64_t> changedRows) {
+    const std::vector<std::string>& classes = contest->modelA.preprocessing.classes;
+    for (Plot* plot : m_plots)
+        plot->setVisible(classes.empty());
+    for (HeatMap* matrix : m_matrices)
+        matrix->setVisible(!classes.empty());
+    if (classes.empty()) {
+        const std::vector<NamedEvaluation> sides{{"A", seriesColour(0), &contest->a},
+                                                 {"B", seriesColour(1), &contest->b}};
+        m_plots[0]->setChart(predictedAgainstActual(sides));
+        m_plots[1]->setChart(residualsChart(sides));
+    } else {
+        std::vector<std::int64_t> change(contest->a.confusion.size());
+        std::ranges::transform(contest->b.confusion, contest->a.confusion, change.begin(), std::minus());
+        m_matrices[0]->setContent(confusionContent("A", classes, contest->a.confusion));
+        m_matrices[1]->setContent(confusionContent("B", classes, contest->b.confusion));
+        m_matrices[2]->setContent(confusionContent("B − A", classes, change));
+    }
+    const auto rows = std::make_shared<const std::vector<std::int64_t>>(std::move(changedRows));
+    const Selection& selection = contest->modelA.data->selectionOf(Split::Validation);
+    const Rows lead{{tr("From A to B"), tr("Actual"), tr("A says"), tr("B says")},
+                    std::ssize(*rows),
+                    [=](std::int64_t place, int column) {
+                        const std::int64_t row = (*rows)[place];
+                        if (const std::string_view outcome = contest->outcomeOf(row); column == 0)
+                            return Cell(qs(outcome), outcome == "fixed"    ? colours::good
+                                                     : outcome == "broken" ? colours::bad
+                                                                           : colours::neutral);
+                        return Cell(outcomeText(contest->a, (column == 1   ? contest->a.actual
+                                                             : column == 2 ? contest->a.predicted
+                                                                           : contest->b.predicted)[row]));
+                    }};
+    m_changed->setRows(withExamples(lead, selection.part, [rows, data = contest->modelA.data](std::int64_t place) {
+        return data->selectionOf(Split::Validation).rows[(*rows)[place]];
+    }));
+}
+
+} // namespace cairn

@@ -1,0 +1,151 @@
+#include "widgets/results/evaluate_page.h"
+
+#include "core/analysis/python_export.h"
+#include "core/checkpoint/convert.h"
+#include "widgets/base/banner.h"
+#include "widgets/base/building.h"
+#include "widgets/base/file_dialogs.h"
+#include "widgets/base/question.h"
+#include "widgets/base/strings.h"
+#include "widgets/checkpoints/checkpoint_picker.h"
+#include "widgets/results/predict_view.h"
+#include "widgets/results/scores_view.h"
+
+#include <QComboBox>
+#include <QMenu>
+#include <QTabWidget>
+
+namespace cairn {
+namespace {
+
+constexpr std::array splits{Split::Validation, Split::Fit, Split::Test};
+
+} // namespace
+
+EvaluatePage::EvaluatePage(const std::function<Path()>& currentRun)
+    : m_picker(new CheckpointPicker(tr("Checkpoint"), currentRun)),
+      m_split(choice(tr("Rows to score"), {tr("Validation rows"), tr("Fit rows"), tr("Test rows (sealed)…")}, this,
+                     [this](int index) { chooseSplit(index); })),
+      m_export(new QPushButton(tr("Export"))),
+      m_status(new Banner),
+      m_empty(hint(tr("Train or select a run, or choose a checkpoint above."))),
+      m_tabs(new QTabWidget),
+      m_scores(new ScoresView),
+      m_predict(new PredictView) {
+    m_export->setMenu(new QMenu(m_export));
+    m_export->menu()->addAction(tr("Weights, as .pt or safetensors…"), this, [this] {
+        askWhereToSave(this, "weights", tr("PyTorch (*.pt);;safetensors (*.safetensors)"),
+                       [this](const Path& file) { exportWeights(file); });
+    });
+    m_exportScripts = m_export->menu()->addAction(tr("Python scripts…"), this, [this] {
+        askForFolder(this, tr("A folder for the scripts"), [this](const Path& folder) { exportScripts(folder); });
+    });
+    m_tabs->addTab(m_scores, tr("Scores"));
+    m_tabs->addTab(m_predict, tr("Predict"));
+    m_tabs->hide();
+    m_split->setEnabled(false);
+    m_export->setEnabled(false);
+    setLayout(column({row({m_picker, m_split, Spring(), m_export}), m_status, {m_empty, 1}, {m_tabs, 1}}, 12));
+    m_status->watch(m_job, [this](const QString& path) { evaluate(m_picker->checkpoint(), path.toStdString()); });
+    connect(m_picker, &CheckpointPicker::picked, this, [this] { evaluate(m_picker->checkpoint()); });
+}
+
+void EvaluatePage::evaluate(const CheckpointRef& checkpoint, const Path& movedData) {
+    m_picker->setCheckpoint(checkpoint);
+    m_exportScripts->setEnabled(true);
+    load([=, opener = m_opener](const Progress& progress) -> std::optional<Model> {
+        if (!checkpoint.epoch && !isRunCheckpoint(openCheckpoint(checkpoint.path)))
+            return std::nullopt;
+        try {
+            return opener->model(checkpoint, {.movedData = movedData}, progress);
+        } catch (const DataNotFound& absent) {
+            // It can still predict.
+            Model model = modelOf(opener->checkout(checkpoint, {}, progress), checkpoint.name());
+            model.notes = {absent.what()};
+            return model;
+        }
+    });
+}
+
+void EvaluatePage::evaluate(const WeightFile& file, const ModelOptions& options) {
+    m_picker->setCheckpoint({file.checkpoint.path});
+    m_exportScripts->setEnabled(false);
+    load([=](const Progress& progress) { return loadModel(file, options, progress); });
+}
+
+void EvaluatePage::load(const std::function<std::optional<Model>(const Progress&)>& open) {
+    m_tabs->hide();
+    m_empty->clear();
+    m_empty->show();
+    m_split->setEnabled(false);
+    m_export->setEnabled(false);
+    m_job.start(tr("Opening the checkpoint…"), open, [this](std::optional<Model> model) {
+        if (!model)
+            return emit loadRequested(m_picker->checkpoint().path);
+        m_model = std::make_shared<const Model>(std::move(*model));
+        m_predict->setModel(m_model);
+        m_export->setEnabled(true);
+        m_split->setEnabled(m_model->data != nullptr);
+        m_tabs->setTabEnabled(0, m_model->data != nullptr);
+        if (!m_model->data) {
+            m_empty->hide();
+            m_tabs->show();
+        }
+        score(Split::Validation);
+    });
+}
+
+void EvaluatePage::chooseSplit(int index) {
+    if (splits[index] != Split::Test)
+        return score(splits[index]);
+    auto* question = new Question(this, tr("Unseal the test rows"),
+                                  tr("The test rows give an honest score only while they have no say in any choice. "
+                                     "Look at them once, when you have settled on a model. The run records each look."),
+                                  tr("Score the test rows"));
+    connect(question, &QDialog::rejected, this, [this] { score(Split::Validation); });
+    question->ask([this] { score(Split::Test); });
+}
+
+void EvaluatePage::score(Split split) {
+    m_split->setCurrentIndex(static_cast<int>(std::ranges::find(splits, split) - splits.begin()));
+    m_job.start(
+        tr("Scoring…"),
+        [split, model = m_model](const Progress& progress) {
+            if (!model->data)
+                throw DataNotFound(model->notes.at(0));
+            return cairn::evaluate(*model, split, progress);
+        },
+        [this](Evaluation evaluation) {
+            std::vector<std::string> notes = m_model->notes;
+            if (evaluation.testLooks > 0)
+                notes.push_back(describeTestLooks(evaluation.testLooks));
+            m_status->say(evaluation.testLooks == 1 ? Banner::Tone::Note : Banner::Tone::Warning, linesText(notes));
+            m_scores->setEvaluation(std::move(evaluation), m_model->data);
+            m_empty->hide();
+            m_tabs->show();
+        });
+}
+
+void EvaluatePage::exportWeights(const Path& file) {
+    m_job.start(
+        tr("Saving…"),
+        [file, model = m_model, source = m_picker->checkpoint().path](const Progress&) {
+            requireOtherFile(file, source);
+            requireOutsideRuns(file);
+            saveWeights(file, model->weights);
+            return tr("Saved the weights as %1.").arg(qs(file));
+        },
+        [this](const QString& text) { m_status->say(Banner::Tone::Good, text); });
+}
+
+void EvaluatePage::exportScripts(const Path& folder) {
+    m_job.start(
+        tr("Exporting…"),
+        [folder, opener = m_opener, checkpoint = m_picker->checkpoint()](const Progress& progress) {
+            const Exported exported = exportToPython(opener->checkout(checkpoint, {}, progress), folder, {}, progress);
+            return tr("Wrote %1 in %2. %3").arg(qs(listed(exported.files)), qs(folder), linesText(exported.notes));
+        },
+        [this](const QString& text) { m_status->say(Banner::Tone::Good, text); });
+}
+
+} // namespace cairn

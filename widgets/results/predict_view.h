@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/analysis/prediction.h"
+#include "widgets/base/job.h"
+
+#include <QWidget>
+
+class QPushButton;
+class QScrollArea;
+
+namespace cairn {
+
+class Banner;
+class Card;
+class TableView;
+
+/// Predictions for a file, or for one row as it is typed.
+class PredictView : public QWidget {
+    Q_OBJECT
+
+public:
+    PredictView();
+
+    void setModel(std::shared_ptr<const Model> model);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void buildForm();
+    void predictRow();
+    void predictFile(const Path& path);
+    void save(const Path& file);
+
+    std::shared_ptr<const Model> m_model;
+    std::shared_ptr<const Predictions> m_predictions;
+    Path m_input;
+    /// One for each of the model's columns.
+    std::vector<std::function<Value()>> m_cells;
+    QScrollArea* m_form;
+    Card* m_answer;
+    QPushButton* m_save;
+    Banner* m_status;
+    TableView* m_table;
+    Job m_rowJob;
+    Job m_fileJob;
+};
+
+} // namespace cairn

@@ -1,0 +1,151 @@
+#include "widgets/runs/library.h"
+
+#include "widgets/base/strings.h"
+
+#include <set>
+
+namespace cairn {
+namespace {
+
+void describe(QStandardItem& item, const RunSummary& run) {
+    const QString name = qs(run.path.filename());
+    const double score = run.experiment.monitor == Monitor::Loss ? run.best.value : -run.best.value;
+    item.setEditable(false);
+    item.setText(name);
+    item.setData(qs(run.path), Library::PathRole);
+    item.setData(qs(concat(name.toStdString(), ' ', stateName(run.state), ' ', run.label.notes, ' ',
+                           Path(run.experiment.data.source).filename().string(), ' ', run.experiment.recipe.optimizer)),
+                 Library::SearchRole);
+    item.setData(-static_cast<qlonglong>(run.changed.time_since_epoch().count()), Library::AgeRole);
+    item.setData(std::isnan(score) ? INFINITY : score, Library::ScoreRole);
+    item.setData(static_cast<int>(run.state), Library::StateRole);
+    item.setToolTip(asRichText(qs(concat(run.path.string(), '\n', run.problem, run.label.notes)).trimmed()));
+}
+
+bool looksTheSame(const RunSummary& before, const RunSummary& now) {
+    const auto key = [](const RunSummary& run) {
+        return std::tie(run.state, run.epoch, run.label, run.problem, run.changed);
+    };
+    return key(before) == key(now);
+}
+
+} // namespace
+
+Library::Library() {
+    m_poll.setInterval(400);
+    connect(&m_poll, &QTimer::timeout, this, [this] {
+        if (!m_scanning.isBusy())
+            refresh();
+    });
+}
+
+void Library::setFolder(const Path& folder) {
+    m_scanning.cancel();
+    m_folder = RunFolder(folder).path();
+    m_workspace = std::make_shared<Workspace>(m_folder);
+    m_included.clear();
+    merge({});
+    m_poll.start();
+    refresh();
+}
+
+void Library::include(const Path& folder) {
+    if (std::ranges::count(m_included, folder) == 0)
+        m_included.push_back(folder);
+    refresh();
+}
+
+void Library::refresh() {
+    m_scanning.start(
+        {},
+        [workspace = m_workspace, included = m_included](const Progress& progress) {
+            for (const Path& folder : included)
+                workspace->include(folder);
+            return workspace->refresh(progress) ? std::optional(workspace->summaries()) : std::nullopt;
+        },
+        [this](std::optional<std::vector<RunSummary>> summaries) {
+            if (summaries)
+                merge(std::move(*summaries));
+            emit refreshed();
+        },
+        Job::Urgency::Follow);
+}
+
+void Library::merge(std::vector<RunSummary> summaries) {
+    std::map<Path, Entry> before = std::exchange(m_entries, {});
+    std::vector<Path> changed;
+    for (RunSummary& run : summaries) {
+        const Path path = run.path;
+        const auto known = before.extract(path);
+        if (!known || !looksTheSame(known.mapped().summary, run))
+            changed.push_back(path);
+        m_entries[path] = {std::move(run), known ? known.mapped().item : new QStandardItem};
+    }
+    for (const Path& path : changed)
+        describe(*m_entries[path].item, m_entries[path].summary);
+    for (const auto& [path, gone] : before) {
+        while (gone.item->hasChildren())
+            appendRow(gone.item->takeRow(0));
+        (gone.item->parent() ? gone.item->parent() : invisibleRootItem())->removeRow(gone.item->row());
+    }
+    arrange();
+    for (const Path& path : changed)
+        emit runChanged(path);
+}
+
+void Library::arrange() {
+    const auto parentOf = [this](const Path& path) {
+        std::set<Path> seen{path};
+        // Renaming can make two runs each other's parent.
+        for (auto above = m_entries.find(m_entries[path].summary.parent); above != m_entries.end();
+             above = m_entries.find(above->second.summary.parent))
+            if (!seen.insert(above->first).second)
+                return invisibleRootItem();
+        return seen.size() > 1 ? m_entries[m_entries[path].summary.parent].item : invisibleRootItem();
+    };
+    std::map<QStandardItem*, QList<QStandardItem*>> arrivals;
+    for (const auto& [path, entry] : m_entries) {
+        QStandardItem* const wanted = parentOf(path);
+        QStandardItem* const present = entry.item->parent()  ? entry.item->parent()
+                                       : entry.item->model() ? invisibleRootItem()
+                                                             : nullptr;
+        if (present && present != wanted)
+            present->takeRow(entry.item->row());
+        if (present != wanted)
+            arrivals[wanted].append(entry.item);
+    }
+    // appendRows() does not hand the model down to grandchildren, so the tree is filled from its root.
+    const std::function<void(QStandardItem*)> fill = [&](QStandardItem* parent) {
+        if (const auto children = arrivals.extract(parent)) {
+            for (QStandardItem* child : children.mapped())
+                if (child->hasChildren())
+                    parent->appendRow(child);
+            children.mapped().removeIf([](const QStandardItem* child) { return child->hasChildren(); });
+            if (!children.mapped().empty())
+                parent->appendRows(children.mapped());
+        }
+        for (int row = 0; row < parent->rowCount() && !arrivals.empty(); ++row)
+            fill(parent->child(row));
+    };
+    fill(invisibleRootItem());
+}
+
+const RunSummary* Library::summaryOf(const Path& path) const {
+    const auto found = m_entries.find(path);
+    return found == m_entries.end() ? nullptr : &found->second.summary;
+}
+
+QModelIndex Library::indexOf(const Path& path) const {
+    return m_entries.contains(path) ? m_entries.at(path).item->index() : QModelIndex();
+}
+
+std::vector<Path> Library::interrupted() const {
+    std::vector<Path> paths;
+    for (const auto& [path, entry] : m_entries)
+        if (entry.summary.state == RunSummary::State::Interrupted)
+            paths.push_back(path);
+    std::ranges::sort(paths, std::greater(), [this](const Path& path) { return m_entries.at(path).summary.changed; });
+    return paths;
+}
+
+} // namespace cairn

@@ -1,0 +1,333 @@
+#include "widgets/train/train_page.h"
+
+#include "core/run/branch.h"
+#include "core/run/verify.h"
+#include "widgets/base/banner.h"
+#include "widgets/base/building.h"
+#include "widgets/base/file_dialogs.h"
+#include "widgets/base/strings.h"
+#include "widgets/plots/plot.h"
+#include "widgets/train/run_chart.h"
+#include "widgets/train/run_dialogs.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QProgressBar>
+
+namespace cairn {
+namespace {
+
+using Activity = SessionStatus::Activity;
+using State = RunSummary::State;
+using Tone = Banner::Tone;
+
+constexpr std::array paces{0, 500, 100, 20, 5, 1};
+
+} // namespace
+
+TrainPage::TrainPage(Training& training)
+    : m_training(training),
+      m_title(heading()),
+      m_state(caption()),
+      m_epochTools(epochTools()),
+      m_progress(named(new QProgressBar, tr("Progress"))),
+      m_banner(new Banner),
+      m_chart(new RunChart) {
+    m_progress->setTextVisible(false);
+    m_progress->setFixedHeight(6);
+    m_progress->setMaximum(1000);
+    setLayout(column(
+        {controls(), row({m_title, {m_state, 1}}), m_progress, m_banner, {m_chart, 1}, m_epochTools, runTools()}, 12));
+    const auto locate = [this](const QString& path) { std::function{m_retry}(path.toStdString()); };
+    m_retry = [](const Path&) {};
+    m_banner->watch(training.launching(), locate);
+    m_banner->watch(m_replaying, locate);
+    m_banner->watch(m_reading);
+    connect(m_chart->plot(), &Plot::picked, this, &TrainPage::pick);
+    connect(&training, &Training::advanced, this, &TrainPage::refresh);
+    connect(&training, &Training::advanced, this, &TrainPage::reportDisk);
+    connect(&training, &Training::began, this, [this] {
+        m_reading.cancel();
+        m_stored.reset();
+        m_picked.clear();
+        m_banner->say(Tone::Note, linesText(run()->notes));
+        m_chart->plot()->resetView();
+        refresh();
+    });
+    connect(&training, &Training::ended, this, [this] {
+        if (!m_training.status().problem.empty())
+            m_banner->say(Tone::Error, qs(m_training.status().problem));
+        refresh();
+    });
+    refresh();
+}
+
+QLayout* TrainPage::controls() {
+    m_train = emphasised(button(tr("Train"), tr("Start a new run of the experiment on the right (Ctrl+R)."), this,
+                                [this] { emit trainRequested(false); }));
+    m_pause = button(tr("Pause"), {}, this, [this] { pauseOrProceed(); });
+    m_step = button(tr("Step"), tr("Train one epoch, and pause."), this, [this] { step(); });
+    m_stop =
+        button(tr("Stop"), tr("The run is saved, and can be resumed exactly."), this, [this] { m_training.stop(); });
+    m_resume =
+        button(tr("Resume"), tr("Go on from the latest checkpoint, as if the run had never stopped."), this, [this] {
+            const Path folder = run()->path;
+            if (run()->state == State::Finished || run()->state == State::EarlyStopped)
+                askHowFar(this, *run(), [=, this](const ResumeOptions& options) { resume(folder, options); });
+            else
+                resume(folder);
+        });
+    QStringList names;
+    for (const int pace : paces)
+        names << (pace == 0 ? tr("Full speed") : qs(counted(pace, "epoch")) + tr(" a second"));
+    m_pace = choice(tr("Pace. It slows a run down for watching, and changes no number."), names, this,
+                    [this](int index) { setPace(paces[index]); });
+    return row({m_train, m_pause, m_step, m_stop, m_resume, Spring(), m_pace});
+}
+
+QLayout* TrainPage::runTools() {
+    m_measure = choice(tr("What to plot"), {tr("Loss"), tr("Accuracy"), tr("Learning rate")}, this, [this](int) {
+        m_chart->plot()->resetView();
+        refresh();
+    });
+    auto* logarithmic = new QCheckBox(tr("Log axis"));
+    connect(logarithmic, &QCheckBox::toggled, m_chart->plot(), &Plot::setLogarithmic);
+    m_rate = button(tr("Change rate…"), tr("Set another learning rate from the next epoch on."), this, [this] {
+        askForRate(this, run()->curves.rate->y.back(), [this](double rate) {
+            if (Session* session = m_training.session())
+                session->setLearningRate(rate);
+        });
+    });
+    m_verify = button(tr("Verify"),
+                      tr("Train the run again from its record, and check every number. With two epochs picked, only "
+                         "the stretch between them."),
+                      this, [this] { verify(); });
+    m_compare = button(tr("Best against latest"), tr("Compare the two checkpoints."), this, [this] {
+        emit compareRequested({RunFolder(run()->path).best()}, {RunFolder(run()->path).latest()});
+    });
+    m_reuse = button(tr("Use its settings"), tr("Copy this run's experiment into the form on the right."), this,
+                     [this] { emit settingsRequested(run()->experiment); });
+    return row({m_measure, logarithmic, Spring(), m_rate, m_reuse, m_verify, m_compare});
+}
+
+QWidget* TrainPage::epochTools() {
+    m_pickedText = paragraph();
+    m_comparePicked = button({}, {}, this, [this] {
+        const Path folder = run()->path;
+        emit compareRequested(m_picked.size() > 1 ? CheckpointRef{folder, m_picked.front()}
+                                                  : CheckpointRef{RunFolder(folder).best()},
+                              {folder, m_picked.back()});
+    });
+    const auto save = [this] {
+        askWhereToSave(this, tr("epoch-%1.pt").arg(m_picked.back()), tr("Checkpoints (*.pt)"),
+                       [this](const Path& file) { saveEpoch(file); });
+    };
+    const auto fork = [this] {
+        askForBranch(
+            this, *run(), m_picked.back(),
+            [this, epoch = m_picked.back()](const std::vector<std::string>& overrides) { branch(epoch, overrides); });
+    };
+    QPushButton* clear = named(button("×", tr("Forget the picked epochs."), this,
+                                      [this] {
+                                          m_picked.clear();
+                                          refresh();
+                                      }),
+                               tr("Forget the picked epochs"));
+    clear->setFixedWidth(fontMetrics().height() + 10);
+    return holding(
+        row({{m_pickedText, 1},
+             button(tr("Save…"), tr("Rebuild this epoch's exact checkpoint."), this, save),
+             button(tr("Branch…"), tr("Start a new run from this epoch."), this, fork),
+             button(tr("Evaluate"), {}, this, [this] { emit evaluateRequested({run()->path, m_picked.back()}); }),
+             m_comparePicked,
+             clear}));
+}
+
+const RunView* TrainPage::run() const {
+    return m_stored ? &*m_stored : showsLiveRun() ? &m_training.view() : nullptr;
+}
+
+void TrainPage::setPace(int epochsPerSecond) {
+    m_pace->setCurrentIndex(static_cast<int>(std::ranges::find(paces, epochsPerSecond) - paces.begin()));
+    m_training.setPace(epochsPerSecond);
+}
+
+void TrainPage::showRun(const Path& folder) {
+    const bool isOther = !run() || run()->path != folder;
+    if (isOther) {
+        m_picked.clear();
+        m_replaying.cancel();
+        m_chart->plot()->resetView();
+    }
+    if (m_training.session() && folder == m_training.view().path) {
+        m_reading.cancel();
+        m_stored.reset();
+        return refresh();
+    }
+    m_reading.start(
+        isOther ? tr("Opening the run…") : QString(), [folder](const Progress&) { return readRunView(folder); },
+        [this, isOther](RunView view) {
+            m_stored = std::move(view);
+            if (isOther) {
+                m_picked.clear();
+                m_banner->say(Tone::Warning, linesText(m_stored->notes));
+                emit runLoaded(*m_stored);
+            }
+            refresh();
+        },
+        isOther ? Job::Urgency::Replace : Job::Urgency::Follow);
+}
+
+void TrainPage::resume(const Path& folder, const ResumeOptions& options) {
+    m_retry = [=, this](const Path& moved) { resume(folder, {options.epochs, options.patience, moved}); };
+    m_training.launch([=](const Progress& progress) { return resumeRun(folder, options, progress); });
+}
+
+void TrainPage::pauseOrProceed() {
+    if (m_training.status().activity == Activity::Training)
+        m_training.session()->pause();
+    else
+        m_training.session()->proceed();
+}
+
+void TrainPage::step() {
+    if (Session* session = m_training.session())
+        session->stepOneEpoch();
+    else
+        emit trainRequested(true);
+}
+
+void TrainPage::pick(double x) {
+    if (!run() || run()->epoch == 0)
+        return;
+    const std::int64_t epoch = std::clamp<std::int64_t>(std::llround(x), 1, run()->epoch);
+    m_picked = m_picked.empty() || m_picked.back() == epoch ? std::vector{epoch} : std::vector{m_picked.back(), epoch};
+    refresh();
+}
+
+void TrainPage::saveEpoch(const Path& file, const Path& movedData) {
+    if (m_picked.empty())
+        return;
+    m_retry = [=, this](const Path& moved) { saveEpoch(file, moved); };
+    m_replaying.start(
+        tr("Rebuilding the epoch…"),
+        [=, folder = run()->path, epoch = m_picked.back()](const Progress& progress) {
+            requireOutsideRuns(file);
+            Replayer replayer(openRun(folder), nullptr, movedData);
+            const RunCheckpoint checkpoint = replayer.checkout(epoch, progress);
+            saveRunCheckpoint(file, checkpoint.record, checkpoint.state);
+            return tr("Saved epoch %1 as %2. %3").arg(countText(epoch), qs(file), linesText(replayer.notes()));
+        },
+        [this](const QString& text) { m_banner->say(Tone::Good, text); });
+}
+
+void TrainPage::branch(std::int64_t epoch, const std::vector<std::string>& overrides, const Path& movedData) {
+    m_retry = [=, this](const Path& moved) { branch(epoch, overrides, moved); };
+    m_training.launch([=, folder = run()->path](const Progress& progress) {
+        Replayer parent(openRun(folder), nullptr, movedData);
+        return branchRun(parent, epoch, overrides, branchFolder(folder, epoch), progress);
+    });
+}
+
+void TrainPage::verify(const Path& movedData) {
+    m_retry = [this](const Path& moved) { verify(moved); };
+    m_replaying.start(
+        tr("Training the run again, to compare…"),
+        [=, folder = run()->path, stretch = m_picked](const Progress& progress) {
+            Replayer replayer(openRun(folder), nullptr, movedData);
+            return stretch.size() == 2
+                       ? verifyRun(replayer, std::ranges::min(stretch), std::ranges::max(stretch), progress)
+                       : verifyRun(replayer, {}, {}, progress);
+        },
+        [this](const Verification& found) {
+            m_banner->say(found.identical ? Tone::Good : Tone::Error, qs(found.summary));
+        });
+}
+
+void TrainPage::reportDisk() {
+    const SessionStatus& status = m_training.status();
+    const std::string problem = status.activity == Activity::WaitingForDisk ? status.problem : "";
+    if (std::exchange(m_diskProblem, problem) == problem)
+        return;
+    // Forgetting the problem makes it show again if it lasts.
+    const auto retry = [this](const std::function<void(Session&)>& steer) {
+        if (Session* session = m_training.session())
+            steer(*session);
+        QTimer::singleShot(500, this, [this] {
+            m_diskProblem.clear();
+            reportDisk();
+        });
+    };
+    const auto elsewhere = [=, this] {
+        retry([](Session&) {});
+        askForFolder(this, tr("Where to keep the run"), [=, this](const Path& folder) {
+            retry([&](Session& session) {
+                session.saveElsewhere(unusedPath(folder, m_training.view().path.filename().string()));
+            });
+        });
+    };
+    m_banner->say(Tone::Error,
+                  problem.empty() ? QString() : tr("%1 Training is paused, and nothing is lost.").arg(qs(problem)),
+                  {{tr("Try again"), [=] { retry(&Session::proceed); }}, {tr("Save elsewhere…"), elsewhere}});
+}
+
+void TrainPage::refresh() {
+    const RunView* const shown = run();
+    const bool isLive = m_training.session() && showsLiveRun();
+    const bool isIdle = !m_training.isActive();
+    m_train->setEnabled(isIdle);
+    m_pause->setEnabled(m_training.session());
+    m_pause->setText(m_training.session() && m_training.status().activity != Activity::Training ? tr("Continue")
+                                                                                                : tr("Pause"));
+    m_step->setEnabled(isIdle || m_training.session());
+    m_stop->setEnabled(!isIdle);
+    m_resume->setEnabled(isIdle && shown && shown->state != State::Training && shown->state != State::Diverged);
+    m_rate->setVisible(isLive && !shown->curves.rate->y.empty());
+    m_verify->setEnabled(shown && shown->epoch > 0 && shown->state != State::Training);
+    m_compare->setEnabled(shown && shown->best.epoch > 0);
+    m_epochTools->setVisible(!m_picked.empty());
+    m_reuse->setVisible(shown && !isLive);
+    if (!shown) {
+        m_title->setText(tr("Ready"));
+        m_state->setText(tr("Press Train, or drop a table, a folder of images or a checkpoint here."));
+        m_progress->setValue(0);
+        return;
+    }
+    m_measure->setItemData(1, shown->hasClasses() ? QVariant() : QVariant(0), Qt::UserRole - 1);
+    if (m_measure->currentIndex() == 1 && !shown->hasClasses() && shown->epoch > 0)
+        m_measure->setCurrentIndex(0);
+    m_chart->showRun(*shown, static_cast<RunChart::Measure>(m_measure->currentIndex()), m_picked);
+    showProgress(*shown);
+    if (m_picked.empty())
+        return;
+    const Monitor monitor = shown->experiment.monitor;
+    m_pickedText->setText(
+        tr("Epoch %1: %2")
+            .arg(countText(m_picked.back()),
+                 qs(formatMonitored(valueAt(*shown->curves.monitored(monitor), m_picked.back()), monitor))));
+    m_comparePicked->setText(m_picked.size() > 1 ? tr("Compare with %1").arg(countText(m_picked.front()))
+                                                 : tr("Compare with best"));
+}
+
+void TrainPage::showProgress(const RunView& run) {
+    const bool isLive = m_training.session() && showsLiveRun();
+    const bool isPaused = isLive && m_training.status().activity != Activity::Training;
+    QStringList parts{isPaused                                  ? tr("paused")
+                      : run.state == State::Training && !isLive ? tr("training in another process")
+                                                                : qs(stateName(run.state)),
+                      tr("epoch %1 of %2").arg(countText(run.epoch), countText(run.experiment.epochs))};
+    if (const auto left = patienceLeft(run.experiment, run.epoch, run.best, run.origin.epoch);
+        left && run.state == State::Training)
+        parts << tr("patience %1 of %2 left").arg(countText(*left), countText(*run.experiment.patience));
+    if (const auto seconds = m_training.secondsLeft(); seconds && isLive && !isPaused)
+        parts << (run.experiment.patience ? tr("at most %1 left") : tr("%1 left")).arg(qs(formatDuration(*seconds)));
+    if (run.state != State::Training && run.epoch > 0 && m_picked.empty())
+        parts << tr("click the curve for any epoch");
+    m_title->setText(qs(run.path.filename()));
+    m_title->setToolTip(asRichText(qs(run.path)));
+    m_state->setText(parts.join("  ·  "));
+    const double done = static_cast<double>(run.epoch) + (isLive ? m_training.status().epochFraction : 0);
+    m_progress->setValue(qRound(1000 * std::min(1.0, done / static_cast<double>(run.experiment.epochs))));
+}
+
+} // namespace cairn

@@ -1,0 +1,282 @@
+#include "widgets/window/workbench.h"
+
+#include "core/analysis/python_run/python_resume.h"
+#include "core/run/logs/foreign_log.h"
+#include "core/run/sweep/sweep.h"
+#include "core/run/toml.h"
+#include "widgets/base/banner.h"
+#include "widgets/base/strings.h"
+#include "widgets/checkpoints/inspect_page.h"
+#include "widgets/checkpoints/load_dialog.h"
+#include "widgets/experiment/experiment_form.h"
+#include "widgets/lessons/lessons_page.h"
+#include "widgets/results/compare_page.h"
+#include "widgets/results/evaluate_page.h"
+#include "widgets/runs/library_panel.h"
+#include "widgets/runs/log_page.h"
+#include "widgets/runs/overlay_page.h"
+#include "widgets/runs/sweep_dialog.h"
+#include "widgets/runs/sweep_page.h"
+#include "widgets/train/train_page.h"
+#include "widgets/window/pages.h"
+
+namespace cairn {
+namespace {
+
+using State = RunSummary::State;
+using Tone = Banner::Tone;
+
+constexpr int demoPace = 500;
+
+bool isNamedLikeData(const Path& file) {
+    constexpr std::array endings{".csv", ".tsv", ".txt", ".data", ".dat", ".xlsx", ".xls", ".tab"};
+    return std::ranges::count(endings, lowercased(file.extension().string())) > 0 ||
+           file.filename().string().find("ubyte") != std::string::npos ||
+           file.filename().string().find("_batch") != std::string::npos;
+}
+
+/// Leaves to Cairn again what it had filled in for a run, and might not suit the user's next change.
+Experiment asDraft(Experiment recorded) {
+    recorded.recipe.threads = 0;
+    recorded.device = "auto";
+    return recorded;
+}
+
+} // namespace
+
+Workbench::Workbench(const Path& workspace)
+    : m_panel(new LibraryPanel(m_library)),
+      m_pages(new Pages(m_draft, m_training)),
+      m_form(new ExperimentForm(m_draft)) {
+    TrainPage& page = m_pages->trainPage();
+    page.setPace(demoPace);
+    page.banner().watch(m_draft.reading());
+    const auto leaveDemo = std::make_shared<QMetaObject::Connection>();
+    *leaveDemo = connect(&m_draft, &Draft::changed, this, [this, leaveDemo] {
+        if (!m_draft.isDemo() && disconnect(*leaveDemo))
+            m_pages->trainPage().setPace(0);
+    });
+    connect(&page, &TrainPage::trainRequested, this, [this](bool step) { train(step); });
+    connect(&page, &TrainPage::settingsRequested, this, [this](const Experiment& experiment) {
+        m_draft.startFrom(std::nullopt);
+        m_draft.change(asDraft(experiment));
+    });
+    connect(m_pages, &Pages::loadRequested, this, &Workbench::loadStateDict);
+    connect(m_pages, &Pages::openRequested, this, &Workbench::open);
+    connect(m_panel, &LibraryPanel::selectionChanged, this, &Workbench::showSelection);
+    connect(m_panel, &LibraryPanel::renamed, this, &Workbench::open);
+    connect(m_panel, &LibraryPanel::compareRequested, this,
+            [this](const Path& a, const Path& b) { m_pages->goCompare().compare({a}, {b}); });
+    connect(&m_training, &Training::began, this, [this] {
+        m_pages->goTrain();
+        m_panel->highlight(m_training.view().path);
+    });
+    connect(&m_training, &Training::ended, &m_library, &Library::refresh);
+    connect(&m_training.launching(), &Job::failed, this,
+            [this](const QString& message, const std::exception_ptr& cause) {
+                if (failedWith<EpochUnclear>(cause))
+                    m_pages->trainPage().banner().say(
+                        Tone::Warning, message.section(" Pass ", 0, 0),
+                        {{tr("It counts from 0"), [this] { std::function{m_settleEpoch}(0); }},
+                         {tr("It counts from 1"), [this] { std::function{m_settleEpoch}(1); }}});
+            });
+    connect(&m_library, &Library::runChanged, this, [this](const Path& path) {
+        const RunView* const shown = m_pages->trainPage().run();
+        if (OverlayPage* overlay = m_pages->overlay())
+            overlay->showRuns(m_panel->selection());
+        else if (shown && shown->path == path &&
+                 (shown->epoch < m_library.summaryOf(path)->epoch || shown->state == State::Training))
+            m_pages->trainPage().showRun(path);
+    });
+    connect(&m_library, &Library::refreshed, this, &Workbench::offerToResume, Qt::SingleShotConnection);
+    m_library.setFolder(workspace);
+}
+
+void Workbench::open(const Path& given) {
+    try {
+        const Path path = RunFolder(given).path();
+        if (!std::filesystem::exists(path))
+            throw Error(tr("%1 does not exist.").arg(qs(path)).toStdString());
+        if (std::filesystem::is_directory(path))
+            openFolder(path);
+        else
+            openFile(path);
+        emit opened(path);
+    } catch (const std::exception& error) {
+        m_pages->goTrain().banner().say(Tone::Error, error.what());
+    }
+}
+
+void Workbench::openAll(const std::vector<Path>& paths) {
+    if (paths.size() == 2 && std::ranges::all_of(paths, hasCheckpointName))
+        return m_pages->goCompare().compare({RunFolder(paths[0]).path()}, {RunFolder(paths[1]).path()});
+    for (const Path& path : paths)
+        open(path);
+}
+
+void Workbench::openFolder(const Path& folder) {
+    const auto holds = [&](auto test) {
+        return std::ranges::any_of(std::filesystem::directory_iterator(folder),
+                                   [&](const auto& entry) { return test(entry.path()); });
+    };
+    if (RunFolder(folder).holdsRun()) {
+        m_pages->goTrain().showRun(folder);
+    } else if (Sweep::isIn(folder)) {
+        m_pages->goSweep().showSweep(folder);
+    } else if (holds(isLogFile)) {
+        m_pages->goLog().follow(folder);
+    } else if (holds([](const Path& inside) {
+                   return RunFolder(inside).holdsRun() || inside.filename().string().starts_with("version_");
+               })) {
+        return m_library.include(folder);
+    } else {
+        m_draft.useData(folder.string());
+        return m_pages->setCurrentIndex(Pages::Data);
+    }
+    m_panel->highlight(folder);
+}
+
+void Workbench::openFile(const Path& file) {
+    if (file.extension() == ".toml") {
+        if (file.filename() == "sweep.toml" && Sweep::isIn(file.parent_path()))
+            return openFolder(file.parent_path());
+        if (parseToml(readFile(file), file.string()).root.find("step"))
+            return m_pages->goLessons().openFile(file);
+        m_draft.startFrom(std::nullopt);
+        m_draft.change(loadExperiment(file));
+        m_pages->goTrain();
+    } else if (isEventFile(file) || file.filename() == "metrics.csv") {
+        openFolder(file.parent_path());
+    } else if (isNamedLikeData(file)) {
+        m_draft.useData(file.string());
+        m_pages->setCurrentIndex(Pages::Data);
+    } else {
+        m_pages->goInspect().open(file);
+    }
+}
+
+void Workbench::showSelection() {
+    std::vector<RunSummary> chosen = m_panel->selection();
+    if (chosen.size() > 1) {
+        std::erase_if(chosen, [](const RunSummary& run) { return !run.isRun(); });
+        m_pages->goOverlay().showRuns(chosen);
+    } else if (chosen.empty()) {
+        return;
+    } else if (chosen[0].state == State::Sweep) {
+        m_pages->goSweep().showSweep(chosen[0].path);
+    } else if (chosen[0].state == State::ForeignLog) {
+        m_pages->goLog().follow(chosen[0].path);
+    } else {
+        m_pages->selectRun(chosen[0].path);
+    }
+}
+
+void Workbench::whenDataIsRead(const std::function<void()>& action) {
+    disconnect(m_awaitingData);
+    if (!m_draft.reading().isBusy())
+        return action();
+    m_awaitingData = connect(&m_draft, &Draft::dataChanged, this, action, Qt::SingleShotConnection);
+}
+
+Path Workbench::newRunFolder(const Experiment& experiment) const {
+    const std::string& source = experiment.data.source;
+    return unusedPath(m_library.folder(),
+                      isBuiltin(source) ? source.substr(source.find(':') + 1) : Path(source).stem().string());
+}
+
+void Workbench::train(bool step, const Path& folder) {
+    if (m_training.isActive() || !m_form->commit())
+        return;
+    m_pages->goTrain();
+    whenDataIsRead([=, this] {
+        const Experiment experiment = m_draft.experiment();
+        const Path out = folder.empty() ? newRunFolder(experiment) : folder;
+        m_training.launch(
+            [=, known = m_draft.currentDataset(), point = m_draft.startingPoint()](const Progress& progress) {
+                if (point)
+                    return startFineTuning(point->file, experiment, point->options, out, progress);
+                return startRun(experiment, known ? known : loadDataset(experiment.data, experiment.seed, progress),
+                                out);
+            },
+            step);
+    });
+}
+
+void Workbench::loadStateDict(const Path& file) {
+    auto* dialog = new LoadDialog(m_draft, m_pages);
+    connect(dialog, &LoadDialog::loaded, this, &Workbench::takeLoad);
+    dialog->open();
+    if (!file.empty())
+        dialog->openFile(file);
+}
+
+void Workbench::takeLoad(const AcceptedLoad& load) {
+    m_draft.change(load.experiment);
+    if (load.purpose == AcceptedLoad::Purpose::Resume)
+        return resumeFromPython(load, std::nullopt);
+    m_draft.startFrom(Draft::StartingPoint{load.file, load.options});
+    if (load.purpose == AcceptedLoad::Purpose::Evaluate)
+        m_pages->goEvaluate().evaluate(load.file, {load.experiment, load.options});
+    else
+        m_pages->goTrain().banner().say(
+            Tone::Good, tr("The next run starts from %1. Check its settings on the right, and press Train.")
+                            .arg(qs(load.file.checkpoint.path.filename())));
+}
+
+void Workbench::resumeFromPython(const AcceptedLoad& load, std::optional<std::int64_t> firstEpoch) {
+    m_settleEpoch = [=, this](std::int64_t first) { resumeFromPython(load, first); };
+    m_pages->goTrain();
+    m_training.launch([=, out = newRunFolder(load.experiment)](const Progress& progress) {
+        const auto data = loadDataset(load.experiment.data, load.experiment.seed, progress);
+        PythonResume restored = restorePythonRun(load.file, load.experiment, *data, {load.options, {}, firstEpoch});
+        std::vector<std::string> checklist;
+        for (const ChecklistItem& item : restored.checklist)
+            checklist.push_back(concat(item.status == ChecklistItem::Status::Restored ? "✓ " : "✗ ", item.part, ", ",
+                                       item.statusName(), ": ", item.detail));
+        ReadyRun ready = createRun(std::move(restored), data, out);
+        ready.notes.insert(ready.notes.begin(), checklist.begin(), checklist.end());
+        return ready;
+    });
+}
+
+void Workbench::newSweep() {
+    if (!m_form->commit())
+        return;
+    askForSweep(m_pages, m_draft.experiment(), m_library.folder(), [this](const Path& folder) {
+        open(folder);
+        m_pages->goSweep().train();
+    });
+}
+
+void Workbench::saveExperiment(const Path& file) {
+    m_pages->goTrain().banner().attempt([&] {
+        requireOutsideRuns(file);
+        replaceFile(file, formatExperiment(m_draft.experiment(), file.parent_path()));
+        emit opened(file);
+        return tr("Saved the experiment as %1.").arg(qs(file));
+    });
+}
+
+void Workbench::offerToResume() {
+    const std::vector<Path> interrupted = m_library.interrupted();
+    if (interrupted.empty() || m_training.isActive())
+        return;
+    const RunSummary run = *m_library.summaryOf(interrupted[0]);
+    const bool inSweep = Sweep::isIn(run.parent);
+    const auto resume = [=, this] {
+        if (!inSweep) {
+            m_pages->trainPage().setPace(0);
+            return m_pages->goTrain().resume(run.path);
+        }
+        open(run.parent);
+        m_pages->goSweep().train();
+    };
+    m_pages->trainPage().banner().say(
+        Tone::Warning,
+        inSweep ? tr("The sweep %1 was interrupted.").arg(qs(run.parent.filename()))
+                : tr("%1 was interrupted at epoch %2 of %3. It can go on exactly.")
+                      .arg(qs(run.path.filename()), countText(run.epoch), countText(run.experiment.epochs)),
+        {{tr("Resume it"), resume}});
+}
+
+} // namespace cairn

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "widgets/experiment/draft.h"
+#include "widgets/runs/library.h"
+#include "widgets/train/training.h"
+
+namespace cairn {
+
+class ExperimentForm;
+class LibraryPanel;
+class Pages;
+struct AcceptedLoad;
+
+/// What the user can ask for, whether by menu, button, drop or command line. It joins the models to the three parts
+/// of the window, which must be destroyed before it is.
+class Workbench : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Workbench(const Path& workspace);
+
+    /// An experiment, a lesson, a run, a sweep, a log, a checkpoint or data.
+    void open(const Path& path);
+    /// Two checkpoints are compared.
+    void openAll(const std::vector<Path>& paths);
+    /// Into `folder`, or else a new one in the workspace.
+    void train(bool step = false, const Path& folder = {});
+    void loadStateDict(const Path& file = {});
+    void newSweep();
+    void saveExperiment(const Path& file);
+
+    Draft& draft() { return m_draft; }
+    Training& training() { return m_training; }
+    Library& library() { return m_library; }
+    LibraryPanel* panel() const { return m_panel; }
+    Pages* pages() const { return m_pages; }
+    ExperimentForm* form() const { return m_form; }
+
+signals:
+    void opened(const cairn::Path& path);
+
+private:
+    void openFolder(const Path& folder);
+    void openFile(const Path& file);
+    void showSelection();
+    void takeLoad(const AcceptedLoad& load);
+    void resumeFromPython(const AcceptedLoad& load, std::optional<std::int64_t> firstEpoch);
+    void offerToResume();
+    void whenDataIsRead(const std::function<void()>& action);
+    Path newRunFolder(const Experiment& experiment) const;
+
+    Draft m_draft;
+    Training m_training;
+    Library m_library;
+    LibraryPanel* m_panel;
+    Pages* m_pages;
+    ExperimentForm* m_form;
+    QMetaObject::Connection m_awaitingData;
+    std::function<void(std::int64_t)> m_settleEpoch;
+};
+
+} // namespace cairn
