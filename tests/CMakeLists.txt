@@ -30,10 +30,13 @@ function(cairn_add_test_program program)
     # Tests spend their time in the libraries, and compile much sooner unoptimised.
     target_compile_options(${program} PRIVATE -O0)
     target_link_libraries(${program} PRIVATE cairn_test_support)
+    cairn_load_libtorch_late(${program})
 endfunction()
 
-cairn_add_test_program(core_tests base checkpoint data model train run analysis lesson)
-add_dependencies(core_tests cairn-cli)
+cairn_add_test_program(core_tests base checkpoint data model train run analysis)
+cairn_add_test_program(window_tests widgets)
+target_link_libraries(window_tests PRIVATE cairn_widgets)
+add_dependencies(window_tests cairn cairn-cli)
 
 add_subdirectory(bench)
 add_subdirectory(fuzz)

@@ -81,7 +81,7 @@ Table generateListings() {
                             categoryColumn("condition", {"worn", "fair", "renovated"}), numberColumn("price")},
                 .rows = 2875};
     constexpr std::array<std::int64_t, 7> districtPrice{3600, 3900, 2500, 3200, 3400, 2300, 2700};
-    Dice dice(7);
+    Dice dice(60);
     for (std::int64_t row = 0; row < table.rows; ++row) {
         const std::int64_t district = dice.below(7);
         const std::int64_t type = dice.below(4);
@@ -94,7 +94,7 @@ Table generateListings() {
         const std::int64_t perMetre =
             districtPrice[district] + 220 * condition - 14 * minutes + (age - 65) * (age - 65) / 9;
         const std::int64_t worth = 60'000 + floor * perMetre + 90 * garden;
-        const std::int64_t price = std::max<std::int64_t>(40, (worth + dice.bell(worth / 5)) / 1000) * 1000;
+        const std::int64_t price = std::max<std::int64_t>(40, (worth + dice.bell(worth / 4)) / 1000) * 1000;
         const std::array cells{floor, garden, age, minutes, district, type, condition, price};
         for (std::size_t i = 0; i < cells.size(); ++i) {
             if (table.columns[i].kind == ColumnKind::Number)

@@ -25,12 +25,16 @@ using Tone = Banner::Tone;
 
 enum NetworkChoice { Current, Proposed, FirstPreset };
 
-QString previewOf(const Repair& repair) {
-    std::vector<std::string> renames;
-    renames.reserve(repair.renames.size());
-    for (const auto& [from, to] : repair.renames)
-        renames.push_back(to.empty() ? from : concat(from, " → ", to));
-    return qs(repair.description + (renames.empty() ? "" : '\n' + listed(renames, 4)));
+QString previewOf(const std::vector<Repair>& repairs) {
+    std::vector<std::string> lines;
+    for (const Repair& repair : repairs) {
+        std::vector<std::string> renames;
+        renames.reserve(repair.renames.size());
+        for (const auto& [from, to] : repair.renames)
+            renames.push_back(to.empty() ? from : concat(from, " → ", to));
+        lines.push_back(repair.description + (renames.empty() ? "" : concat(" (", listed(renames, 2), ')')));
+    }
+    return linesText(lines);
 }
 
 } // namespace
@@ -203,11 +207,15 @@ void LoadDialog::offerRepair() {
         assess();
     };
     if (!m_report->repairs.empty()) {
-        const Repair repair = m_report->repairs[0];
-        m_repair->say(Tone::Note, previewOf(repair), {{tr("Apply"), [=, this] {
-                                                           m_file = m_file->repaired(repair);
-                                                           useNetwork(repair.network);
-                                                       }}});
+        const auto apply = [=, this, repairs = m_report->repairs] {
+            std::string network;
+            for (const Repair& repair : repairs) {
+                m_file = m_file->repaired(repair);
+                network = repair.network.empty() ? network : repair.network;
+            }
+            useNetwork(network);
+        };
+        m_repair->say(Tone::Note, previewOf(m_report->repairs), {{tr("Apply"), apply}});
     } else if (const std::optional<BetterFit> better = m_report->better) {
         m_repair->say(Tone::Note, qs(better->description), {{tr("Apply"), [=, this] {
                                                                  if (!better->mean.empty())

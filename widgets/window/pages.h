@@ -31,6 +31,8 @@ public:
     Pages(Draft& draft, Training& training);
 
     TrainPage& trainPage() const { return *m_train; }
+    /// The Train page's; empty before the first.
+    Path currentRun() const;
     TrainPage& goTrain();
     OverlayPage& goOverlay();
     SweepPage& goSweep();
@@ -52,7 +54,7 @@ signals:
 private:
     template <typename Page>
     Page& go(Tab tab, LazyPage<Page>* lazy);
-    Path currentRun() const;
+
     /// Makes the page in front show the Train page's run, if it is a page about one and has not seen this run.
     void followRun();
 

@@ -75,8 +75,7 @@ Workbench::Workbench(const Path& workspace)
     connect(&m_training.launching(), &Job::failed, this,
             [this](const QString& message, const std::exception_ptr& cause) {
                 if (failedWith<EpochUnclear>(cause))
-                    m_pages->trainPage().banner().say(
-                        Tone::Warning, message.section(" Pass ", 0, 0),
+                    m_pages->trainPage().banner().say(Tone::Warning, message.section(" Pass --", 0, 0),
                         {{tr("It counts from 0"), [this] { std::function{m_settleEpoch}(0); }},
                          {tr("It counts from 1"), [this] { std::function{m_settleEpoch}(1); }}});
             });

@@ -23,7 +23,7 @@ struct LoggedBest {
 /// A folder that someone else's script is writing: TensorBoard event files, or a metrics CSV such as Lightning's.
 class ForeignLog {
 public:
-    explicit ForeignLog(Path folder) : m_folder(std::move(folder)) {}
+    explicit ForeignLog(const Path& folder) : m_folder((folder / "").parent_path()) {}
 
     /// Reads what has been added since the last call, and says whether there was any.
     bool update();
