@@ -106,7 +106,8 @@ void tryAlternatives(const Objective& objective, const StateDict& state, Samples
         if (!rival)
             continue;
         const Score score = judge(*rival, state, rows, 0, {progress.stop}).score;
-        if (beats(score, beforeActivations) && !(score.loss >= best.loss)) {
+        // The commoner activation comes first, and gives way only to one that is more than a hair better.
+        if (beats(score, beforeActivations) && (bestActivation.empty() || score.loss < 0.98 * best.loss)) {
             best = score;
             better.network = rival->network.text();
             bestActivation = activation;

@@ -26,6 +26,25 @@ std::optional<std::int64_t> reachOf(const Shape& shape, const Shape& strides, st
     return reach;
 }
 
+/// Elements that follow one another along the last dimension.
+struct Run {
+    const std::byte* from;
+    std::byte* to;
+    std::int64_t length;
+};
+
+/// In a transposed tensor, this many neighbouring runs share their cache lines.
+constexpr std::size_t runsAtOnce = 16;
+
+void copyRuns(const std::vector<Run>& runs, std::int64_t stride, auto width) {
+    constexpr std::int64_t block = 16;
+    const std::int64_t longest = std::ranges::max(runs, {}, &Run::length).length;
+    for (std::int64_t first = 0; first < longest; first += block)
+        for (const Run run : runs)
+            for (std::int64_t step = first; step < std::min(run.length, first + block); ++step)
+                std::memcpy(run.to + step * width, run.from + step * stride * width, width);
+}
+
 } // namespace
 
 Shape rowMajorStrides(const Shape& shape) {
@@ -92,15 +111,22 @@ Bytes Array::bytesOf(std::int64_t first, std::int64_t count) const {
         return m_storage.slice((m_offset + first) * width, count * width);
 
     std::vector<std::byte> gathered(count * width);
-    std::byte* out = gathered.data();
+    std::vector<Run> runs;
     for (std::int64_t position = first; position < first + count;) {
         std::int64_t start = m_offset;
         for (std::int64_t axis = std::ssize(m_shape) - 1, rest = position; axis >= 0; rest /= m_shape[axis--])
             start += rest % m_shape[axis] * m_strides[axis];
-        const std::int64_t run = std::min(m_shape.back() - position % m_shape.back(), first + count - position);
-        for (std::int64_t step = 0; step < run; ++step, out += width)
-            std::memcpy(out, m_storage.data() + (start + step * m_strides.back()) * width, width);
-        position += run;
+        const std::int64_t length = std::min(m_shape.back() - position % m_shape.back(), first + count - position);
+        runs.push_back({m_storage.data() + start * width, gathered.data() + (position - first) * width, length});
+        position += length;
+        if (runs.size() < runsAtOnce && position < first + count)
+            continue;
+        // With its width known, the usual element is one move and not a call.
+        if (width == sizeof(float))
+            copyRuns(runs, m_strides.back(), std::integral_constant<std::size_t, sizeof(float)>());
+        else
+            copyRuns(runs, m_strides.back(), width);
+        runs.clear();
     }
     return Bytes::own(std::move(gathered));
 }

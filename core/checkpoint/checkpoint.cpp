@@ -14,7 +14,7 @@ namespace cairn {
 namespace {
 
 /// Goes by the contents, because extensions say nothing: a .pth.tar is no tar.
-Checkpoint readAnyFormat(Source& source) {
+Checkpoint readAnyFormat(FileSource& source) {
     const std::string_view file = source.bytes().text();
     if (looksLikeSafetensors(file))
         return readSafetensors(source.bytes());
@@ -33,7 +33,7 @@ auto namingPath(const Path& path, const auto& step) {
     }
 }
 
-Checkpoint read(Source source, const Path& path) {
+Checkpoint read(FileSource source, const Path& path) {
     return namingPath(path, [&] {
         Checkpoint checkpoint = readAnyFormat(source);
         checkExpansion(checkpoint.root, source.size());
@@ -46,15 +46,15 @@ Checkpoint read(Source source, const Path& path) {
 } // namespace
 
 Checkpoint openCheckpoint(const Path& path) {
-    return read(Source(path), path);
+    return read(FileSource(path), path);
 }
 
 Checkpoint readCheckpoint(const Bytes& file, const Path& path) {
-    return read(Source(file), path);
+    return read(FileSource(file), path);
 }
 
 void verifyChecksums(const Path& path) {
-    Source source(path);
+    FileSource source(path);
     if (!looksLikeZip(source.bytes().text()))
         return;
     namingPath(path, [&] {

@@ -32,7 +32,7 @@ std::map<std::string, std::size_t> elementWidths(const PickleGraph& graph) {
 class LegacyReader {
 public:
     /// The cursor stands after the magic number. `embedded` says that its bytes are not the source's own.
-    LegacyReader(Source& source, Cursor cursor, bool embedded)
+    LegacyReader(FileSource& source, Cursor cursor, bool embedded)
         : m_source(source), m_cursor(std::move(cursor)), m_embedded(embedded) {}
 
     Value read(std::vector<Refusal>& refusals) {
@@ -75,13 +75,13 @@ private:
         }
     }
 
-    Source& m_source;
+    FileSource& m_source;
     Cursor m_cursor;
     bool m_embedded;
     std::map<std::string, Bytes> m_storages;
 };
 
-Value readEmbeddedStorage(Source& source, const Bytes& file) {
+Value readEmbeddedStorage(FileSource& source, const Bytes& file) {
     // Nothing is copied, but one file can be named many times, and reading it again is not free.
     source.claim(file.size());
     Cursor cursor(file);
@@ -101,7 +101,7 @@ bool looksLikePickle(std::string_view file) {
            (startsValue && file.ends_with('.'));
 }
 
-Checkpoint readPickleFile(Source& source) {
+Checkpoint readPickleFile(FileSource& source) {
     Cursor cursor(source.bytes());
     const PickleGraph first = readPickle(cursor, source.mostValues());
     Checkpoint checkpoint{.format = isMagicNumber(first) ? "legacy" : "pickle"};

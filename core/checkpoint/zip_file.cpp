@@ -19,7 +19,7 @@ std::string findFolder(const std::vector<std::string>& names) {
 
 } // namespace
 
-Checkpoint readZipFile(Source& source) {
+Checkpoint readZipFile(FileSource& source) {
     ZipArchive archive(source);
     const std::string folder = findFolder(archive.names());
     const bool bigEndian = archive.contains(folder + "byteorder") && archive.read(folder + "byteorder").text() == "big";

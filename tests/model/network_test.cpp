@@ -69,7 +69,8 @@ private slots:
             refused += test::errorOf([&] { Network(text, {1, 28, 28}, 10).text(); }) != "(no error)";
         }
         QVERIFY(refused > 1000 && refused < 3000);
-        VERIFY_FAILS_WITH(Network(joined(std::vector<std::string>(5000, "Sequential"), "(")).text(), "at most 32 levels");
+        VERIFY_FAILS_WITH(Network(joined(std::vector<std::string>(5000, "Sequential"), "(")).text(),
+                          "at most 32 levels");
     }
 };
 

@@ -16,7 +16,8 @@ CheckpointPicker::CheckpointPicker(const QString& name, std::function<Path()> cu
 void CheckpointPicker::setCheckpoint(const CheckpointRef& checkpoint, const QString& name) {
     m_checkpoint = checkpoint;
     setText(asButtonText(fontMetrics().elidedText(name.isEmpty() ? qs(checkpoint.name()) : name, Qt::ElideMiddle,
-                                                  fontMetrics().averageCharWidth() * 38)));
+                                                  fontMetrics().averageCharWidth() * 38)) +
+            "  ");
     setToolTip(asRichText(qs(checkpoint.path)));
 }
 

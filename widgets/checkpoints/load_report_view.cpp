@@ -22,8 +22,7 @@ void LoadReportView::setReport(const LoadReport& report) {
                    : report.keys.matches() ? Banner::Tone::Warning
                                            : Banner::Tone::Error,
                    linesText(verdict));
-    m_keys->setRows({{tr("In the file"), tr("In the network"),
-                      tr("%1 of %2 load").arg(report.keys.loadable()).arg(report.keys.rows.size())},
+    m_keys->setRows({{tr("In the file"), tr("In the network"), tr("Outcome")},
                      std::ssize(report.keys.rows),
                      [rows = report.keys.rows](std::int64_t row, int column) {
                          const KeyMatch& key = rows[row];

@@ -63,8 +63,9 @@ ExperimentForm::ExperimentForm(Draft& draft) : m_draft(draft) {
     more->setAutoRaise(true);
     more->setArrowType(Qt::RightArrow);
     more->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    QBoxLayout* sections = column({heading(tr("Data"), 1.05), dataSection(), heading(tr("Network"), 1.05),
-                                   networkSection(), heading(tr("Training"), 1.05), trainingSection(), more, Spring()},
+    QBoxLayout* sections = column({row({heading(tr("Data"), 1.05), Spring(), caption(tr("for the next run"))}),
+                                   dataSection(), heading(tr("Network"), 1.05), networkSection(),
+                                   heading(tr("Training"), 1.05), trainingSection(), more, Spring()},
                                   10);
     // Few people open these, and the window starts sooner without them.
     connect(more, &QToolButton::toggled, this, [=, this](bool open) {
@@ -106,7 +107,7 @@ QLayout* ExperimentForm::dataSection() {
 
 QLayout* ExperimentForm::networkSection() {
     m_network = new NetworkText(tr("Network"));
-    m_network->setFixedHeight(fontMetrics().height() * 6);
+    m_network->setFixedHeight(fontMetrics().height() * 8);
     connect(m_network, &NetworkText::edited, this, [this] {
         Experiment edited = m_draft.experiment();
         edited.network = m_network->text();

@@ -57,7 +57,7 @@ void addLayers(QListWidget& list, const Layer& container, int depth) {
         QStringList keys;
         QStringList counts;
         for (const Entry& entry : layer->entries()) {
-            keys << qs(entry.key + "  " + formatOpenShape(entry.shape));
+            keys << qs(entry.key + "  " + (entry.shape.empty() ? "[]" : formatOpenShape(entry.shape)));
             const bool isCounted = entry.shape.empty() || isKnown(entry.shape);
             counts << (entry.role != Entry::Role::Parameter ? QObject::tr("buffer")
                        : isCounted                          ? qs(counted(elementCount(entry.shape), "parameter"))

@@ -61,6 +61,7 @@ NetworkPage::NetworkPage(Draft& draft)
       m_diagram(new NetworkDiagram),
       m_counts(heading()),
       m_notes(new Banner) {
+    m_text->setLineWrapMode(QPlainTextEdit::NoWrap);
     auto* presets = new QPushButton(tr("Presets"));
     presets->setMenu(new QMenu(presets));
     for (const Preset& preset : networkPresets())

@@ -27,7 +27,10 @@ void HeatMap::setContent(Content content) {
     m_image = QImage(static_cast<int>(grid.columns), static_cast<int>(grid.rows), QImage::Format_RGB32);
     auto* const pixels = reinterpret_cast<QRgb*>(m_image.bits());
     for (std::size_t cell = 0; cell < grid.values.size(); ++cell) {
-        const double share = m_content.limit > 0 ? std::clamp(grid.values[cell] / m_content.limit, -1.0, 1.0) : 0;
+        double share = m_content.limit > 0 ? std::clamp(grid.values[cell] / m_content.limit, -1.0, 1.0) : 0;
+        // The few rows off a confusion matrix's diagonal are the ones to look at.
+        if (!m_content.classes.empty())
+            share = std::copysign(std::sqrt(std::abs(share)), share);
         pixels[cell] = !grid.positions.empty() && grid.positions[cell] == TensorGrid::gap ? gap
                        : std::isfinite(grid.values[cell]) ? shades[127 + qRound(127 * share)]
                                                           : qRgb(255, 0, 255);

@@ -166,7 +166,7 @@ void Plot::updateLegend() {
                            series->style == Series::Style::Dashed ? Qt::DotLine : Qt::SolidLine));
     }
     m_plot->plotLayout()->element(0, 0)->setMinimumSize(
-        0, listed.empty() ? 0 : m_plot->legend->minimumOuterSizeHint().height());
+        0, listed.empty() ? 0 : m_plot->legend->minimumOuterSizeHint().height() + 2);
     m_plot->axisRect()->setMinimumMargins({10, listed.empty() ? 12 : 2, 14, 10});
 }
 

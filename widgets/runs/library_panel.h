@@ -23,7 +23,7 @@ public:
     /// Highlights it as soon as it is listed, and emits nothing.
     void highlight(const Path& path);
     std::vector<RunSummary> selection() const;
-    QSize sizeHint() const override { return {fontMetrics().averageCharWidth() * 31, 400}; }
+    QSize sizeHint() const override { return {fontMetrics().averageCharWidth() * 36, 400}; }
 
 signals:
     void selectionChanged();

@@ -82,6 +82,7 @@ QLayout* TrainPage::controls() {
         names << (pace == 0 ? tr("Full speed") : qs(counted(pace, "epoch")) + tr(" a second"));
     m_pace = choice(tr("Pace. It slows a run down for watching, and changes no number."), names, this,
                     [this](int index) { setPace(paces[index]); });
+    setFocusProxy(m_train);
     return row({m_train, m_pause, m_step, m_stop, m_resume, Spring(), m_pace});
 }
 
@@ -92,6 +93,11 @@ QLayout* TrainPage::runTools() {
     });
     auto* logarithmic = new QCheckBox(tr("Log axis"));
     connect(logarithmic, &QCheckBox::toggled, m_chart->plot(), &Plot::setLogarithmic);
+    // On a linear axis a divergence flattens all that came before it.
+    connect(&m_training, &Training::ended, logarithmic, [=, this] {
+        if (m_training.view().state == State::Diverged)
+            logarithmic->setChecked(true);
+    });
     m_rate = button(tr("Change rate…"), tr("Set another learning rate from the next epoch on."), this, [this] {
         askForRate(this, run()->curves.rate->y.back(), [this](double rate) {
             if (Session* session = m_training.session())

@@ -4,6 +4,7 @@
 #include "widgets/base/strings.h"
 #include "widgets/experiment/experiment_form.h"
 #include "widgets/runs/library_panel.h"
+#include "widgets/train/train_page.h"
 #include "widgets/window/menus.h"
 #include "widgets/window/pages.h"
 
@@ -54,6 +55,7 @@ MainWindow::MainWindow(const Path& workspace)
     connect(m_workbench.pages(), &QTabWidget::currentChanged, this, &MainWindow::arrangeDocks);
     connect(m_workbench.pages(), &Pages::presentingChanged, this, &MainWindow::present);
     arrangeDocks();
+    m_workbench.pages()->trainPage().setFocus();
 }
 
 MainWindow::~MainWindow() {

@@ -75,7 +75,8 @@ Workbench::Workbench(const Path& workspace)
     connect(&m_training.launching(), &Job::failed, this,
             [this](const QString& message, const std::exception_ptr& cause) {
                 if (failedWith<EpochUnclear>(cause))
-                    m_pages->trainPage().banner().say(Tone::Warning, message.section(" Pass --", 0, 0),
+                    m_pages->trainPage().banner().say(
+                        Tone::Warning, message.section(" Pass --", 0, 0),
                         {{tr("It counts from 0"), [this] { std::function{m_settleEpoch}(0); }},
                          {tr("It counts from 1"), [this] { std::function{m_settleEpoch}(1); }}});
             });
@@ -229,6 +230,7 @@ void Workbench::resumeFromPython(const AcceptedLoad& load, std::optional<std::in
         const auto data = loadDataset(load.experiment.data, load.experiment.seed, progress);
         PythonResume restored = restorePythonRun(load.file, load.experiment, *data, {load.options, {}, firstEpoch});
         std::vector<std::string> checklist;
+        std::ranges::stable_sort(restored.checklist, std::greater(), &ChecklistItem::status);
         for (const ChecklistItem& item : restored.checklist)
             checklist.push_back(concat(item.status == ChecklistItem::Status::Restored ? "✓ " : "✗ ", item.part, ", ",
                                        item.statusName(), ": ", item.detail));

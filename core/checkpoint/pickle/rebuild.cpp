@@ -21,7 +21,7 @@ const Value& itemOf(const Value& tuple, std::size_t position) {
     return tuple.items()[position];
 }
 
-Bytes swapBytes(const Bytes& elements, DType dtype, Source& source) {
+Bytes swapBytes(const Bytes& elements, DType dtype, FileSource& source) {
     const auto width = static_cast<std::ptrdiff_t>(dtypeSize(dtype) / (isComplex(dtype) ? 2 : 1));
     if (width == 1)
         return elements;

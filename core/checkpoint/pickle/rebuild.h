@@ -15,6 +15,6 @@ std::optional<Value> rebuildNumPy(const Object& call, const PickleContext& conte
 /// Throws an Error if the tuple is too short.
 const Value& itemOf(const Value& tuple, std::size_t position);
 /// Turns big-endian elements round, in a copy.
-Bytes swapBytes(const Bytes& elements, DType dtype, Source& source);
+Bytes swapBytes(const Bytes& elements, DType dtype, FileSource& source);
 
 } // namespace cairn

@@ -16,7 +16,7 @@ Value rebuildDict(Dict::Kind kind, const Object& call, const Value& initial) {
     return dict;
 }
 
-std::optional<Value> rebuildBytes(const std::vector<Value>& arguments, Source& source) {
+std::optional<Value> rebuildBytes(const std::vector<Value>& arguments, FileSource& source) {
     if (arguments.empty())
         return Bytes();
     if (arguments[0].getIf<Bytes>())

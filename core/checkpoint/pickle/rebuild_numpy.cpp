@@ -38,7 +38,7 @@ std::optional<DType> dtypeOfCode(std::string_view code) {
 }
 
 /// Python 2's bytes may have passed for text.
-Bytes rawBytes(const Value& data, Source& source) {
+Bytes rawBytes(const Value& data, FileSource& source) {
     if (const auto* bytes = data.getIf<Bytes>())
         return *bytes;
     source.claim(data.text().size());
@@ -61,7 +61,7 @@ std::optional<Value> decodeStrings(const Shape& shape, const Bytes& data) {
     return shape.empty() ? strings.front() : Value::list(std::move(strings));
 }
 
-std::optional<Value> decode(NumPyArray array, Source& source) {
+std::optional<Value> decode(NumPyArray array, FileSource& source) {
     const auto* dtype = array.dtype.getIf<Object>();
     if (!dtype || dtype->type != "numpy.dtype")
         return {};

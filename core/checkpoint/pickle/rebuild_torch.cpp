@@ -8,7 +8,7 @@ namespace {
 using Parts = std::vector<std::pair<Value, Value>>;
 
 /// The bytes of a storage. Any other tensor in its place could be a giant view that this would copy.
-Bytes storageBytes(const Value& storage, Source& source) {
+Bytes storageBytes(const Value& storage, FileSource& source) {
     if (!storage.array().isContiguous())
         source.claim(storage.array().byteSize());
     return storage.array().contiguousBytes();
@@ -20,7 +20,7 @@ Array viewOf(const Value& layout, DType dtype, const Bytes& bytes) {
 }
 
 /// PyTorch negates and conjugates lazily, and saves the flag beside the unchanged storage.
-Bytes applySignFlags(const Bytes& bytes, DType dtype, const Value& flags, Source& source) {
+Bytes applySignFlags(const Bytes& bytes, DType dtype, const Value& flags, FileSource& source) {
     const bool negated = flags.find("neg") != nullptr;
     const bool conjugated = flags.find("conj") != nullptr && isComplex(dtype);
     if (!negated && !conjugated)
@@ -51,7 +51,7 @@ std::optional<Value> plainTensor(const Value& layout, bool namesDType, const Pic
     return viewOf(layout, *dtype, applySignFlags(bytes, *dtype, layout.items().back(), context.source));
 }
 
-Value compositeTensor(std::string_view kind, Value parts, Source& source) {
+Value compositeTensor(std::string_view kind, Value parts, FileSource& source) {
     source.note(concat("It has ", kind, " tensors. Cairn shows and converts the parts of each as separate tensors."));
     return Object{concat(compositeTensorPrefix, kind, ')'), Value::tuple({}), std::move(parts)};
 }
@@ -63,7 +63,7 @@ Value namedParts(const Value& values, std::initializer_list<const char*> names) 
     return Value::dict(std::move(parts));
 }
 
-Value sparseTensor(const Value& arguments, Source& source) {
+Value sparseTensor(const Value& arguments, FileSource& source) {
     const std::string layout = summary(itemOf(arguments, 0));
     const Value& parts = itemOf(arguments, 1);
     if (layout.find("sparse_coo") != std::string::npos)
@@ -76,7 +76,7 @@ Value sparseTensor(const Value& arguments, Source& source) {
 }
 
 /// One number, or from a tensor or a list, one for each channel.
-std::vector<Value> numbersIn(const Value& value, Source& source) {
+std::vector<Value> numbersIn(const Value& value, FileSource& source) {
     const auto* array = value.getIf<Array>();
     if (!array)
         return value.getIf<Sequence>() ? value.items() : std::vector{value};
@@ -86,7 +86,7 @@ std::vector<Value> numbersIn(const Value& value, Source& source) {
     return {numbers.begin(), numbers.end()};
 }
 
-Value quantizedTensor(const Value& arguments, Source& source) {
+Value quantizedTensor(const Value& arguments, FileSource& source) {
     const Value& storage = itemOf(arguments, 0);
     const Value& scheme = itemOf(arguments, 4); // (name, scale, zero point), and per channel an axis.
     const DType dtype = storage.array().dtype();
@@ -103,7 +103,7 @@ Value quantizedTensor(const Value& arguments, Source& source) {
     return viewOf(arguments, dtype, storageBytes(storage, source)).quantized(std::move(quantization));
 }
 
-Value withoutAttributes(const Value& tensor, const Value& attributes, Source& source) {
+Value withoutAttributes(const Value& tensor, const Value& attributes, FileSource& source) {
     if (const auto* dict = attributes.getIf<Dict>(); dict ? !dict->entries.empty() : !attributes.isNone())
         source.note("Some of its tensors carry Python attributes, which Cairn leaves out.");
     return tensor;
@@ -124,7 +124,7 @@ std::optional<Value> subclassTensor(const Value& arguments, const PickleContext&
 }
 
 std::optional<Value> rebuildTensor(std::string_view kind, const Value& arguments, const PickleContext& context) {
-    Source& source = context.source;
+    FileSource& source = context.source;
     if (kind == "tensor" || kind == "tensor_v2" || kind == "tensor_v3")
         return plainTensor(arguments, kind == "tensor_v3", context);
     if (kind == "parameter" || kind.starts_with("device_tensor_from_") || kind == "xla_tensor")

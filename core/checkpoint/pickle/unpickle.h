@@ -1,13 +1,13 @@
 #pragma once
 
+#include "core/checkpoint/file_source.h"
 #include "core/checkpoint/pickle/graph.h"
-#include "core/checkpoint/source.h"
 
 namespace cairn {
 
 /// What turning a graph into values needs from the file around it.
 struct PickleContext {
-    Source& source;
+    FileSource& source;
     /// The bytes of the storage with this key. Unset where the format has none.
     std::function<Bytes(const std::string& key)> storage;
     bool bigEndian = false;

@@ -4,6 +4,7 @@
 #include "core/checkpoint/zip/zip_format.h"
 
 #define ZLIB_CONST
+#include <isa-l/crc.h>
 #include <zlib.h>
 
 namespace cairn {
@@ -66,7 +67,7 @@ Bytes inflateRecord(std::string_view name, const Bytes& packed, std::size_t size
 
 } // namespace
 
-ZipArchive::ZipArchive(Source& source) : m_source(source) {
+ZipArchive::ZipArchive(FileSource& source) : m_source(source) {
     for (Cursor directory(findDirectory(source.bytes())); directory.remaining() > 0;)
         readEntry(directory);
     // Overlapping records would let a small file cost any time to check.
@@ -147,7 +148,7 @@ Bytes ZipArchive::readChecked(std::string_view name) {
     Bytes contents = unpack(name, record);
     // PyTorch can be told to skip checksums, and then writes 0.
     if (record.checksum != 0 &&
-        record.checksum != crc32_z(0, reinterpret_cast<const Bytef*>(contents.data()), contents.size()))
+        record.checksum != crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(contents.data()), contents.size()))
         failDamaged("its record ", inQuotes(name), " differs from its checksum");
     return contents;
 }

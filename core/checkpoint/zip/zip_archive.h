@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/checkpoint/binary.h"
-#include "core/checkpoint/source.h"
+#include "core/checkpoint/file_source.h"
 
 #include <map>
 
@@ -11,7 +11,7 @@ namespace cairn {
 class ZipArchive {
 public:
     /// The source must outlive the archive.
-    explicit ZipArchive(Source& source);
+    explicit ZipArchive(FileSource& source);
 
     /// Sorted.
     std::vector<std::string> names() const;
@@ -35,7 +35,7 @@ private:
     const Record& recordNamed(std::string_view name) const;
     Bytes unpack(std::string_view name, const Record& record);
 
-    Source& m_source;
+    FileSource& m_source;
     std::map<std::string, Record, std::less<>> m_records;
 };
 

@@ -3,7 +3,7 @@
 #include "core/checkpoint/binary.h"
 #include "core/checkpoint/zip/zip_format.h"
 
-#include <zlib.h>
+#include <isa-l/crc.h>
 
 namespace cairn {
 namespace {
@@ -42,7 +42,7 @@ std::string extraField(U16 id, const std::string& contents) {
 void ZipWriter::add(std::string_view name, const Array& contents) {
     U32 checksum = 0;
     contents.streamBytes([&](std::span<const std::byte> piece) {
-        checksum = crc32_z(checksum, reinterpret_cast<const Bytef*>(piece.data()), piece.size());
+        checksum = crc32_gzip_refl(checksum, reinterpret_cast<const unsigned char*>(piece.data()), piece.size());
     });
     const U64 size = contents.byteSize();
     const std::string description = fields(versionWithZip64, U16{0}, zip::stored, U16{0}, firstOfJanuary1980, checksum,

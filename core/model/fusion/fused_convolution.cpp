@@ -68,7 +68,7 @@ public:
         makeDense(m_out.gradient);
         makeDense(m_in.gradient);
         if (m_in.gradient)
-            transpose(m_operands.weight, m_depth, m_filters, m_byFilter);
+            m_kernels.transpose(m_operands.weight, m_filters, m_depth, m_filters, m_byFilter, m_depth);
         forEachGroup([&](int member, Range images) {
             if (images.first == Range{0, m_images}.part(member, m_team).first) {
                 std::fill_n(m_partialWeights.of(member), m_depth * m_filters, 0.0F);
@@ -89,7 +89,7 @@ public:
             m_partialWeights.sumInto(m_kernels, m_terms.empty() ? m_operands.weightGradient : m_byFilter, {0, 1},
                                      m_depth * m_filters);
         if (m_operands.weightGradient && !m_terms.empty())
-            transpose(m_byFilter, m_filters, m_depth, m_operands.weightGradient);
+            m_kernels.transpose(m_byFilter, m_depth, m_filters, m_depth, m_operands.weightGradient, m_filters);
         if (m_operands.biasGradient)
             m_partialBias.sumInto(m_kernels, m_operands.biasGradient, {0, 1}, m_filters);
     }
@@ -116,9 +116,11 @@ private:
         if (!m_out.gradient)
             return;
         m_winners.resize(m_images * m_outputSize);
-        // Only one place in each window has a gradient. Visiting just those pays if a patch's rows are whole vectors.
+        // Only one place in each window has a gradient. Visiting just those pays where a patch's rows fill vectors
+        // about as well as the filters do.
         const std::size_t taps = m_poolWindow.size();
-        if (m_patches.run % m_kernels.lanes != 0 || std::ssize(m_poolCorners) * 3 > m_pixels)
+        if ((m_patches.run < m_kernels.lanes && m_filters >= m_kernels.lanes) ||
+            std::ssize(m_poolCorners) * 3 > m_pixels)
             return;
         m_terms.assign(m_team, {std::vector<SparseTerm>((m_poolCorners.size() + 1) * m_filters),
                                 std::vector<std::int32_t>(m_filters), std::vector<SparseTerm>((taps + 1) * m_filters),

@@ -24,11 +24,11 @@ public:
         // Reading and updating a weight costs about as much as this many more rows.
         constexpr std::int64_t rowsPerUpdate = 8;
         m_team = teamFor(layer.multiplications() * static_cast<double>(m_rows + rowsPerUpdate),
-                         m_byInputs ? m_inputs / chunk : m_rows);
+                         m_byInputs ? m_inputs / 48 : m_rows);
         if (m_byInputs && m_team > 1)
             m_partialOutputs = {plan, m_team, m_rows * m_outputs};
         if (m_operands.weightGradient && m_byInputs && (m_update = plan.takeOverUpdate(layer.key("weight"))).step)
-            m_partialWeights = {plan, m_team, chunk * m_outputs};
+            m_partialWeights = {plan, m_team, chunk() * m_outputs};
         if (m_operands.learn() && !m_byInputs && m_team > 1) {
             m_partialWeights = {plan, m_team, m_inputs * m_outputs};
             m_partialBias = {plan, m_team, m_outputs};
@@ -85,8 +85,9 @@ public:
     }
 
 private:
-    /// Rows of the weight whose gradient is made, used and forgotten while it is in the cache.
-    static constexpr std::int64_t chunk = 48;
+    /// Rows of the weight whose gradient is made, used and forgotten while it is in the cache. A large batch takes
+    /// more, since each chunk reads all of it.
+    std::int64_t chunk() const { return m_rows < 128 ? 64 : 192; }
 
     std::pair<Range, Range> shareOf(int member) const {
         const Range rows{0, m_rows};
@@ -144,8 +145,8 @@ private:
 
     void backwardByInputs(int member) const {
         const auto [rows, inputs] = shareOf(member);
-        for (std::int64_t first = inputs.first; first < inputs.end; first += chunk) {
-            const Range some{first, std::min(inputs.end, first + chunk)};
+        for (std::int64_t first = inputs.first; first < inputs.end; first += chunk()) {
+            const Range some{first, std::min(inputs.end, first + chunk())};
             passBack(rows, some);
             if (m_update.step) {
                 weightGradient(rows, some, m_partialWeights.of(member));

@@ -78,8 +78,7 @@ struct SparseTerm {
     float factor;
 };
 
-/// Adds multiples of patches of `source` to the patch at `target`. A patch is `segments` runs of `length` values,
-/// where `length` is a whole number of vectors.
+/// Adds multiples of patches of `source` to the patch at `target`. A patch is `segments` runs of `length` values.
 struct SparseSum {
     std::int64_t segments = 0;
     std::int64_t length = 0;
@@ -95,6 +94,8 @@ struct Kernels {
     void (*multiply)(const Product&);
     /// C = A Bᵀ, for plain matrices with a step of 1.
     void (*multiplyTransposed)(const Product&);
+    void (*transpose)(const float* from, std::int64_t fromStride, std::int64_t rows, std::int64_t columns, float* to,
+                      std::int64_t toStride);
     /// Finishes `rows` contiguous rows of `from` into `to`, which may be the same.
     void (*finishRows)(const float* from, float* to, std::int64_t rows, std::int64_t columns, const Finish&);
     void (*update)(const UpdateStep&, std::int64_t offset, std::span<const float> gradients);

@@ -52,12 +52,4 @@ void sumColumns(const Kernels& kernels, const float* matrix, std::int64_t rows, 
                       .finish = {accumulate}});
 }
 
-void transpose(const float* from, std::int64_t rows, std::int64_t columns, float* to) {
-    constexpr std::int64_t block = 16;
-    for (std::int64_t first = 0; first < rows; first += block)
-        for (std::int64_t column = 0; column < columns; ++column)
-            for (std::int64_t row = first; row < std::min(rows, first + block); ++row)
-                to[column * rows + row] = from[row * columns + column];
-}
-
 } // namespace cairn

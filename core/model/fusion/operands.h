@@ -41,6 +41,5 @@ float* floatsOf(const at::Tensor* tensor);
 void makeDense(at::Tensor* tensor);
 void sumColumns(const Kernels& kernels, const float* matrix, std::int64_t rows, std::int64_t columns, float* sums,
                 bool accumulate);
-void transpose(const float* from, std::int64_t rows, std::int64_t columns, float* to);
 
 } // namespace cairn

@@ -27,6 +27,7 @@ const Kernels* kernelTable() {
                                    lanes,
                                    multiply,
                                    multiplyTransposed,
+                                   transpose,
                                    finishRows,
                                    update,
                                    pool,

@@ -52,37 +52,43 @@ void unpool(const Pooling& given, const float* gradients, const std::int32_t* wi
 constexpr std::int64_t sparseSegments = 3;
 constexpr std::int64_t sparseVectors = hasManyRegisters ? 6 : 4;
 
-template <int Segments, int Vectors>
+template <int Segments, int Vectors, bool Ragged>
 void addSparseTile(const SparseSum& sum, std::span<const SparseTerm> terms, const float* source, float* target) {
     const std::int64_t sourceStride = sum.sourceStride;
     const std::int64_t targetStride = sum.targetStride;
+    const std::int64_t last = Ragged ? sum.length % lanes : lanes;
     Vector sums[Segments * Vectors];
 #pragma GCC unroll 18
     for (int i = 0; i < Segments * Vectors; ++i)
-        sums[i] = load(target + i / Vectors * targetStride + i % Vectors * lanes);
+        sums[i] = all(0);
     for (const SparseTerm& term : terms)
 #pragma GCC unroll 18
         for (int i = 0; i < Segments * Vectors; ++i)
-            sums[i] =
-                hn::MulAdd(all(term.factor),
-                           load(source + term.offset + i / Vectors * sourceStride + i % Vectors * lanes), sums[i]);
+            sums[i] = hn::MulAdd(all(term.factor),
+                                 load(source + term.offset + i / Vectors * sourceStride + i % Vectors * lanes,
+                                      i % Vectors == Vectors - 1 ? last : lanes),
+                                 sums[i]);
 #pragma GCC unroll 18
     for (int i = 0; i < Segments * Vectors; ++i)
-        store(sums[i], target + i / Vectors * targetStride + i % Vectors * lanes);
+        finishInto(sums[i], {.accumulate = true}, target, i / Vectors * targetStride + i % Vectors * lanes, 0,
+                   i % Vectors == Vectors - 1 ? last : lanes);
 }
 
 template <std::size_t... Index>
 constexpr auto listSparseTiles(std::index_sequence<Index...>) {
-    return std::array{&addSparseTile<Index / sparseVectors + 1, Index % sparseVectors + 1>...};
+    return std::array{&addSparseTile<Index / sparseVectors % sparseSegments + 1, Index % sparseVectors + 1,
+                                     Index >= sparseSegments * sparseVectors>...};
 }
 
 void addSparse(const SparseSum& sum, std::span<const SparseTerm> terms, float* target) {
-    static constexpr auto tiles = listSparseTiles(std::make_index_sequence<sparseSegments * sparseVectors>());
-    for (std::int64_t segment = 0; segment < sum.segments; segment += sparseSegments) {
+    static constexpr auto tiles = listSparseTiles(std::make_index_sequence<2 * sparseSegments * sparseVectors>());
+    for (std::int64_t segment = 0; segment < sum.segments && !terms.empty(); segment += sparseSegments) {
         const std::int64_t segments = std::min(sparseSegments, sum.segments - segment);
-        for (std::int64_t at = 0; at < sum.length; at += sparseVectors * lanes)
-            tiles[(segments - 1) * sparseVectors + std::min(sparseVectors, (sum.length - at) / lanes) - 1](
+        for (std::int64_t at = 0; at < sum.length; at += sparseVectors * lanes) {
+            const std::int64_t width = std::min(sparseVectors * lanes, sum.length - at);
+            tiles[((width % lanes != 0 ? sparseSegments : 0) + segments - 1) * sparseVectors + (width - 1) / lanes](
                 sum, terms, sum.source + segment * sum.sourceStride + at, target + segment * sum.targetStride + at);
+        }
     }
 }
 

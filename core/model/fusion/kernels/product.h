@@ -53,49 +53,88 @@ constexpr auto listTiles(std::index_sequence<Index...>) {
         &multiplyTile<Index % tileRows + 1, Index / tileRows % tileVectors + 1, Index >= tileRows * tileVectors>...};
 }
 
-void multiplyBlock(const Product& product, std::int64_t firstRow, std::int64_t endRow, float* panel) {
+/// Parts the even lanes from the odd ones. Doing that once for each bit of a lane's number transposes the square.
+HWY_INLINE void transposeSquare(Vector (&square)[lanes]) {
+#pragma GCC unroll 4
+    for (std::int64_t round = 1; round < lanes; round *= 2) {
+        Vector next[lanes];
+#pragma GCC unroll 8
+        for (std::int64_t i = 0; i < lanes / 2; ++i) {
+            next[i] = hn::ConcatEven(floats, square[2 * i + 1], square[2 * i]);
+            next[i + lanes / 2] = hn::ConcatOdd(floats, square[2 * i + 1], square[2 * i]);
+        }
+#pragma GCC unroll 16
+        for (std::int64_t i = 0; i < lanes; ++i)
+            square[i] = next[i];
+    }
+}
+
+void transpose(const float* from, std::int64_t fromStride, std::int64_t rows, std::int64_t columns, float* to,
+               std::int64_t toStride) {
+    for (std::int64_t row = 0; row < rows; row += lanes) {
+        for (std::int64_t column = 0; column < columns; column += lanes) {
+            Vector square[lanes];
+#pragma GCC unroll 16
+            for (std::int64_t i = 0; i < lanes; ++i)
+                square[i] = load(from + std::min(row + i, rows - 1) * fromStride + column, columns - column);
+            transposeSquare(square);
+#pragma GCC unroll 16
+            for (std::int64_t i = 0; i < lanes; ++i)
+                if (column + i < columns)
+                    store(square[i], to + (column + i) * toStride + row, rows - row);
+        }
+    }
+}
+
+enum class Packing { None, Copied, Transposed };
+
+// A block of A stays in the second-level cache, and a panel of B in the first.
+constexpr std::int64_t blockRows = 48 * tileRows;
+constexpr std::int64_t blockDepth = 128;
+
+void multiplyBlock(const Product& product, std::int64_t firstRow, Packing packing) {
     static constexpr auto tiles = listTiles(std::make_index_sequence<2 * tileRows * tileVectors>());
+    const std::int64_t endRow = std::min(product.rows, firstRow + blockRows);
+    const bool isPacked = packing != Packing::None;
+    HWY_ALIGN float panel[blockDepth * panelWidth];
     for (std::int64_t column = 0; column < product.columns; column += panelWidth) {
         const std::int64_t width = std::min(panelWidth, product.columns - column);
         const std::int64_t vectors = (width + lanes - 1) / lanes;
         const auto* const ofThisWidth = &tiles[((width % lanes != 0 ? tileVectors : 0) + vectors - 1) * tileRows];
         const float* const b = product.b + column;
-        if (panel)
-            for (std::int64_t k = 0; k < product.depth; ++k)
-                for (std::int64_t at = 0; at < width; at += lanes)
-                    store(load(b + k * product.bStride + at, width - at), panel + k * panelWidth + at);
+        if (packing == Packing::Transposed)
+            transpose(product.b + column * product.bStride, product.bStride, width, product.depth, panel, panelWidth);
+        for (std::int64_t k = 0; packing == Packing::Copied && k < product.depth; ++k)
+            for (std::int64_t at = 0; at < width; at += lanes)
+                store(load(b + k * product.bStride + at, width - at), panel + k * panelWidth + at);
         for (std::int64_t row = firstRow; row < endRow; row += tileRows)
-            ofThisWidth[std::min(tileRows, endRow - row) - 1](product, row, column, panel ? panel : b,
-                                                              panel ? panelWidth : product.bStride);
+            ofThisWidth[std::min(tileRows, endRow - row) - 1](product, row, column, isPacked ? panel : b,
+                                                              isPacked ? panelWidth : product.bStride);
     }
 }
 
-void multiply(const Product& whole) {
-    // A block of A stays in the second-level cache, and a panel of B in the first.
-    constexpr std::int64_t blockRows = 32 * tileRows;
-    constexpr std::int64_t blockDepth = 128;
+void multiplyInBlocks(const Product& whole, Packing packing) {
     constexpr std::array<std::int64_t, 1> oneSegment{0};
-    if (!whole.segments.empty()) {
-        for (std::int64_t row = 0; row < whole.rows; row += blockRows)
-            multiplyBlock(whole, row, std::min(whole.rows, row + blockRows), nullptr);
-        return;
-    }
-    HWY_ALIGN float panel[blockDepth * panelWidth];
-    const bool worthPacking = whole.rows >= 5 * tileRows && whole.bStride > 2 * panelWidth;
-    const std::int64_t blocks = (whole.depth + blockDepth - 1) / blockDepth;
     Product block = whole;
     block.segments = oneSegment;
     for (std::int64_t row = 0; row < whole.rows; row += blockRows) {
-        for (std::int64_t index = 0; index < blocks; ++index) {
-            const std::int64_t first = whole.depth * index / blocks;
-            block.depth = whole.depth * (index + 1) / blocks - first;
+        for (std::int64_t first = 0; first < whole.depth; first += blockDepth) {
+            block.depth = std::min(blockDepth, whole.depth - first);
             block.a = whole.a + first * whole.step;
-            block.b = whole.b + first * whole.bStride;
-            block.finish = index == blocks - 1 ? whole.finish : Finish();
-            block.finish.accumulate = whole.finish.accumulate || index > 0;
-            multiplyBlock(block, row, std::min(whole.rows, row + blockRows), worthPacking ? panel : nullptr);
+            block.b = whole.b + first * (packing == Packing::Transposed ? 1 : whole.bStride);
+            block.finish = first + blockDepth >= whole.depth ? whole.finish : Finish();
+            block.finish.accumulate = whole.finish.accumulate || first > 0;
+            multiplyBlock(block, row, packing);
         }
     }
+}
+
+void multiply(const Product& product) {
+    const bool worthPacking = product.rows >= 5 * tileRows && product.bStride > 2 * panelWidth;
+    if (product.segments.empty())
+        return multiplyInBlocks(product, worthPacking ? Packing::Copied : Packing::None);
+    for (std::int64_t row = 0; row < product.rows; row += blockRows)
+        multiplyBlock(product, row, Packing::None);
 }
 
 /// As many dot products as a vector has lanes, `Columns` of them in each row. Past an edge they repeat the last.
@@ -140,6 +179,8 @@ void dotTile(const Product& product, std::int64_t row, std::int64_t column) {
 }
 
 void multiplyTransposed(const Product& product) {
+    if (product.rows >= 4 * tileRows && product.columns >= lanes)
+        return multiplyInBlocks(product, Packing::Transposed);
     constexpr std::int64_t blockColumns = 64;
     const std::int64_t across = product.columns == 1 ? 1 : product.rows == 1 ? lanes : 4;
     const auto tile = across == 1 ? dotTile<1> : across == 4 ? dotTile<4> : dotTile<lanes>;

@@ -1,4 +1,4 @@
-#include "core/checkpoint/source.h"
+#include "core/checkpoint/file_source.h"
 
 #include "core/checkpoint/binary.h"
 
@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-Bytes Source::peek(std::uint64_t position, std::size_t length) const {
+Bytes FileSource::peek(std::uint64_t position, std::size_t length) const {
     Bytes copy = Bytes::own(std::string(Cursor(m_bytes, position).text(length)));
     // One fault maps at most a huge page. The system keeps what is dropped here in its cache.
     constexpr std::size_t window = 2 << 20;
@@ -19,25 +19,25 @@ Bytes Source::peek(std::uint64_t position, std::size_t length) const {
     return copy;
 }
 
-void Source::claim(std::uint64_t length) {
+void FileSource::claim(std::uint64_t length) {
     const std::uint64_t most = limits::unpacked.forFileOf(size());
     if (length > most - m_claimed)
         failOverLimit("it unpacks to more than ", formatBytes(static_cast<double>(most)));
     m_claimed += length;
 }
 
-std::int64_t Source::mostValues() const {
+std::int64_t FileSource::mostValues() const {
     return std::min(limits::values, limits::walkedValues.forFileOf(size()));
 }
 
-void Source::countValues(std::int64_t count) {
+void FileSource::countValues(std::int64_t count) {
     m_values += count;
     if (m_values > mostValues())
         failOverLimit("with its shared references written out, it has more than ", formatCount(mostValues()),
                       " values");
 }
 
-void Source::note(std::string sentence) {
+void FileSource::note(std::string sentence) {
     if (m_notes.size() < limits::remarks && std::ranges::find(m_notes, sentence) == m_notes.end())
         m_notes.push_back(std::move(sentence));
 }

@@ -7,10 +7,10 @@
 namespace cairn {
 
 /// A file while it is being opened: its bytes, what it has used of its limits, and the notes made on it.
-class Source {
+class FileSource {
 public:
-    explicit Source(Bytes bytes) : m_bytes(std::move(bytes)) {}
-    explicit Source(const Path& path) : m_bytes(mapFile(path)), m_mapped(true) {}
+    explicit FileSource(Bytes bytes) : m_bytes(std::move(bytes)) {}
+    explicit FileSource(const Path& path) : m_bytes(mapFile(path)), m_mapped(true) {}
 
     const Bytes& bytes() const { return m_bytes; }
     std::int64_t size() const { return static_cast<std::int64_t>(m_bytes.size()); }
