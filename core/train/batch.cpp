@@ -1,5 +1,7 @@
 #include "core/train/batch.h"
 
+#include "core/model/fusion/team.h"
+
 #include <cstring>
 #include <numeric>
 
@@ -33,15 +35,8 @@ void copyPlane(const std::uint8_t* pixels, const float* levels, std::int64_t hei
     }
 }
 
-} // namespace
-
-std::int64_t variationCount(const Augmentation& augmentation) {
-    const std::int64_t places = 2 * augmentation.cropPadding + 1;
-    return places * places * (augmentation.flip ? 2 : 1);
-}
-
-void gatherRows(const Samples& samples, std::span<const std::int64_t> rows, float* batch,
-                const Augmentation& augmentation, std::span<const std::int64_t> variations) {
+void copyRows(const Samples& samples, std::span<const std::int64_t> rows, float* batch,
+              const Augmentation& augmentation, std::span<const std::int64_t> variations) {
     const std::int64_t size = elementCount(samples.rowShape);
     if (samples.pixelLevels.empty()) {
         const std::size_t bytes = size * sizeof(float);
@@ -62,6 +57,25 @@ void gatherRows(const Samples& samples, std::span<const std::int64_t> rows, floa
             batch += height * width;
         }
     }
+}
+
+} // namespace
+
+std::int64_t variationCount(const Augmentation& augmentation) {
+    const std::int64_t places = 2 * augmentation.cropPadding + 1;
+    return places * places * (augmentation.flip ? 2 : 1);
+}
+
+void gatherRows(const Samples& samples, std::span<const std::int64_t> rows, float* batch,
+                const Augmentation& augmentation, std::span<const std::int64_t> variations) {
+    constexpr double multiplicationsPerValue = 16;
+    const std::int64_t size = elementCount(samples.rowShape);
+    const int team = teamFor(multiplicationsPerValue * static_cast<double>(size * std::ssize(rows)), std::ssize(rows));
+    runTeam(team, [&](int member) {
+        const Range part = Range{0, std::ssize(rows)}.part(member, team);
+        copyRows(samples, rows.subspan(part.first, part.size()), batch + part.first * size, augmentation,
+                 variations.empty() ? variations : variations.subspan(part.first));
+    });
 }
 
 std::vector<std::int64_t> rowsInOrder(std::int64_t count) {

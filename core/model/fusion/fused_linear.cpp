@@ -4,6 +4,8 @@
 namespace cairn {
 namespace {
 
+using Upcoming = decltype(Product::upcoming);
+
 /// Linear and an optional ReLU. A team divides whichever is larger, the batch or the weight, so that each member
 /// meets the same memory in every pass.
 class FusedLinear {
@@ -89,6 +91,12 @@ private:
     /// more, since each chunk reads all of it.
     std::int64_t chunk() const { return m_rows < 128 ? 64 : 192; }
 
+    /// These inputs' part of a block that is laid out as the weight is; nothing if there is no such block.
+    std::span<const float> partOf(const float* block, std::int64_t offset, Range inputs) const {
+        return block ? std::span(block + offset + inputs.first * m_outputs, inputs.size() * m_outputs)
+                     : std::span<const float>();
+    }
+
     std::pair<Range, Range> shareOf(int member) const {
         const Range rows{0, m_rows};
         const Range inputs{0, m_inputs};
@@ -105,7 +113,7 @@ private:
             sumColumns(m_kernels, dy, rows.size(), m_outputs, sums, false);
     }
 
-    void passBack(Range rows, Range inputs) const {
+    void passBack(Range rows, Range inputs, const Upcoming& upcoming = {}) const {
         if (!m_in.gradient)
             return;
         const std::int64_t corner = rows.first * m_inputs + inputs.first;
@@ -118,11 +126,12 @@ private:
                               .bStride = m_inputMajor ? m_outputs : m_inputs,
                               .c = floatsOf(m_in.gradient) + corner,
                               .cRows = {m_inputs},
-                              .finish = {.gate = m_gatesInput ? floatsOf(m_in.value) + corner : nullptr}};
+                              .finish = {.gate = m_gatesInput ? floatsOf(m_in.value) + corner : nullptr},
+                              .upcoming = upcoming};
         (m_inputMajor ? m_kernels.multiplyTransposed : m_kernels.multiply)(product);
     }
 
-    void weightGradient(Range rows, Range inputs, float* into) const {
+    void weightGradient(Range rows, Range inputs, float* into, const Upcoming& upcoming = {}) const {
         struct Side {
             const float* values;
             std::int64_t count;
@@ -140,16 +149,19 @@ private:
                             .b = minor.values,
                             .bStride = minor.stride,
                             .c = into,
-                            .cRows = {minor.count}});
+                            .cRows = {minor.count},
+                            .upcoming = upcoming});
     }
 
     void backwardByInputs(int member) const {
         const auto [rows, inputs] = shareOf(member);
         for (std::int64_t first = inputs.first; first < inputs.end; first += chunk()) {
             const Range some{first, std::min(inputs.end, first + chunk())};
-            passBack(rows, some);
+            passBack(rows, some, {partOf(m_operands.weight, 0, {some.end, std::min(inputs.end, some.end + chunk())})});
             if (m_update.step) {
-                weightGradient(rows, some, m_partialWeights.of(member));
+                weightGradient(rows, some, m_partialWeights.of(member),
+                               {partOf(m_update.step->first, m_update.offset, some),
+                                partOf(m_update.step->second, m_update.offset, some)});
                 m_kernels.update(*m_update.step, m_update.offset + first * m_outputs,
                                  {m_partialWeights.of(member), static_cast<std::size_t>(some.size() * m_outputs)});
             } else if (m_operands.weightGradient) {

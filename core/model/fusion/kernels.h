@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -38,6 +39,8 @@ struct Product {
     RowIndex cRows;
     Finish finish;
     std::span<const std::int64_t> segments;
+    /// What the caller will read next, to be brought into the cache meanwhile.
+    std::array<std::span<const float>, 2> upcoming;
 };
 
 /// One step of SGD or Adam, over parameters and state that are laid out alike.

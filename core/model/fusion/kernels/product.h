@@ -5,9 +5,29 @@ constexpr std::int64_t tileRows = 6;
 constexpr std::int64_t tileVectors = hasManyRegisters ? 4 : 2;
 constexpr std::int64_t panelWidth = tileVectors * lanes;
 
+constexpr std::int64_t cacheLine = 16;
+
+/// Memory to fetch a line at a time while the arithmetic keeps the processor busy.
+class Lookahead {
+public:
+    explicit Lookahead(const std::array<std::span<const float>, 2>& spans) : m_spans(spans) {}
+
+    /// Where the next `lines` begin; null once all has been fetched.
+    const float* take(std::int64_t lines) {
+        std::span<const float>& span = m_spans[m_spans[0].empty() ? 1 : 0];
+        const float* const first = span.empty() ? nullptr : span.data();
+        span = span.subspan(std::min<std::size_t>(span.size(), lines * cacheLine));
+        return first;
+    }
+
+private:
+    std::array<std::span<const float>, 2> m_spans;
+};
+
 /// One tile of C, summed in registers. `b` points at the tile's first column.
 template <int Rows, int Vectors, bool Ragged>
-void multiplyTile(const Product& product, std::int64_t row, std::int64_t column, const float* b, std::int64_t bStride) {
+void multiplyTile(const Product& product, std::int64_t row, std::int64_t column, const float* b, std::int64_t bStride,
+                  const float* ahead) {
     const std::int64_t last = Ragged ? (product.columns - column) % lanes : lanes;
     const auto lastLanes = hn::FirstN(floats, last);
     Vector sums[Rows][Vectors];
@@ -20,8 +40,14 @@ void multiplyTile(const Product& product, std::int64_t row, std::int64_t column,
             sums[r][v] = all(0);
     }
     const std::int64_t step = product.step;
+    const std::int64_t aheadStep = ahead ? cacheLine : 0;
+    ahead = ahead ? ahead : b;
     for (std::int64_t at : product.segments) {
         for (std::int64_t left = product.depth; left > 0; --left, at += step, b += bStride) {
+            if constexpr (Vectors == tileVectors) {
+                __builtin_prefetch(ahead, 0, 2);
+                ahead += aheadStep;
+            }
             Vector factors[Vectors];
 #pragma GCC unroll 8
             for (int v = 0; v < Vectors; ++v)
@@ -92,7 +118,7 @@ enum class Packing { None, Copied, Transposed };
 constexpr std::int64_t blockRows = 48 * tileRows;
 constexpr std::int64_t blockDepth = 128;
 
-void multiplyBlock(const Product& product, std::int64_t firstRow, Packing packing) {
+void multiplyBlock(const Product& product, std::int64_t firstRow, Packing packing, Lookahead& lookahead) {
     static constexpr auto tiles = listTiles(std::make_index_sequence<2 * tileRows * tileVectors>());
     const std::int64_t endRow = std::min(product.rows, firstRow + blockRows);
     const bool isPacked = packing != Packing::None;
@@ -109,7 +135,8 @@ void multiplyBlock(const Product& product, std::int64_t firstRow, Packing packin
                 store(load(b + k * product.bStride + at, width - at), panel + k * panelWidth + at);
         for (std::int64_t row = firstRow; row < endRow; row += tileRows)
             ofThisWidth[std::min(tileRows, endRow - row) - 1](product, row, column, isPacked ? panel : b,
-                                                              isPacked ? panelWidth : product.bStride);
+                                                              isPacked ? panelWidth : product.bStride,
+                                                              lookahead.take(product.depth));
     }
 }
 
@@ -117,6 +144,7 @@ void multiplyInBlocks(const Product& whole, Packing packing) {
     constexpr std::array<std::int64_t, 1> oneSegment{0};
     Product block = whole;
     block.segments = oneSegment;
+    Lookahead lookahead(whole.upcoming);
     for (std::int64_t row = 0; row < whole.rows; row += blockRows) {
         for (std::int64_t first = 0; first < whole.depth; first += blockDepth) {
             block.depth = std::min(blockDepth, whole.depth - first);
@@ -124,7 +152,11 @@ void multiplyInBlocks(const Product& whole, Packing packing) {
             block.b = whole.b + first * (packing == Packing::Transposed ? 1 : whole.bStride);
             block.finish = first + blockDepth >= whole.depth ? whole.finish : Finish();
             block.finish.accumulate = whole.finish.accumulate || first > 0;
-            multiplyBlock(block, row, packing);
+            if (const std::int64_t left = whole.depth - first - blockDepth;
+                left > 0 && packing == Packing::Copied && whole.upcoming[0].empty())
+                lookahead = Lookahead(
+                    {std::span(block.b + blockDepth * whole.bStride, std::min(left, blockDepth) * whole.bStride)});
+            multiplyBlock(block, row, packing, lookahead);
         }
     }
 }
@@ -133,8 +165,9 @@ void multiply(const Product& product) {
     const bool worthPacking = product.rows >= 5 * tileRows && product.bStride > 2 * panelWidth;
     if (product.segments.empty())
         return multiplyInBlocks(product, worthPacking ? Packing::Copied : Packing::None);
+    Lookahead nothing({});
     for (std::int64_t row = 0; row < product.rows; row += blockRows)
-        multiplyBlock(product, row, Packing::None);
+        multiplyBlock(product, row, Packing::None, nothing);
 }
 
 /// As many dot products as a vector has lanes, `Columns` of them in each row. Past an edge they repeat the last.
