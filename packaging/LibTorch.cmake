@@ -1,5 +1,5 @@
 # Defines the target LibTorch from the folder CAIRN_LIBTORCH: a conda prefix, the official zip or pip's torch/.
-# Torch's own CMake package would also ask for protobuf and the CUDA toolkit, and Cairn compiles against neither.
+# Torch's own CMake package would also ask for protobuf and the CUDA toolkit, and Cairn builds without both.
 
 set(torch_header "${CAIRN_LIBTORCH}/include/torch/headeronly/version.h")
 if(NOT EXISTS "${torch_header}" OR NOT EXISTS "${CAIRN_LIBTORCH}/lib/libtorch_cpu.so")
@@ -23,7 +23,8 @@ endif()
 if(EXISTS "${CAIRN_LIBTORCH}/lib/libtorch_cuda.so")
     # No symbol of it is named, but loading it registers the CUDA kernels.
     target_link_libraries(LibTorch INTERFACE
-        -Wl,--push-state,--no-as-needed "${CAIRN_LIBTORCH}/lib/libtorch_cuda.so" -Wl,--pop-state)
+        -Wl,--push-state,--no-as-needed "${CAIRN_LIBTORCH}/lib/libtorch_cuda.so" -Wl,--pop-state "${CAIRN_LIBTORCH}/lib/libc10_cuda.so")
+    find_package(CUDAToolkit)
 endif()
 
 # Cairn's parallel steps must share LibTorch's OpenMP runtime, or two pools of threads would fight for the cores.
@@ -35,6 +36,10 @@ target_link_libraries(LibTorch INTERFACE "${openmp}")
 # LibTorch takes a third of a second to register its operators, and much of Cairn needs none of them. So a program is
 # linked against it, which checks every symbol, and then told not to load it; loadLibTorch() does that on first use.
 function(cairn_load_libtorch_late program)
+    if(CAIRN_SANITIZERS)
+        # Their dlopen ignores the program's search path.
+        return()
+    endif()
     find_program(PATCHELF patchelf REQUIRED)
     target_link_options(${program} PRIVATE "LINKER:-z,lazy")
     add_custom_command(TARGET ${program} POST_BUILD VERBATIM

@@ -13,7 +13,7 @@ Judgement judgeInTrainingMode(const Model& model, const Samples& samples, std::i
     Weights weights(model.objective.network);
     weights.load(model.weights);
     const Generator noise(seed);
-    const Plan plan(model.objective.network, weights, samples.rows, &noise.aten());
+    Plan plan(model.objective.network, weights, samples.rows, &noise.aten());
     gatherRows(samples, rowsInOrder(samples.rows), plan.input().mutable_data_ptr<float>());
     plan.forward();
     const at::Tensor outputs = plan.output().contiguous();

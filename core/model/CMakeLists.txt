@@ -10,3 +10,8 @@ if(CAIRN_FUSION)
 else()
     set_property(SOURCE fusion/kernels/kernels.cpp PROPERTY HEADER_FILE_ONLY ON)
 endif()
+
+if(CUDAToolkit_FOUND)
+    set_property(SOURCE step_list.cpp PROPERTY COMPILE_DEFINITIONS CAIRN_CUDA_GRAPHS)
+    target_include_directories(cairn_model SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()

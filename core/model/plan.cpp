@@ -8,9 +8,9 @@
 namespace cairn {
 namespace {
 
-at::Tensor emptyBatch(std::int64_t rows, Shape shape, at::MemoryFormat format) {
+at::Tensor emptyBatch(const Weights& weights, std::int64_t rows, Shape shape, at::MemoryFormat format) {
     shape.insert(shape.begin(), rows);
-    return at::empty(shape, at::kFloat, format);
+    return at::empty(shape, weights.learning().options(), format);
 }
 
 } // namespace
@@ -22,21 +22,21 @@ Plan::Plan(const Network& network, Weights& weights, std::int64_t rows, const at
       m_noise(noise),
       m_update(update),
       m_leftToUpdate{{0, weights.learning().numel()}},
+      m_recordable(weights.isOnGpu()),
       m_input{slot()} {
-    *m_input.value = emptyBatch(rows, network.input(), at::MemoryFormat::Contiguous);
+    *m_input.value = emptyBatch(weights, rows, network.input(), at::MemoryFormat::Contiguous);
     m_output = network.root().plan(*this, m_input);
 }
 
 Plan::~Plan() = default;
 
-void Plan::forward() const {
-    for (const Step& step : m_forward)
-        step();
+void Plan::forward() {
+    m_draws.run(false);
+    m_forward.run(m_recordable);
 }
 
-void Plan::backward() const {
-    for (auto step = m_backward.rbegin(); step != m_backward.rend(); ++step)
-        (*step)();
+void Plan::backward() {
+    m_backward.run(m_recordable);
 }
 
 at::Tensor* Plan::gradientOf(const std::string& key) const {
@@ -61,7 +61,8 @@ at::Tensor* Plan::slot() {
 
 at::Tensor* Plan::buffer(const Shape& row) {
     at::Tensor* const tensor = slot();
-    *tensor = emptyBatch(m_rows, row, row.size() == 3 ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous);
+    *tensor = emptyBatch(m_weights, m_rows, row,
+                         row.size() == 3 ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous);
     return tensor;
 }
 

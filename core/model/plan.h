@@ -2,6 +2,7 @@
 
 #include "core/base/shape.h"
 #include "core/model/fusion/team.h"
+#include "core/model/step_list.h"
 
 #include <functional>
 #include <memory>
@@ -33,7 +34,7 @@ struct Signal {
 /// A network compiled for one batch size: a flat list of steps over buffers that are allocated once.
 class Plan {
 public:
-    using Step = std::function<void()>;
+    using Step = StepList::Step;
 
     /// With `noise`, the generator for dropout, the plan is for training; without, for evaluation.
     /// With `update`, backward() may apply it to some weights in place of storing their gradients.
@@ -46,9 +47,9 @@ public:
     const at::Tensor& output() const { return *m_output.value; }
     /// Where the loss's gradient goes before backward().
     at::Tensor& outputGradient() const { return *m_output.gradient; }
-    void forward() const;
+    void forward();
     /// Overwrites the gradients in the weights.
-    void backward() const;
+    void backward();
     /// The stretches of the weights that backward() leaves for the optimizer to update.
     const std::vector<Range>& leftToUpdate() const { return m_leftToUpdate; }
 
@@ -70,9 +71,13 @@ public:
     /// A batch of rows of this shape. Images lie channels-last, which convolutions are fastest on.
     at::Tensor* buffer(const Shape& row);
     Signal bufferedSignal(const Shape& row, bool needsGradient);
-    void addForward(Step step) { m_forward.push_back(std::move(step)); }
+    /// Random draws come before the forward pass, and outside any CUDA graph, which would repeat them.
+    void addDraw(Step step) { m_draws.append(std::move(step)); }
+    /// For a step that reads a value back from the device.
+    void forbidRecording() { m_recordable = false; }
+    void addForward(Step step) { m_forward.append(std::move(step)); }
     /// Backward steps run in the reverse of the order in which they were added.
-    void addBackward(Step step) { m_backward.push_back(std::move(step)); }
+    void addBackward(Step step) { m_backward.prepend(std::move(step)); }
 
 private:
     Weights& m_weights;
@@ -81,8 +86,10 @@ private:
     const UpdateStep* m_update;
     std::vector<Range> m_leftToUpdate;
     std::vector<std::unique_ptr<at::Tensor>> m_tensors;
-    std::vector<Step> m_forward;
-    std::vector<Step> m_backward;
+    bool m_recordable;
+    StepList m_draws;
+    StepList m_forward;
+    StepList m_backward;
     Signal m_input;
     Signal m_output;
 };

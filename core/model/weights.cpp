@@ -55,7 +55,7 @@ struct Weights::Tensors {
     }
 };
 
-Weights::Weights(const Network& network, const std::vector<std::string>& frozen, const Kernels* kernels)
+Weights::Weights(const Network& network, const std::vector<std::string>& frozen, const Kernels* kernels, Device device)
     : m_frozen(frozen), m_kernels(kernels), m_tensors(std::make_unique<Tensors>()) {
     checkFrozen(network, frozen);
     std::map<std::string, Shape> wishes;
@@ -79,10 +79,11 @@ Weights::Weights(const Network& network, const std::vector<std::string>& frozen,
     }
 
     Tensors& tensors = *m_tensors;
-    tensors.floats = at::zeros({floatCount});
-    tensors.counters = at::zeros({counterCount}, at::kLong);
+    const at::TensorOptions place(device == Device::Cuda ? at::kCUDA : at::kCPU);
+    tensors.floats = at::zeros({floatCount}, place);
+    tensors.counters = at::zeros({counterCount}, place.dtype(at::kLong));
     tensors.learning = tensors.floats.narrow(0, 0, learningCount);
-    tensors.gradients = at::zeros({learningCount});
+    tensors.gradients = at::zeros({learningCount}, place);
     for (const Placement& placement : m_placements) {
         tensors.values[placement.entry.key] = partOf(tensors.blockOf(placement), placement);
         if (placement.learns)
@@ -142,6 +143,10 @@ bool Weights::isFrozen(std::string_view key) const {
     return isWithinAny(key, m_frozen);
 }
 
+bool Weights::isOnGpu() const {
+    return m_tensors->floats.is_cuda();
+}
+
 at::Tensor& Weights::learning() const {
     return m_tensors->learning;
 }
@@ -151,7 +156,8 @@ at::Tensor& Weights::gradients() const {
 }
 
 Bytes copyBytes(const at::Tensor& tensor) {
-    const auto* const start = static_cast<const std::byte*>(tensor.const_data_ptr());
+    const at::Tensor host = tensor.is_cpu() ? tensor : tensor.cpu();
+    const auto* const start = static_cast<const std::byte*>(host.const_data_ptr());
     return Bytes::own(std::vector(start, start + tensor.nbytes()));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/array.h"
+#include "core/model/device.h"
 #include "core/model/fusion/kernels.h"
 #include "core/model/layer.h"
 
@@ -30,7 +31,7 @@ public:
     /// `frozen` names layers, as their keys begin. Throws an Error if one names nothing that has parameters.
     /// With `kernels`, plans over these weights use the fused steps, and the weights lie as those want them.
     explicit Weights(const Network& network, const std::vector<std::string>& frozen = {},
-                     const Kernels* kernels = fastKernels());
+                     const Kernels* kernels = fastKernels(), Device device = Device::Cpu);
     ~Weights();
 
     /// Draws as PyTorch does when it builds the layers in order.
@@ -47,6 +48,7 @@ public:
     at::Tensor* gradient(const std::string& key) const;
     bool isFrozen(std::string_view key) const;
     const Kernels* kernels() const { return m_kernels; }
+    bool isOnGpu() const;
     at::Tensor& learning() const;
     at::Tensor& gradients() const;
     /// In the order of the state dict.
@@ -61,7 +63,7 @@ private:
     std::unique_ptr<Tensors> m_tensors;
 };
 
-/// A deep copy of the bytes of a dense tensor.
+/// A deep copy, in main memory, of the bytes of a dense tensor.
 Bytes copyBytes(const at::Tensor& tensor);
 /// One entry's part of a block that is laid out as the weights are.
 Array viewIn(const Bytes& block, const Weights::Placement& placement);

@@ -103,7 +103,7 @@ ReadyRun resumeRun(const Path& path, const ResumeOptions& options, const Progres
     mendCheckpoints(stored, data, progress);
     if (const std::string caveat = machineCaveat(record.machine); !caveat.empty())
         stored.notes.push_back(caveat);
-    record.machine = thisMachine();
+    record.machine = thisMachine(record.experiment.device == "cuda");
 
     LiveRun run(record, *data);
     run.restore(stored.latest);

@@ -1,11 +1,27 @@
 #include "core/run/live_run.h"
 
+#include "core/train/gpu.h"
+
 namespace cairn {
+namespace {
+
+/// A small step is over on the processor before a GPU has launched its kernels.
+bool isWorthAGpu(const Experiment& experiment, const Dataset& data) {
+    constexpr double leastMultiplications = 1e7;
+    if (!Gpu::isAvailable())
+        return false;
+    const Objective objective = objectiveOf({experiment, data.preprocessing});
+    const std::int64_t rows = experiment.recipe.batchSize.value_or(data.of(Split::Fit).rows);
+    return objective.network.multiplicationsPerRow() * static_cast<double>(rows) > leastMultiplications;
+}
+
+} // namespace
 
 LiveRun::LiveRun(RunRecord record, const Dataset& data)
     : m_record(std::move(record)),
       m_trainer(std::make_unique<Trainer>(objectiveOf(m_record), m_record.experiment.recipe, m_record.experiment.seed,
-                                          data.of(Split::Fit), data.of(Split::Validation))) {
+                                          data.of(Split::Fit), data.of(Split::Validation),
+                                          m_record.experiment.device == "cuda" ? Device::Cuda : Device::Cpu)) {
     m_record.experiment.recipe = m_trainer->recipe();
 }
 
@@ -43,16 +59,17 @@ std::optional<Ending> LiveRun::ending() const {
 }
 
 RunRecord newRecord(Experiment experiment, const Dataset& data, Origin origin) {
-    if (experiment.device == "cuda")
-        throw Error("train.device: this Cairn trains on the CPU only. Set it to \"cpu\" or \"auto\".");
+
     if (experiment.monitor == Monitor::Accuracy && data.preprocessing.classes.empty())
         throw Error("train.monitor: regression has no accuracy. Use \"val_loss\", or set data.task.");
-    experiment.device = "cpu";
+    if (experiment.device == "auto")
+        experiment.device = isWorthAGpu(experiment, data) ? "cuda" : "cpu";
     experiment.data.target = data.spec.target;
     experiment.data.task = data.spec.task;
     if (const Shape& image = data.preprocessing.imageShape; !image.empty())
         experiment.data.image = {std::array{image[1], image[2]}, image[0]};
-    return {experiment, data.preprocessing, data.fingerprint, thisMachine(), std::move(origin), experiment.data};
+    return {experiment,        data.preprocessing, data.fingerprint, thisMachine(experiment.device == "cuda"),
+            std::move(origin), experiment.data};
 }
 
 } // namespace cairn

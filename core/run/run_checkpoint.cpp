@@ -16,12 +16,17 @@ Value toValue(const Machine& machine) {
                         {"libtorch", machine.libtorch},
                         {"libraries", machine.libraries},
                         {"processor", machine.processor},
-                        {"instructions", machine.instructions}});
+                        {"instructions", machine.instructions},
+                        {"gpu", machine.gpu}});
 }
 
 Machine machineFrom(const Value& stored) {
-    return {static_cast<int>(stored.at("engine").integer()), stored.at("libtorch").text(),
-            stored.at("libraries").text(), stored.at("processor").text(), stored.at("instructions").text()};
+    return {static_cast<int>(stored.at("engine").integer()),
+            stored.at("libtorch").text(),
+            stored.at("libraries").text(),
+            stored.at("processor").text(),
+            stored.at("instructions").text(),
+            stored.at("gpu").text()};
 }
 
 Value toValue(const Origin& origin, const Path& folder) {
@@ -56,7 +61,8 @@ RunState stateFrom(const Value& root) {
     const Value& own = root.at("cairn");
     const auto optional = [&](std::string_view key) { return root.find(key) ? root.at(key) : Value(); };
     RunState state{.trainer = {root.at("epoch").integer(), root.at("model").toStateDict(), root.at("optimizer"),
-                               optional("scheduler"), root.at("generator"), own.at("noise_generator")},
+                               optional("scheduler"), root.at("generator"), own.at("noise_generator"),
+                               own.at("device_generator")},
                    .validation = {root.at("val_loss").number()},
                    .best = {own.at("best").at("epoch").integer(), own.at("best").at("value").number()}};
     if (const Value* accuracy = root.find("val_accuracy"))
@@ -96,7 +102,8 @@ Value toValue(const RunRecord& record, const RunState& state, const Path& folder
                      {"origin", toValue(record.origin, folder)},
                      {"best", Value::dict({{"epoch", state.best.epoch}, {"value", state.best.value}})},
                      {"rate_changes", listOf(state.rateChanges, change)},
-                     {"noise_generator", state.trainer.noise}}));
+                     {"noise_generator", state.trainer.noise},
+                     {"device_generator", state.trainer.deviceNoise}}));
     return root;
 }
 

@@ -109,7 +109,7 @@ Path checkpointFile(const Path& runOrFile) {
 }
 
 std::string machineCaveat(const Machine& recorded) {
-    const Machine here = thisMachine();
+    const Machine here = thisMachine(!recorded.gpu.empty());
     std::vector<std::string> changes;
     const auto compare = [&](std::string_view what, const auto& then, const auto& now) {
         if (then != now)
@@ -120,6 +120,7 @@ std::string machineCaveat(const Machine& recorded) {
     compare("", recorded.libraries, here.libraries);
     compare("the processor ", recorded.processor, here.processor);
     compare("the instructions ", recorded.instructions, here.instructions);
+    compare("", recorded.gpu, here.gpu);
     return changes.empty()
                ? ""
                : concat("This run was made with ", listed(changes), ", so this machine cannot promise the same bits.");

@@ -3,6 +3,7 @@
 #include "core/model/fusion/kernels.h"
 #include "core/model/fusion/team.h"
 #include "core/model/network.h"
+#include "core/train/gpu.h"
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
@@ -91,7 +92,7 @@ int threadsFor(const Network& network, std::int64_t batchRows) {
     return static_cast<int>(std::clamp<double>(work / workPerThread, 1, std::min(availableCores(), mostThreads)));
 }
 
-Machine thisMachine() {
+Machine thisMachine(bool withGpu) {
     loadLibTorch();
     const std::string build = at::show_config();
     return {.engine = engineVersion,
@@ -99,7 +100,8 @@ Machine thisMachine() {
             .libraries = concat("BLAS ", wordAfter(build, "BLAS_INFO="), ", oneDNN ", wordAfter(build, "MKL-DNN ")),
             .processor = textAfter(std::ifstream("/proc/cpuinfo"), "model name\t: "),
             .instructions =
-                concat(at::get_cpu_capability(), ", fused ", fastKernels() ? fastKernels()->instructions : "nothing")};
+                concat(at::get_cpu_capability(), ", fused ", fastKernels() ? fastKernels()->instructions : "nothing"),
+            .gpu = withGpu ? Gpu::model() : ""};
 }
 
 } // namespace cairn

@@ -33,10 +33,12 @@ struct Machine {
     std::string libraries;
     std::string processor;
     std::string instructions;
+    /// Empty for a run on the processor.
+    std::string gpu;
 
     bool operator==(const Machine&) const = default;
 };
 
-Machine thisMachine();
+Machine thisMachine(bool withGpu = false);
 
 } // namespace cairn

@@ -24,19 +24,20 @@ Evaluator::Evaluator(const Objective& objective, Weights& weights, const Samples
     : m_network(objective.network),
       m_weights(weights),
       m_samples(samples),
-      m_order(rowsInOrder(samples.rows)),
-      m_sheet(objective.loss, samples.rows, objective.network.output()[0]) {
+      m_feed(samples, weights.isOnGpu() ? &weights.learning() : nullptr),
+      m_sheet(objective.loss, samples.rows, objective.network.output()[0], weights.learning()) {
+    m_feed.setOrder(rowsInOrder(samples.rows));
     if (!samples.targets.empty())
-        m_sheet.setTargets(samples, m_order);
+        m_sheet.setTargets(samples, m_feed.order());
 }
 
 const ScoreSheet& Evaluator::run(const Progress& progress) {
-    const std::int64_t chunk = chunkRows(m_network);
+    const std::int64_t chunk = chunkRows(m_network) * (m_weights.isOnGpu() ? 16 : 1);
     for (std::int64_t first = 0; first < m_samples.rows; first += chunk) {
         progress.update(first, m_samples.rows);
         const std::int64_t rows = std::min(chunk, m_samples.rows - first);
-        const Plan& plan = m_plans.try_emplace(rows, m_network, m_weights, rows).first->second;
-        gatherRows(m_samples, std::span(m_order).subspan(first, rows), plan.input().mutable_data_ptr<float>());
+        Plan& plan = m_plans.try_emplace(rows, m_network, m_weights, rows).first->second;
+        m_feed.fill(first, plan.input());
         plan.forward();
         m_sheet.record(first, plan.output());
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/progress.h"
 #include "core/model/plan.h"
+#include "core/train/feed.h"
 #include "core/train/score_sheet.h"
 
 #include <map>
@@ -20,7 +21,7 @@ private:
     const Network& m_network;
     Weights& m_weights;
     const Samples& m_samples;
-    std::vector<std::int64_t> m_order;
+    Feed m_feed;
     std::map<std::int64_t, Plan> m_plans;
     ScoreSheet m_sheet;
 };

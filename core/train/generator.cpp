@@ -4,6 +4,7 @@
 #include "core/model/weights.h"
 
 #include <ATen/CPUGeneratorImpl.h>
+#include <ATen/Context.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/randperm.h>
 
@@ -17,8 +18,12 @@ std::vector<std::int64_t> toVector(const at::Tensor& numbers) {
 
 } // namespace
 
-Generator::Generator(std::int64_t seed)
-    : m_generator(std::make_unique<at::Generator>(at::detail::createCPUGenerator(seed))) {}
+Generator::Generator(std::int64_t seed, Device device)
+    : m_generator(std::make_unique<at::Generator>(
+          device == Device::Cpu ? at::detail::createCPUGenerator()
+                                : at::globalContext().getAcceleratorHooksInterface(at::kCUDA).getNewGenerator(0))) {
+    m_generator->set_current_seed(seed);
+}
 
 Generator::~Generator() = default;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/array.h"
+#include "core/model/device.h"
 
 namespace at {
 struct Generator;
@@ -11,12 +12,12 @@ namespace cairn {
 /// A random generator of its own, drawing as `torch.Generator().manual_seed(seed)` does.
 class Generator {
 public:
-    explicit Generator(std::int64_t seed);
+    explicit Generator(std::int64_t seed, Device device = Device::Cpu);
     ~Generator();
 
     /// As `get_state()` gives it.
     Array state() const;
-    /// Throws an Error if these are not the bytes of a CPU generator.
+    /// Throws an Error if these are not the bytes of such a generator.
     void setState(const Array& state);
 
     /// One epoch's order, taking from the generator exactly what a shuffling DataLoader takes.

@@ -38,7 +38,7 @@ OptimizerSettings::OptimizerSettings(std::string_view text)
 
 struct Optimizer::Tensors {
     std::vector<at::Tensor> state;
-    at::Tensor step = at::full({}, 0.0, at::kFloat);
+    at::Tensor step;
 };
 
 Optimizer::Optimizer(OptimizerSettings settings, Weights& weights)
@@ -46,8 +46,10 @@ Optimizer::Optimizer(OptimizerSettings settings, Weights& weights)
       m_weights(weights),
       m_learningRate(m_settings.learningRate()),
       m_tensors(std::make_unique<Tensors>()) {
+    m_tensors->step = at::full({}, 0.0, weights.learning().options());
     while (m_tensors->state.size() < m_settings.rule.stateNames.size())
-        m_tensors->state.push_back(at::full(weights.learning().sizes(), m_settings.rule.initialState, at::kFloat));
+        m_tensors->state.push_back(
+            at::full(weights.learning().sizes(), m_settings.rule.initialState, weights.learning().options()));
 }
 
 Optimizer::~Optimizer() = default;
@@ -81,7 +83,7 @@ void Optimizer::finishStep(const std::vector<Range>& left) {
         }
         return;
     }
-    *m_tensors->step.mutable_data_ptr<float>() = static_cast<float>(m_steps);
+    m_tensors->step.fill_(m_steps);
     m_settings.rule.apply(
         {m_weights.learning(), m_weights.gradients(), m_tensors->state, m_steps, m_tensors->step, m_learningRate});
 }
@@ -127,7 +129,7 @@ void Optimizer::load(const Value& stateDict) {
     std::vector<at::Tensor> loaded;
     loaded.reserve(rule.stateNames.size());
     for (const at::Tensor& slot : m_tensors->state)
-        loaded.push_back(at::full(slot.sizes(), rule.initialState, at::kFloat));
+        loaded.push_back(at::full(slot.sizes(), rule.initialState, slot.options()));
     std::int64_t steps = 0;
     for (const auto& [index, own] : stateDict.at("state").entries()) {
         if (index.integer() < 0 || index.integer() >= std::ssize(parameters))

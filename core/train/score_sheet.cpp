@@ -88,13 +88,19 @@ struct ScoreSheet::Tensors {
     Tensor targets;
     /// Kept, because multiplying by a plain number would wrap it in a new tensor at every step.
     Tensor factor;
+    /// On the processor, the very same tensors as the first two.
+    Tensor deviceOutputs;
+    Tensor deviceTargets;
+
+    const Tensor& fetchOutputs() const { return deviceOutputs.is_cpu() ? outputs : outputs.copy_(deviceOutputs); }
 };
 
-ScoreSheet::ScoreSheet(Loss loss, std::int64_t rows, std::int64_t width)
+ScoreSheet::ScoreSheet(Loss loss, std::int64_t rows, std::int64_t width, const Tensor& beside)
     : m_loss(std::move(loss)),
       m_width(width),
       m_labels(rows),
       m_tensors(std::make_unique<Tensors>(Tensors{at::empty({rows, width}), at::empty({rows, width}), at::empty({})})) {
+    m_tensors->deviceOutputs = m_tensors->outputs.to(beside.device());
 }
 
 ScoreSheet::~ScoreSheet() = default;
@@ -103,36 +109,37 @@ void ScoreSheet::setTargets(const Samples& samples, std::span<const std::int64_t
     for (std::size_t i = 0; i < m_labels.size(); ++i)
         m_labels[i] = samples.targets[order[i]];
     auto* row = m_tensors->targets.mutable_data_ptr<float>();
-    if (m_width == 1) {
-        std::ranges::copy(m_labels, row);
-        return;
-    }
     const double share = m_loss.smoothing / static_cast<double>(m_width);
-    for (const float label : m_labels) {
+    if (m_width == 1)
+        std::ranges::copy(m_labels, row);
+    for (std::size_t i = 0; m_width > 1 && i < m_labels.size(); ++i, row += m_width) {
         std::fill_n(row, m_width, static_cast<float>(share));
-        row[static_cast<std::int64_t>(label)] = static_cast<float>(1 - m_loss.smoothing + share);
-        row += m_width;
+        row[static_cast<std::int64_t>(m_labels[i])] = static_cast<float>(1 - m_loss.smoothing + share);
     }
+    m_tensors->deviceTargets = m_tensors->targets.to(m_tensors->deviceOutputs.device());
 }
 
 void ScoreSheet::record(std::int64_t firstRow, const Tensor& outputs) {
-    std::copy_n(outputs.contiguous().const_data_ptr<float>(), outputs.numel(),
-                m_tensors->outputs.mutable_data_ptr<float>() + firstRow * m_width);
+    if (outputs.is_cpu())
+        std::copy_n(outputs.contiguous().const_data_ptr<float>(), outputs.numel(),
+                    m_tensors->outputs.mutable_data_ptr<float>() + firstRow * m_width);
+    else
+        m_tensors->deviceOutputs.narrow(0, firstRow, outputs.size(0)).copy_(outputs);
 }
 
 void ScoreSheet::gradient(std::int64_t firstRow, const Tensor& outputs, Tensor& gradient) const {
-    const Tensor targets = m_tensors->targets.as_strided(outputs.sizes(), {m_width, 1}, firstRow * m_width);
+    const Tensor targets = m_tensors->deviceTargets.as_strided(outputs.sizes(), {m_width, 1}, firstRow * m_width);
     const double factor = lossGradient(m_loss, outputs, targets, gradient) / static_cast<double>(outputs.size(0));
     *m_tensors->factor.mutable_data_ptr<float>() = static_cast<float>(factor);
     gradient.mul_(m_tensors->factor);
 }
 
 std::span<const float> ScoreSheet::outputs() const {
-    return {m_tensors->outputs.const_data_ptr<float>(), static_cast<std::size_t>(m_tensors->outputs.numel())};
+    return {m_tensors->fetchOutputs().const_data_ptr<float>(), static_cast<std::size_t>(m_tensors->outputs.numel())};
 }
 
 std::vector<float> ScoreSheet::rowLosses() const {
-    const Tensor terms = lossTerms(m_loss, m_tensors->outputs, m_tensors->targets);
+    const Tensor terms = lossTerms(m_loss, m_tensors->fetchOutputs(), m_tensors->targets);
     const Tensor losses = m_width == 1 ? terms : terms.sum(1);
     return {losses.const_data_ptr<float>(), losses.const_data_ptr<float>() + losses.numel()};
 }
@@ -142,10 +149,11 @@ Score ScoreSheet::score() const {
     const auto rows = static_cast<double>(losses.size());
     Score score{.loss = std::accumulate(losses.begin(), losses.end(), 0.0) / rows};
     if (m_loss.classes > 0) {
+        const std::span<const float> all = outputs();
         double right = 0;
         for (std::size_t row = 0; row < m_labels.size(); ++row)
-            right += m_loss.predictedClass(outputs().subspan(row * m_width, m_width)) ==
-                     static_cast<std::int64_t>(m_labels[row]);
+            right +=
+                m_loss.predictedClass(all.subspan(row * m_width, m_width)) == static_cast<std::int64_t>(m_labels[row]);
         score.accuracy = right / rows;
     }
     return score;

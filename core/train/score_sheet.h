@@ -14,7 +14,8 @@ namespace cairn {
 /// losses themselves are computed once, for the whole pass.
 class ScoreSheet {
 public:
-    ScoreSheet(Loss loss, std::int64_t rows, std::int64_t width);
+    /// Steps work on the device of `beside`, and scores are made on the processor.
+    ScoreSheet(Loss loss, std::int64_t rows, std::int64_t width, const at::Tensor& beside);
     ~ScoreSheet();
 
     /// Takes the targets of these rows of `samples`, in this order.

@@ -6,6 +6,7 @@
 #include "core/train/compute.h"
 #include "core/train/evaluator.h"
 #include "core/train/generator.h"
+#include "core/train/gpu.h"
 #include "core/train/optimizer.h"
 #include "core/train/scheduler.h"
 
@@ -58,18 +59,20 @@ Recipe completed(Recipe recipe, const Objective& objective, const Samples& fit) 
 } // namespace
 
 struct Trainer::Engine {
-    Engine(Objective givenObjective, Recipe givenRecipe, std::int64_t seed, Samples givenFit, Samples givenValidation)
+    Engine(Objective givenObjective, Recipe givenRecipe, std::int64_t seed, Samples givenFit, Samples givenValidation,
+           Device device)
         : objective(std::move(givenObjective)),
           recipe(std::move(givenRecipe)),
           fit(std::move(givenFit)),
           validation(std::move(givenValidation)),
           rows(usedRows(objective.network, recipe, fit)),
-          weights(objective.network, recipe.freeze),
+          weights(objective.network, recipe.freeze, device == Device::Cpu ? fastKernels() : nullptr, device),
           optimizer(OptimizerSettings(recipe.optimizer), weights),
           scheduler(makeScheduler(recipe.scheduler, optimizer.learningRate())),
           shuffle(seed),
           noise(seed),
-          sheet(objective.loss, rows, objective.network.output()[0]),
+          feed(fit, weights.isOnGpu() ? &weights.learning() : nullptr, recipe.augmentation),
+          sheet(objective.loss, rows, objective.network.output()[0], weights.learning()),
           evaluator(objective, weights, validation) {
         if (weights.learning().numel() == 0)
             throw Error(recipe.freeze.empty() ? "The network has no weights to train. Add a Linear layer."
@@ -77,15 +80,16 @@ struct Trainer::Engine {
         if (scheduler && scheduler->needsAccuracy() && objective.loss.classes == 0)
             throw Error("train.scheduler: mode='max' follows the accuracy, which regression lacks. Use mode='min'.");
         weights.initialise(noise.aten());
+        if (device != Device::Cpu)
+            deviceNoise.emplace(seed, device);
     }
 
-    void step(std::int64_t first, std::span<const std::int64_t> batch, std::span<const std::int64_t> variations) {
-        const auto size = std::ssize(batch);
+    void step(std::int64_t first, std::int64_t size) {
         // Clipping needs every gradient before any weight moves.
         const UpdateStep* const update = recipe.clipNorm || recipe.clipValue ? nullptr : optimizer.fusedStep();
-        const Plan& plan =
-            plans.try_emplace(size, objective.network, weights, size, &noise.aten(), update).first->second;
-        gatherRows(fit, batch, plan.input().mutable_data_ptr<float>(), recipe.augmentation, variations);
+        const at::Generator& dropout = (deviceNoise ? *deviceNoise : noise).aten();
+        Plan& plan = plans.try_emplace(size, objective.network, weights, size, &dropout, update).first->second;
+        feed.fill(first, plan.input());
         plan.forward();
         sheet.record(first, plan.output());
         sheet.gradient(first, plan.output(), plan.outputGradient());
@@ -99,6 +103,25 @@ struct Trainer::Engine {
         optimizer.finishStep(plan.leftToUpdate());
     }
 
+    EpochMetrics runEpoch(const Progress& progress) {
+        feed.setOrder(recipe.batchSize ? shuffle.dataLoaderOrder(fit.rows) : rowsInOrder(fit.rows),
+                      recipe.augmentation.any() ? noise.integers(rows, variationCount(recipe.augmentation))
+                                                : std::vector<std::int64_t>());
+        sheet.setTargets(fit, feed.order());
+        const std::int64_t size = batchRows(recipe, fit);
+        for (std::int64_t first = 0; first < rows; first += size) {
+            progress.update(first, rows);
+            step(first, std::min(size, rows - first));
+        }
+        EpochMetrics metrics{.fit = sheet.score(),
+                             .validation = evaluator.run({progress.stop}).score(),
+                             .learningRate = optimizer.learningRate()};
+        metrics.epoch = ++epoch;
+        if (scheduler)
+            optimizer.setLearningRate(scheduler->step(metrics.learningRate, metrics.validation));
+        return metrics;
+    }
+
     Objective objective;
     Recipe recipe;
     Samples fit;
@@ -109,59 +132,52 @@ struct Trainer::Engine {
     std::unique_ptr<Scheduler> scheduler;
     Generator shuffle;
     Generator noise;
+    std::optional<Generator> deviceNoise;
     std::map<std::int64_t, Plan> plans;
+    Feed feed;
     ScoreSheet sheet;
     Evaluator evaluator;
     std::int64_t epoch = 0;
 };
 
-Trainer::Trainer(Objective objective, Recipe recipe, std::int64_t seed, Samples fit, Samples validation) {
+Trainer::Trainer(Objective objective, Recipe recipe, std::int64_t seed, Samples fit, Samples validation, Device device)
+    : m_gpu(device == Device::Cuda ? std::make_unique<Gpu>() : nullptr) {
     recipe = completed(std::move(recipe), objective, fit);
-    const ComputeScope scope(recipe.threads);
-    m_engine =
-        std::make_unique<Engine>(std::move(objective), std::move(recipe), seed, std::move(fit), std::move(validation));
+    m_threads = recipe.threads;
+    compute([&] {
+        m_engine = std::make_unique<Engine>(std::move(objective), std::move(recipe), seed, std::move(fit),
+                                            std::move(validation), device);
+    });
 }
 
 Trainer::~Trainer() = default;
 
+void Trainer::compute(const std::function<void()>& work) const {
+    const ComputeScope scope(m_threads);
+    if (m_gpu)
+        m_gpu->run(work);
+    else
+        work();
+}
+
 EpochMetrics Trainer::runEpoch(const Progress& progress) {
-    Engine& engine = *m_engine;
-    const Recipe& recipe = engine.recipe;
-    const ComputeScope scope(recipe.threads);
     const auto start = std::chrono::steady_clock::now();
-
-    const std::vector<std::int64_t> order =
-        recipe.batchSize ? engine.shuffle.dataLoaderOrder(engine.fit.rows) : rowsInOrder(engine.fit.rows);
-    std::vector<std::int64_t> variations;
-    if (recipe.augmentation.any())
-        variations = engine.noise.integers(engine.rows, variationCount(recipe.augmentation));
-    engine.sheet.setTargets(engine.fit, order);
-    const std::int64_t size = batchRows(recipe, engine.fit);
-    for (std::int64_t first = 0; first < engine.rows; first += size) {
-        progress.update(first, engine.rows);
-        const std::int64_t count = std::min(size, engine.rows - first);
-        engine.step(first, std::span(order).subspan(first, count),
-                    variations.empty() ? variations : std::span(variations).subspan(first, count));
-    }
-
-    EpochMetrics metrics{.fit = engine.sheet.score(),
-                         .validation = engine.evaluator.run({progress.stop}).score(),
-                         .learningRate = engine.optimizer.learningRate()};
-    metrics.epoch = ++engine.epoch;
-    if (engine.scheduler)
-        engine.optimizer.setLearningRate(engine.scheduler->step(metrics.learningRate, metrics.validation));
+    EpochMetrics metrics;
+    compute([&] { metrics = m_engine->runEpoch(progress); });
     metrics.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     return metrics;
 }
 
 Score Trainer::validate() {
-    const ComputeScope scope(m_engine->recipe.threads);
-    return m_engine->evaluator.run().score();
+    Score score;
+    compute([&] { score = m_engine->evaluator.run().score(); });
+    return score;
 }
 
 bool Trainer::weightsAreFinite() const {
-    const ComputeScope scope(m_engine->recipe.threads);
-    return m_engine->weights.allFinite();
+    bool finite = false;
+    compute([&] { finite = m_engine->weights.allFinite(); });
+    return finite;
 }
 
 void Trainer::setLearningRate(double rate) {
@@ -176,22 +192,26 @@ TrainerState Trainer::state() const {
             .optimizer = engine.optimizer.stateDict(scheduler ? scheduler->initialRate() : std::nullopt),
             .scheduler = scheduler ? scheduler->stateDict(engine.optimizer.learningRate()) : Value(),
             .generator = engine.shuffle.state(),
-            .noise = engine.noise.state()};
+            .noise = engine.noise.state(),
+            .deviceNoise = engine.deviceNoise ? engine.deviceNoise->state() : Value()};
 }
 
 void Trainer::restore(const TrainerState& state) {
     Engine& engine = *m_engine;
-    const ComputeScope scope(engine.recipe.threads);
     engine.epoch = state.epoch;
-    engine.weights.load(state.model);
-    if (!state.optimizer.isNone())
-        engine.optimizer.load(state.optimizer);
+    compute([&] {
+        engine.weights.load(state.model);
+        if (!state.optimizer.isNone())
+            engine.optimizer.load(state.optimizer);
+    });
     if (engine.scheduler && !state.scheduler.isNone())
         engine.scheduler->load(state.scheduler);
     if (!state.generator.isNone())
         engine.shuffle.setState(state.generator.array());
     if (!state.noise.isNone())
         engine.noise.setState(state.noise.array());
+    if (engine.deviceNoise && !state.deviceNoise.isNone())
+        engine.deviceNoise->setState(state.deviceNoise.array());
 }
 
 const Recipe& Trainer::recipe() const {

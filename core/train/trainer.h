@@ -2,6 +2,7 @@
 
 #include "core/base/progress.h"
 #include "core/base/samples.h"
+#include "core/model/device.h"
 #include "core/train/metrics.h"
 #include "core/train/objective.h"
 #include "core/train/recipe.h"
@@ -20,13 +21,18 @@ struct TrainerState {
     Value generator;
     /// The generator that drew the initial weights, and goes on to draw dropout and augmentation.
     Value noise;
+    /// The generator that draws dropout on a GPU.
+    Value deviceNoise;
 };
+
+class Gpu;
 
 /// The one training loop. Any one thread at a time may use it.
 class Trainer {
 public:
     /// Throws an Error if the recipe cannot train this network on these rows.
-    Trainer(Objective objective, Recipe recipe, std::int64_t seed, Samples fit, Samples validation);
+    Trainer(Objective objective, Recipe recipe, std::int64_t seed, Samples fit, Samples validation,
+            Device device = Device::Cpu);
     ~Trainer();
 
     /// Trains an epoch, validates, and steps the scheduler. After Cancelled, restore() a state before going on.
@@ -46,6 +52,11 @@ public:
 
 private:
     struct Engine;
+    /// Runs `work` with the run's threads, and on its GPU if it has one.
+    void compute(const std::function<void()>& work) const;
+
+    int m_threads = 1;
+    std::unique_ptr<Gpu> m_gpu;
     std::unique_ptr<Engine> m_engine;
 };
 

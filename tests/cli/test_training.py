@@ -105,6 +105,7 @@ def test_divergence_keeps_the_last_finite_checkpoint(cairn):
         ("data.source=absent.csv", ["absent.csv"]),
         ("train.optimizer=Adam(rate=1)", ["rate"]),
         ("train.batch_size=0", ["train.batch_size"]),
+        ("train.device=gpu", ["cuda"]),
     ],
 )
 def test_bad_input_gets_one_message_and_writes_nothing(cairn, change, words):

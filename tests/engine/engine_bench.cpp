@@ -1,6 +1,7 @@
 #include "core/model/fusion/kernels.h"
 #include "core/model/fusion/team.h"
 #include "core/train/compute.h"
+#include "core/train/gpu.h"
 #include "core/train/trainer.h"
 #include "tests/engine/engine.h"
 
@@ -85,7 +86,8 @@ void benchEngine() {
     for (const Workload& workload : workloads) {
         Trainer trainer(makeObjective(workload.network, "", workload.input, workload.classes),
                         {.optimizer = workload.optimizer, .batchSize = workload.batch}, 1,
-                        madeUp(workload, workload.batch * workload.steps), madeUp(workload, 2));
+                        madeUp(workload, workload.batch * workload.steps), madeUp(workload, 2),
+                        Gpu::isAvailable() ? Device::Cuda : Device::Cpu);
         double quickest = INFINITY;
         for (double spent = 0; spent < 1;) {
             const double seconds = trainer.runEpoch().seconds;
@@ -94,7 +96,7 @@ void benchEngine() {
         }
         std::cout << std::left << std::setw(14) << workload.name
                   << formatScore(1e6 * quickest / static_cast<double>(workload.steps)) << " µs a step, on "
-                  << counted(trainer.recipe().threads, "thread") << '\n';
+                  << (Gpu::isAvailable() ? Gpu::model() : counted(trainer.recipe().threads, "thread")) << '\n';
     }
 }
 

@@ -102,7 +102,7 @@ double worstError(const Case& checked, const Kernels* kernels, int threads) {
     std::optional<ComputeScope> scope(threads);
     Weights weights(network, checked.frozen, kernels);
     weights.initialise(generator.aten());
-    const Plan plan(network, weights, checked.rows, &generator.aten());
+    Plan plan(network, weights, checked.rows, &generator.aten());
     std::map<std::string, at::Tensor> tensors;
     at::Tensor seed;
     // Twice, to catch a step that leaves something behind.

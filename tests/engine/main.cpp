@@ -5,7 +5,7 @@
 int main(int argc, char** argv) {
     const std::string command = argc == 2 ? argv[1] : "";
     if (command == "check")
-        return cairn::test::checkGradients() == 0 ? 0 : 1;
+        return cairn::test::checkGradients() + cairn::test::checkDevices() == 0 ? 0 : 1;
     if (command == "bench") {
         cairn::test::benchEngine();
         return 0;

@@ -2,6 +2,10 @@
 
 namespace cairn {
 
+Job::Job() {
+    connect(this, &Job::answered, this, &Job::deliver, Qt::QueuedConnection);
+}
+
 Job::~Job() {
     const std::lock_guard lock(m_mutex);
     m_waiting = nullptr;
@@ -53,13 +57,17 @@ void Job::serve(const std::stop_token& closing) {
             };
         }
         task = nullptr;
-        QMetaObject::invokeMethod(
-            this, [this, ticket, delivery = std::move(delivery)] { deliver(ticket, delivery); }, Qt::QueuedConnection);
         lock.lock();
+        m_answers.emplace_back(ticket, std::move(delivery));
+        emit answered(QPrivateSignal());
     }
 }
 
-void Job::deliver(std::int64_t ticket, const Delivery& delivery) {
+void Job::deliver() {
+    std::unique_lock lock(m_mutex);
+    const auto [ticket, delivery] = std::move(m_answers.front());
+    m_answers.pop_front();
+    lock.unlock();
     if (ticket <= m_answered)
         return;
     m_answered = ticket;

@@ -5,6 +5,7 @@
 #include <QObject>
 
 #include <condition_variable>
+#include <deque>
 #include <thread>
 
 namespace cairn {
@@ -18,6 +19,7 @@ public:
     /// Whether a request cancels the work in hand, or lets it finish and show, as the frames of a slider should.
     enum class Urgency { Replace, Follow };
 
+    Job();
     ~Job() override;
 
     template <typename Work, typename Done>
@@ -38,6 +40,8 @@ signals:
     void started(const QString& purpose);
     void ended();
     void failed(const QString& message, const std::exception_ptr& cause);
+    /// From the job's own thread.
+    void answered(QPrivateSignal);
 
 private:
     using Delivery = std::function<void()>;
@@ -45,7 +49,7 @@ private:
 
     void submit(const QString& purpose, Urgency urgency, Task task);
     void serve(const std::stop_token& closing);
-    void deliver(std::int64_t ticket, const Delivery& delivery);
+    void deliver();
 
     std::int64_t m_asked = 0;
     std::int64_t m_answered = 0;
@@ -54,6 +58,7 @@ private:
     std::condition_variable_any m_wake;
     Task m_waiting;
     std::int64_t m_waitingTicket = 0;
+    std::deque<std::pair<std::int64_t, Delivery>> m_answers;
     std::stop_source m_stop;
     std::jthread m_thread;
 };

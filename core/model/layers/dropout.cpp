@@ -21,14 +21,16 @@ public:
             return in;
         // Four 16-bit draws from each random word: several times faster than bernoulli_, with p held to 1/65,536.
         at::Tensor* const mask = plan.buffer(m_mask);
-        const at::Tensor words = at::empty({(mask->numel() + 3) / 4}, at::kLong);
+        const at::Tensor words = at::empty({(mask->numel() + 3) / 4}, mask->options().dtype(at::kLong));
         const at::Tensor draws = words.view(at::kShort).as_strided(mask->sizes(), mask->strides());
         const auto least = static_cast<std::int64_t>(std::min(std::round(m_chance * 65536), 65535.0)) - 32768;
         const double scale = m_chance < 1 ? 1 / (1 - m_chance) : 0;
 
         const Signal out = in.disposable ? in : plan.bufferedSignal(output(), in.gradient != nullptr);
-        plan.addForward([=, &noise = plan.noise()] {
+        plan.addDraw([=, &noise = plan.noise()] {
             words.random_(std::numeric_limits<std::int64_t>::min(), std::nullopt, noise);
+        });
+        plan.addForward([=] {
             mask->copy_(draws).ge_(least).mul_(scale);
             at::mul_out(*out.value, *in.value, *mask);
         });

@@ -50,6 +50,8 @@ public:
         const Signal out{plan.slot(), gradients.any() ? plan.buffer(output()) : nullptr, true};
         Tensor* const batchMean = plan.slot();
         Tensor* const batchScale = plan.slot();
+        if (!m_momentum)
+            plan.forbidRecording();
 
         plan.addForward([=, this] {
             if (training)

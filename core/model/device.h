@@ -1,0 +1,7 @@
+#pragma once
+
+namespace cairn {
+
+enum class Device { Cpu, Cuda };
+
+} // namespace cairn
