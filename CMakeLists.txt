@@ -3,6 +3,7 @@ project(Cairn VERSION 0.1.0 LANGUAGES CXX)
 
 option(CAIRN_ENGINE_ONLY "Build only the engine and its self-check, which need nothing but LibTorch" OFF)
 option(CAIRN_FUSION "Build the fused CPU kernels, which need Highway" ON)
+set(CAIRN_SANITIZERS "" CACHE STRING "What to give -fsanitize, such as address,undefined or thread")
 set(CAIRN_LIBTORCH "${PROJECT_SOURCE_DIR}/.deps/libtorch" CACHE PATH "The folder that holds LibTorch's include and lib")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -16,6 +17,11 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # g++ 12 sees overlapping copies in plain std::string concatenation.
     add_compile_options(-Wno-restrict)
+endif()
+
+if(CAIRN_SANITIZERS)
+    add_compile_options(-g1 -fsanitize=${CAIRN_SANITIZERS} -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${CAIRN_SANITIZERS})
 endif()
 
 find_program(CCACHE ccache)
@@ -40,6 +46,7 @@ add_subdirectory(core)
 if(NOT CAIRN_ENGINE_ONLY)
     add_subdirectory(widgets)
     add_subdirectory(app)
+    include(packaging/Install.cmake)
 endif()
 
 enable_testing()
