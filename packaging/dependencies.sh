@@ -77,12 +77,12 @@ need_libtorch() {
 need_python() {
     local torch='pytorch=2.14.*=cpu_mkl*'
     [[ $(uname -m) == x86_64 ]] || torch='pytorch=*=cpu_generic*'
-    need_conda_prefix python "$torch" numpy pandas pillow pytest safetensors
+    need_conda_prefix python "$torch" mypy numpy pandas pillow pytest safetensors
     # Apart, because it needs another protobuf than PyTorch does.
     need_conda_prefix tensorboard tensorboard 'setuptools<80'
 }
 
 # Pinned, because each version of these formats and warns a little differently.
 need_linters() {
-    need_conda_prefix linters 'clang-tools=22.1.*' 'clang=22.1.*' ruff mypy shellcheck
+    need_conda_prefix linters 'clang-tools=22.1.*' 'clang=22.1.*' ruff shellcheck
 }

@@ -27,7 +27,7 @@ lint_sources() {
     tracked '*.sh' dev .ci/run | xargs -0 "$tools/shellcheck" --external-sources
     "$tools/ruff" check --quiet .
     "$tools/ruff" format --quiet --check .
-    tracked '*.py' ':!tests/' | xargs -0 -r "$tools/mypy" --strict --python-executable "$deps/python/bin/python"
+    tracked '*.py' ':!tests/' | xargs -0 -r "$deps/python/bin/mypy" --strict
     # shellcheck disable=SC2016 # The inner shell expands its own arguments.
     untidied_sources | xargs -0 -r -n 1 -P "$(nproc)" sh -c \
         '"$0" -p build --quiet "$1" && mkdir -p "build/tidy/${1%/*}" && touch "build/tidy/$1"' "$tools/clang-tidy"

@@ -11,7 +11,7 @@ DataSpec specFor(const Options& options) {
     std::vector<std::string> overrides = options.overrides;
     if (!options.target.empty())
         overrides.push_back("data.target=" + formatTomlValue(options.target));
-    if (options.first.extension() == ".toml")
+    if (lowercased(options.first.extension().string()) == ".toml")
         return loadExperiment(options.first, overrides).data;
     Experiment experiment;
     overrides.insert(overrides.begin(), "data.source=" + formatTomlValue(options.first.string()));

@@ -38,6 +38,7 @@ void describeClasses(const Evaluation& result, Answer& answer) {
                "; always the commonest class: ", formatPercent(result.trivialAccuracy), "\n\n", formatColumns(rows));
     std::vector<Value> confusion;
     const std::size_t count = result.classes.size();
+    confusion.reserve(count);
     for (std::size_t actual = 0; actual < count; ++actual)
         confusion.push_back(listOf(std::span(result.confusion).subspan(actual * count, count)));
     answer.fields.insert(answer.fields.end(),

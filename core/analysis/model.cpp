@@ -14,8 +14,9 @@ Path runAround(const Path& file) {
 }
 
 RunCheckpoint ownCheckpoint(const WeightFile& file) {
+    RunCheckpoint own = file.own ? *file.own : readRunCheckpoint(file.checkpoint);
     verifyChecksums(file.checkpoint.path);
-    return file.own ? *file.own : readRunCheckpoint(file.checkpoint);
+    return own;
 }
 
 } // namespace

@@ -48,7 +48,7 @@ public:
     template <std::integral Integer>
     Integer read() {
         Integer number = 0;
-        std::memcpy(&number, text(sizeof number).data(), sizeof number);
+        text(sizeof number).copy(reinterpret_cast<char*>(&number), sizeof number);
         return number;
     }
 

@@ -111,7 +111,8 @@ std::map<std::string, std::string> findLeaks(const Table& table, const Column& t
             continue;
         if (settlesTarget(column, target, rows))
             leaks[column.name] = "It gives" + advice;
-        else if (Vector values; column.kind == ColumnKind::Number && !(values = unitVector(column, rows)).empty())
+        else if (Vector values = column.kind == ColumnKind::Number ? unitVector(column, rows) : Vector();
+                 !values.empty())
             numbers[column.name] = std::move(values);
     }
     const Vector goal = target.kind == ColumnKind::Number ? unitVector(target, rows) : Vector();

@@ -99,7 +99,7 @@ View train(const ActionContext& context) {
 }
 
 View listKeys(const ActionContext& context) {
-    const Network network(context.text("network"));
+    Network network(context.text("network"));
     const auto& entries = network.entries();
     context.report("entries", entries.size());
     context.report("parameter_tensors", std::ranges::count(entries, Entry::Role::Parameter, &Entry::role));

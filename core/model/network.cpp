@@ -4,6 +4,7 @@
 #include "core/model/layers/containers.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace cairn {
@@ -12,10 +13,10 @@ namespace {
 constexpr std::size_t mostLayers = 2000;
 
 const Call* lastWithWidth(const std::vector<Call>& calls) {
-    for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
-        if (call->name == "Linear" || call->name == "Conv2d")
-            return &*call;
-        if (const Call* inner = lastWithWidth(call->children))
+    for (const Call& call : calls | std::views::reverse) {
+        if (call.name == "Linear" || call.name == "Conv2d")
+            return &call;
+        if (const Call* inner = lastWithWidth(call.children))
             return inner;
     }
     return nullptr;

@@ -21,8 +21,8 @@ constexpr std::size_t fieldCount(bool withAccuracy) {
 }
 
 bool parseLine(std::string_view line, bool withAccuracy, EpochMetrics& metrics) {
-    const char* const end = line.data() + line.size();
-    std::from_chars_result read = std::from_chars(line.data(), end, metrics.epoch);
+    const char* const end = std::to_address(line.end());
+    std::from_chars_result read = std::from_chars(std::to_address(line.begin()), end, metrics.epoch);
     for (std::size_t i = 0; i < fieldCount(withAccuracy); ++i) {
         if (read.ec != std::errc() || read.ptr == end || *read.ptr != ',')
             return false;

@@ -40,8 +40,9 @@ RunCheckpoint Replayer::checkout(std::int64_t epoch, const Progress& progress) {
     RunState nearest = nearestCheckpoint(m_run.folder, epoch).state;
     if (nearest.epoch() == epoch)
         return {m_run.record, nearest};
-    if (auto after = m_waypoints.upper_bound(epoch); after != m_waypoints.begin() && (--after)->first > nearest.epoch())
-        nearest = after->second;
+    if (const auto after = m_waypoints.upper_bound(epoch);
+        after != m_waypoints.begin() && std::prev(after)->first > nearest.epoch())
+        nearest = std::prev(after)->second;
     LiveRun& live = liveRun(progress);
     if (!std::exchange(m_onTrack, false) || live.epoch() < nearest.epoch() || live.epoch() > epoch)
         live.restore(nearest);

@@ -24,7 +24,7 @@ std::optional<std::string> firstDifference(const Value& expected, const Value& f
     if (left.empty())
         return path;
     for (std::size_t i = 0; i < std::max(left.size(), right.size()); ++i) {
-        const std::string child = concat(path, path.empty() ? "" : ".", (i < left.size() ? left : right)[i].first);
+        std::string child = concat(path, path.empty() ? "" : ".", (i < left.size() ? left : right)[i].first);
         if (i >= left.size() || i >= right.size() || left[i].first != right[i].first)
             return child;
         if (auto inner = firstDifference(left[i].second, right[i].second, child))

@@ -79,7 +79,7 @@ def main(path: Path) -> None:
         inputs = read_table(path)
     model = load_model()
     with torch.no_grad():
-        outputs = torch.cat([model(chunk) for chunk in inputs.split(1024)])
+        outputs = torch.cat([model(chunk) for chunk in torch.split(inputs, 1024)])
     if classes := PREPROCESSING["classes"]:
         columns["prediction"] = [as_text(classes[index]) for index in class_indices(outputs).tolist()]
     else:

@@ -75,7 +75,7 @@ def train_epoch(model: nn.Module, optimizer: torch.optim.Optimizer, batches: Any
 def validate(model: nn.Module, inputs: Tensor, targets: Tensor) -> tuple[float, float]:
     model.eval()
     with torch.no_grad():
-        outputs = torch.cat([model(chunk) for chunk in inputs.split(1024)])
+        outputs = torch.cat([model(chunk) for chunk in torch.split(inputs, 1024)])
     accuracy = (class_indices(outputs) == targets).double().mean().item() if PREPROCESSING["classes"] else math.nan
     return compute_loss(outputs, targets).item(), accuracy
 

@@ -50,7 +50,10 @@ def tables(bench):
 
 
 def images(bench):
-    code = "import sys, pathlib, numpy, PIL.Image as I\nnumpy.stack([numpy.asarray(I.open(p).convert('RGB')) for p in pathlib.Path(sys.argv[1]).glob('*/*')])"
+    code = (
+        "import sys, pathlib, numpy, PIL.Image as Image\n"
+        "numpy.stack([numpy.asarray(Image.open(p).convert('RGB')) for p in pathlib.Path(sys.argv[1]).glob('*/*')])"
+    )
     random = np.random.default_rng(0)
     for count in (6_000, 60_000):
         folder = bench.fresh()
@@ -69,7 +72,10 @@ def large_checkpoint(bench, megabytes, fill):
 
 def inspect(bench):
     path = large_checkpoint(bench, 2000, 1.0)
-    code = "import sys, time, torch\nstart = time.perf_counter()\ntorch.load(sys.argv[1], mmap=sys.argv[2] == 'True')\nprint(time.perf_counter() - start)"
+    code = (
+        "import sys, time, torch\nstart = time.perf_counter()\n"
+        "torch.load(sys.argv[1], mmap=sys.argv[2] == 'True')\nprint(time.perf_counter() - start)"
+    )
     _, _, kilobytes = subprocess.check_output([bench.programs / "time_opening", path]).split()
     for mmap in (True, False):
         times = bench.interleave(

@@ -110,13 +110,13 @@ UNTUNED = [
     ),
     Workload(
         "conv-batch-norm",
-        f"{stage(32, between='BatchNorm2d(?), ReLU')}, {stage(32, between='BatchNorm2d(?), ReLU')}, Flatten, Linear(?, ?)",
+        f"{stage(32, between='BatchNorm2d(?), ReLU')}, " * 2 + "Flatten, Linear(?, ?)",
         shapes,
     ),
     Workload(
         "small-resnet",
-        f"Conv2d(?, 16, 3, padding=1, bias=False), BatchNorm2d(?), ReLU, {block(16, 1)}, {block(32, 2)}, {block(64, 2)}, "
-        "AdaptiveAvgPool2d(1), Flatten, Linear(?, ?)",
+        f"Conv2d(?, 16, 3, padding=1, bias=False), BatchNorm2d(?), ReLU, "
+        f"{block(16, 1)}, {block(32, 2)}, {block(64, 2)}, AdaptiveAvgPool2d(1), Flatten, Linear(?, ?)",
         shapes,
         "SGD(lr=0.05, momentum=0.9)",
     ),

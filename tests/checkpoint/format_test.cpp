@@ -153,7 +153,7 @@ private slots:
 
     void anyValueRoundTrips() {
         const test::Scratch scratch;
-        std::mt19937_64 random(1);
+        std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
         for (int round = 0; round < 30; ++round) {
             std::vector<Value> values;
             std::generate_n(std::back_inserter(values), 20, [&] { return randomValue(random, round % 5); });

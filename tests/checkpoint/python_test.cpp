@@ -74,7 +74,7 @@ private slots:
         QFETCH(QString, name);
         const std::string whole = readFile(m_folder.path(name.toStdString()));
         QVERIFY(test::exercise(Bytes::own(whole)));
-        std::mt19937 random(1);
+        std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
         for (int round = 0; round < 150; ++round) {
             QVERIFY(!test::exercise(Bytes::own(whole.substr(0, random() % whole.size()))));
             std::string mutant = whole;
@@ -176,7 +176,7 @@ private slots:
                 {"scalar", Array::ofFloats({}, {2.5F})},
                 {"model",
                  Dict{Dict::Kind::Ordered, {{"weight", Array(DType::Float32, {3, 2}, {1, 3}, 0, six)}}, metadata}},
-                {"numbers", Value::list({0, 255, 256, -1, 1LL << 31, INT64_MIN, 0.1, -INFINITY})},
+                {"numbers", Value::list({0, 255, 256, -1, 1LL << 31, INT64_MIN, 0.1, -HUGE_VAL})},
                 {"others",
                  Value::tuple({Value(), true, false, "é😀", Bytes::own(std::string("\0\xFF", 2)), Value::tuple({}),
                                Value::list({}), Value::dict({}), Sequence{Sequence::Kind::Set, {7}}})},

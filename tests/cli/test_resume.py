@@ -16,7 +16,8 @@ NOISY = {
     "scheduler": "StepLR(4, 0.99)",
 }
 IMAGES = {
-    "network": "Conv2d(?, 16, 3), ReLU, MaxPool2d(3), Residual(Conv2d(?, 16, 3, padding=1), BatchNorm2d(?)), Dropout2d, AvgPool2d(2), Flatten, Linear(?, ?)",
+    "network": "Conv2d(?, 16, 3), ReLU, MaxPool2d(3), Residual(Conv2d(?, 16, 3, padding=1), "
+    "BatchNorm2d(?)), Dropout2d, AvgPool2d(2), Flatten, Linear(?, ?)",
     "data": {"source": "builtin:shapes", "fit_rows": 150},
     "flip": True,
     "crop_padding": 2,

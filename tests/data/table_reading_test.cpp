@@ -21,6 +21,7 @@ QString shown(const Table& table) {
     std::vector<std::string> columns;
     for (const Column& column : table.columns) {
         std::vector<std::string> cells;
+        cells.reserve(table.rows);
         for (std::int64_t row = 0; row < table.rows; ++row)
             cells.push_back(cellText(column, row).empty() ? "_" : cellText(column, row));
         const bool addsUp = column.missing == std::ranges::count(cells, "_");
@@ -196,6 +197,7 @@ private slots:
                           1000 + 37 * row, ',', 3 * row, ',', row);
         }));
         std::vector<std::string> kinds;
+        kinds.reserve(table.columns.size());
         for (const Column& column : table.columns)
             kinds.emplace_back(kindName(column.kind));
         QCOMPARE(joined(kinds, " "), "identifier identifier identifier text number number number number");

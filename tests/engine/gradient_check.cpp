@@ -49,13 +49,12 @@ std::vector<Case> listCases() {
                               "ReLU, Residual(Linear(?, 20), ReLU)",
                               "Residual(Linear(?, 9), shortcut=shortcut: Linear(?, 9), after=after: ReLU)"})
         cases.push_back({concat("Linear(?, 20), ", layer, ", Linear(?, 3)"), {7}, 9});
-    for (const char* layer : {"ReLU", "MaxPool2d(2)", "MaxPool2d(3, 2), ReLU", "MaxPool2d(3, 2, 1, ceil_mode=True)",
-                              "AvgPool2d(2, padding=1)", "AdaptiveAvgPool2d(3)", "BatchNorm2d(?), ReLU, MaxPool2d(2)",
-                              "BatchNorm2d(?, affine=False)", "PReLU(?)", "LayerNorm(?)", "Conv2d(?, 8, 3, groups=2)",
-                              "Conv2d(?, 8, 3, dilation=2)",
-                              "ReLU, Residual(Conv2d(?, 8, 3, 2, 1), BatchNorm2d(?), shortcut=shortcut: Conv2d(?, 8, "
-                              "1, 2), after=after: ReLU)",
-                              "ReLU, Residual(Conv2d(?, 16, 3, padding=1), ReLU)"})
+    for (const char* layer :
+         {"ReLU", "MaxPool2d(2)", "MaxPool2d(3, 2), ReLU", "MaxPool2d(3, 2, 1, ceil_mode=True)",
+          "AvgPool2d(2, padding=1)", "AdaptiveAvgPool2d(3)", "BatchNorm2d(?), ReLU, MaxPool2d(2)",
+          "BatchNorm2d(?, affine=False)", "PReLU(?)", "LayerNorm(?)", "Conv2d(?, 8, 3, groups=2)",
+          "Conv2d(?, 8, 3, dilation=2)", "Residual(Conv2d(?, 8, 3, 2, 1), shortcut=shortcut: Conv2d(?, 8, 1, 2))",
+          "Residual(BatchNorm2d(?), after=after: ReLU)", "ReLU, Residual(Conv2d(?, 16, 3, padding=1), ReLU)"})
         cases.push_back({concat("Conv2d(?, 16, 3, padding=1), ", layer, ", Conv2d(?, 5, 2), Flatten, Linear(?, 3)"),
                          {3, 9, 11},
                          5});

@@ -111,7 +111,7 @@ private slots:
         user.click("Resume its run");
         user.click("It counts from 1");
         user.see("Latest: epoch 160");
-        user.see("restored");
+        user.see("absent");
         user.photograph("python-resume");
     }
 

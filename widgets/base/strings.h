@@ -12,7 +12,7 @@ inline QString qs(const std::string& text) {
 }
 
 inline QString qs(std::string_view text) {
-    return QString::fromUtf8(text.data(), std::ssize(text));
+    return QString::fromUtf8(QByteArrayView(text));
 }
 
 inline QString qs(const Path& path) {

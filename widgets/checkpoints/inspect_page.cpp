@@ -41,7 +41,7 @@ void InspectPage::open(const Path& file) {
             std::vector<WeightSet> sets = findWeightSets(checkpoint);
             return std::tuple(std::move(checkpoint), std::move(sets), std::filesystem::file_size(file));
         },
-        [this](std::tuple<Checkpoint, std::vector<WeightSet>, std::uintmax_t> opened) {
+        [this](const std::tuple<Checkpoint, std::vector<WeightSet>, std::uintmax_t>& opened) {
             const auto& [checkpoint, sets, bytes] = opened;
             m_checkpoint = checkpoint;
             m_title->setText(qs(checkpoint.path.filename()));

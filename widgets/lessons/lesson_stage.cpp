@@ -98,8 +98,9 @@ void LessonStage::showTrainings(const std::vector<const ActionResult*>& training
         const bool isFirst = chart.series.empty();
         const QColor colour = seriesColour(chart.series.size());
         // The first is broad and the others are thin, so that curves which coincide can both be seen.
-        chart.series.push_back({qs(training->label), colour, RunCurves::of(run.history).validationLoss,
-                                Series::Style::Solid, isFirst && run.repeats.empty() ? 2.2 : 1});
+        const bool isBroad = isFirst && run.repeats.empty();
+        chart.series.push_back({qs(training->label), isBroad ? blend(colour, palette().base().color(), 0.55) : colour,
+                                RunCurves::of(run.history).validationLoss, Series::Style::Solid, isBroad ? 4.0 : 1});
         for (const History& repeat : run.repeats)
             chart.series.push_back({{}, seriesColour(chart.series.size()), RunCurves::of(repeat).validationLoss});
         if (run.record.origin.epoch > 0)

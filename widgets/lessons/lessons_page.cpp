@@ -18,6 +18,8 @@
 
 namespace cairn {
 
+constexpr double usualScale = 1.12;
+
 /// The trainings of the step that is running, as far as they have come.
 struct LessonsPage::Feed {
     std::mutex mutex;
@@ -47,6 +49,8 @@ LessonsPage::LessonsPage(const Draft& draft)
       m_status(new Banner),
       m_panel(new StepPanel),
       m_stage(new LessonStage) {
+    setFont(scaledFont(font(), usualScale));
+    m_title->setFont(scaledFont(font(), 1.25, true));
     m_title->setWordWrap(true);
     setFocusPolicy(Qt::StrongFocus);
     setLayout(
@@ -128,7 +132,7 @@ void LessonsPage::setPresenting(bool presenting) {
         return;
     m_header->setVisible(!presenting);
     m_present->setText(presenting ? tr("Leave") : tr("Present"));
-    setFont(presenting ? scaledFont(QApplication::font(), 1.5) : QFont());
+    setFont(scaledFont(QApplication::font(), presenting ? 1.6 : usualScale));
     m_title->setFont(scaledFont(font(), 1.25, true));
     setFocus();
     emit presentingChanged(presenting);

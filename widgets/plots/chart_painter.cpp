@@ -24,8 +24,8 @@ double barWidth(const Trace& trace) {
 
 struct Extent {
     bool isLog = false;
-    double low = INFINITY;
-    double high = -INFINITY;
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
 
     void take(double value) {
         if (std::abs(value) < 1e200 && (!isLog || value > 1e-200)) {

@@ -8,8 +8,8 @@ namespace {
 
 /// Empty until it has taken a number.
 struct Span {
-    double low = INFINITY;
-    double high = -INFINITY;
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
 
     void take(double value) {
         low = value < low ? value : low;

@@ -86,9 +86,9 @@ void Training::drain() {
                                 State::Interrupted};
     m_view.state = states[static_cast<std::size_t>(m_status.ending)];
     // A run that diverged keeps its last epoch with finite scores.
-    if (m_status.ending == Ending::Diverged)
-        while (--m_view.epoch > 0 && !std::isfinite(valueAt(*m_view.curves.validationLoss, m_view.epoch))) {
-        }
+    while (m_status.ending == Ending::Diverged && m_view.epoch > 0 &&
+           (m_view.epoch == m_status.epoch || !std::isfinite(valueAt(*m_view.curves.validationLoss, m_view.epoch))))
+        --m_view.epoch;
     emit ended();
 }
 

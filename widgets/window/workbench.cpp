@@ -137,7 +137,7 @@ void Workbench::openFolder(const Path& folder) {
 }
 
 void Workbench::openFile(const Path& file) {
-    if (file.extension() == ".toml") {
+    if (lowercased(file.extension().string()) == ".toml") {
         if (file.filename() == "sweep.toml" && Sweep::isIn(file.parent_path()))
             return openFolder(file.parent_path());
         if (parseToml(readFile(file), file.string()).root.find("step"))

@@ -41,7 +41,10 @@ std::string_view withoutPadding(std::string_view cell) {
 std::string composed(std::string_view cell) {
     if (std::ranges::all_of(cell, isAscii))
         return std::string(cell);
-    return QString::fromUtf8(cell).normalized(QString::NormalizationForm_C).toStdString();
+    return QString::fromUtf8(cell)
+        .normalized(QString::NormalizationForm_C)
+        .replace(QChar::Nbsp, QChar::Space)
+        .toStdString();
 }
 
 bool meansMissing(std::string_view cell) {

@@ -20,7 +20,8 @@ inline bool mayBePadded(std::string_view cell) {
     return !cell.empty() && !(isVisible(cell.front()) && isVisible(cell.back()));
 }
 
-/// With accents composed, so that text from macOS equals the same text from elsewhere.
+/// With accents composed and no-break spaces made plain, so that text from macOS or the web equals the same text from
+/// elsewhere.
 std::string composed(std::string_view cell);
 
 /// NA, n/a, ?, *** and the like: missing in a column of any kind.

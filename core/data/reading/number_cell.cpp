@@ -79,9 +79,10 @@ NumberReadings readDecorated(std::string_view text) {
 // Runs for nearly every cell of a file, and is much faster with the parser inlined.
 [[gnu::flatten]] double plainNumber(std::string_view cell, char decimal) {
     double value = NAN;
-    const char* const end = cell.data() + cell.size();
-    const auto result = fast_float::from_chars_advanced(
-        cell.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimal));
+    const char* const end = std::to_address(cell.end());
+    const auto result =
+        fast_float::from_chars_advanced(std::to_address(cell.begin()), end, value,
+                                        fast_float::parse_options(fast_float::chars_format::general, decimal));
     return result.ec == std::errc() && result.ptr == end && std::isfinite(value) ? value : NAN;
 }
 

@@ -29,7 +29,9 @@ public:
                          m_byInputs ? m_inputs / 48 : m_rows);
         if (m_byInputs && m_team > 1)
             m_partialOutputs = {plan, m_team, m_rows * m_outputs};
-        if (m_operands.weightGradient && m_byInputs && (m_update = plan.takeOverUpdate(layer.key("weight"))).step)
+        if (m_operands.weightGradient && m_byInputs)
+            m_update = plan.takeOverUpdate(layer.key("weight"));
+        if (m_update.step)
             m_partialWeights = {plan, m_team, chunk() * m_outputs};
         if (m_operands.learn() && !m_byInputs && m_team > 1) {
             m_partialWeights = {plan, m_team, m_inputs * m_outputs};

@@ -8,7 +8,6 @@
 
 #include <bit>
 #include <chrono>
-#include <cstring>
 #include <fcntl.h>
 
 namespace cairn {
@@ -38,7 +37,7 @@ std::string bytesOf(Number number) {
 template <typename Number>
 Number numberAt(std::string_view bytes) {
     Number number{};
-    std::memcpy(&number, bytes.data(), sizeof number);
+    bytes.copy(reinterpret_cast<char*>(&number), sizeof number);
     return number;
 }
 
