@@ -196,7 +196,7 @@ private:
             ->type_name("KEY=VALUE");
         sub->add_option("--seeds", m_options.seeds, "Runs of each variation");
         sub->add_option("--random", m_options.draws, "Draw this many variations instead of the whole grid");
-        sub->add_option("--jobs", m_options.jobs, "Runs at a time; by default one for each core");
+        sub->add_option("--jobs", m_options.jobs, "Runs at a time; by default enough to fill the cores");
         sub->add_option("--trial", m_options.trial, "Train only this trial, counting from 0");
         sub->add_flag("--slurm", m_options.slurm, "Submit the trials as a Slurm job array");
         repeated(sub, "--sbatch", m_options.sbatchOptions, "An option for sbatch, as in --sbatch=--time=30");

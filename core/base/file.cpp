@@ -10,8 +10,6 @@
 namespace cairn {
 namespace {
 
-constexpr std::size_t largestCopiedFile = 32 << 20;
-
 [[noreturn]] void failOn(const Path& path, std::string_view action) {
     const std::error_code cause(errno, std::generic_category());
     throw Error("Cannot ", action, ' ', path.string(), ": ", cause.message(), '.');
@@ -83,9 +81,6 @@ Bytes mapFile(const Path& path) {
     const auto size = static_cast<std::size_t>(status.st_size);
     if (size == 0)
         return {};
-    // torch.save truncates the file that it writes over, and touching a mapped page that has gone is fatal.
-    if (size <= largestCopiedFile)
-        return Bytes::own(file.read(0, size));
     void* const start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
     if (start == MAP_FAILED)
         failOn(path, "read");

@@ -46,6 +46,10 @@ Checkpoint read(FileSource source, const Path& path) {
 } // namespace
 
 Checkpoint openCheckpoint(const Path& path) {
+    // torch.save truncates the file that it writes over, and touching a mapped page that has gone is fatal.
+    constexpr std::size_t largestCopiedFile = 32 << 20;
+    if (const Bytes file = mapFile(path); file.size() <= largestCopiedFile)
+        return readCheckpoint(Bytes::own(std::string(file.text())), path);
     return read(FileSource(path), path);
 }
 

@@ -49,6 +49,8 @@ void RunWriter::markEnded() {
 void RunWriter::work(const std::stop_token& stop) {
     std::unique_lock lock(m_mutex);
     const auto flushAsked = [&] { return m_flushesAsked > m_flushesDone; };
+    // A run that is over within a moment is then written once, and not twice.
+    m_changed.wait_for(lock, stop, 100ms, flushAsked);
     while (m_changed.wait(lock, stop, [&] { return flushAsked() || (!m_waiting.empty() && m_failure.empty()); })) {
         const std::int64_t ticket = m_flushesAsked;
         Unsaved taken = std::exchange(m_waiting, {});

@@ -84,7 +84,7 @@ int availableCores() {
 }
 
 int threadsFor(const Network& network, std::int64_t batchRows) {
-    constexpr double workPerThread = 3e6;
+    constexpr double workPerThread = 2e6;
     constexpr double workPerUpdate = 30;
     constexpr int mostThreads = 16;
     const double work = network.multiplicationsPerRow() * static_cast<double>(batchRows) +
@@ -94,11 +94,13 @@ int threadsFor(const Network& network, std::int64_t batchRows) {
 
 Machine thisMachine(bool withGpu) {
     loadLibTorch();
-    const std::string build = at::show_config();
+    // Reading /proc/cpuinfo takes as long as a short run does.
+    static const std::string processor = textAfter(std::ifstream("/proc/cpuinfo"), "model name\t: ");
+    static const std::string build = at::show_config();
     return {.engine = engineVersion,
             .libtorch = TORCH_VERSION,
             .libraries = concat("BLAS ", wordAfter(build, "BLAS_INFO="), ", oneDNN ", wordAfter(build, "MKL-DNN ")),
-            .processor = textAfter(std::ifstream("/proc/cpuinfo"), "model name\t: "),
+            .processor = processor,
             .instructions =
                 concat(at::get_cpu_capability(), ", fused ", fastKernels() ? fastKernels()->instructions : "nothing"),
             .gpu = withGpu ? Gpu::model() : ""};

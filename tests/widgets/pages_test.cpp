@@ -178,6 +178,16 @@ private slots:
         QVERIFY(std::filesystem::exists(user.scratch().path("Trash/files/damaged/best.pt")));
     }
 
+    void aNewRunDoesNotTurnThePage() {
+        const User user;
+        trainInTerminal(user, "first");
+        user.clickItem("Runs", "first");
+        user.openTab("Network");
+        trainInTerminal(user, "second");
+        user.see("second |");
+        QCOMPARE(user.bench().pages()->currentIndex(), Pages::Networks);
+    }
+
     void followsAPythonLog() {
         const User user;
         const std::string start = "epoch,step,train_loss,val_loss\n0,10,0.9,\n0,20,,0.7\n1,30,0.5,\n1,40,,0.";

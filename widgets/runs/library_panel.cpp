@@ -53,12 +53,14 @@ LibraryPanel::LibraryPanel(Library& library)
         });
     setLayout(column({row({{filter, 1}, order}), {m_tree, 1}, m_problem}, 8));
     addActions();
-    connect(m_tree->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
-        if (m_isHighlighting)
-            return;
-        m_wanted.clear();
-        emit selectionChanged();
-    });
+    connect(m_tree->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& added, const QItemSelection& removed) {
+                // Qt also reports a selection that has only moved down, to make room for a new run.
+                if (m_isHighlighting || (added.empty() && removed.empty()))
+                    return;
+                m_wanted.clear();
+                emit selectionChanged();
+            });
     connect(&library, &Library::refreshed, this, &LibraryPanel::followWanted);
 }
 

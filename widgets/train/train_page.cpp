@@ -44,7 +44,14 @@ TrainPage::TrainPage(Training& training)
     m_banner->watch(m_replaying, locate);
     m_banner->watch(m_reading);
     connect(m_chart->plot(), &Plot::picked, this, &TrainPage::pick);
-    connect(&training, &Training::advanced, this, &TrainPage::refresh);
+    connect(&training, &Training::advanced, this, [this, drawn = std::tuple<std::int64_t, Activity, bool>()]() mutable {
+        // Within an epoch only the progress moves, and drawing the curves again would take a core from training.
+        const std::tuple now(m_training.status().epoch, m_training.status().activity, m_training.session() != nullptr);
+        if (std::exchange(drawn, now) != now || !m_training.session())
+            refresh();
+        else if (showsLiveRun())
+            showProgress(*run());
+    });
     connect(&training, &Training::advanced, this, &TrainPage::reportDisk);
     connect(&training, &Training::began, this, [this] {
         m_reading.cancel();

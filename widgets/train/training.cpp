@@ -49,7 +49,7 @@ void Training::stop() {
 void Training::setPace(double epochsPerSecond) {
     m_pace = epochsPerSecond;
     // At full speed a frame takes time from the training, and within a tenth of a second still feels live.
-    m_timer.setInterval(m_pace > 0 ? 25 : 70);
+    m_timer.setInterval(m_pace > 0 ? 25 : 85);
     if (m_session)
         m_session->setPace(m_pace);
 }

@@ -37,8 +37,9 @@ RunSummary summariseRun(const Path& path) {
         const RunFolder folder(path);
         summary.changed = std::filesystem::last_write_time(folder.experiment());
         summary.label = readLabel(folder);
-        const RunCheckpoint latest = readRunCheckpoint(
-            openCheckpoint(std::filesystem::exists(folder.latest()) ? folder.latest() : folder.start()));
+        // Mapped and not copied: Cairn replaces its own files by renaming, and none of the weights is read here.
+        const Path file = std::filesystem::exists(folder.latest()) ? folder.latest() : folder.start();
+        const RunCheckpoint latest = readRunCheckpoint(readCheckpoint(mapFile(file), file));
         const History sampled = sampleMetrics(folder.metrics(), curvePoints);
         summary.experiment = latest.record.experiment;
         summary.epoch = latest.state.epoch();

@@ -49,9 +49,9 @@ void trainTrial(const Sweep& sweep, std::int64_t trial, SourceCache& sources, co
 } // namespace
 
 void trainTrials(const Sweep& sweep, const std::vector<std::int64_t>& trials, int jobs, const Progress& progress) {
-    // One more than fills the cores, since a short trial spends much of its time waiting for the disk.
+    // More than fill the cores, since a short trial spends much of its time waiting for the disk.
     if (const int threads = sweep.experimentOf(trials.at(0)).recipe.threads; jobs <= 0)
-        jobs = threads == 1 ? availableCores() + 1 : std::max(1, availableCores() / threads);
+        jobs = threads == 1 ? availableCores() + 3 : std::max(1, availableCores() / threads);
     SourceCache sources;
     std::atomic<std::size_t> next = 0;
     std::mutex mutex;
