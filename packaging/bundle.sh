@@ -15,17 +15,22 @@ needs() {
 }
 
 bundle_libtorch() {
-    local library record package
+    local library record package name
+    local -A copied
     while IFS= read -r library; do
         [[ $library == "$from"/* ]] || continue
         cp -L "$library" "$libraries/"
+        copied[$(realpath "$library")]=${library##*/}
         while IFS= read -r record; do
             package=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$record")
             [[ ! -d $package/info/licenses ]] || cp -rT "$package/info/licenses" "$licences/$(basename "$record" .json)"
         done < <(grep -lsF "\"lib/$(basename "$(realpath "$library")")\"" "$from"/conda-meta/*.json)
     done < <(echo "$from/lib/libtorch_cpu.so" && needs "$from"/lib/libtorch_{cpu,cuda}*.so 2>/dev/null)
-    # Cairn's own parallel steps ask for OpenMP by GCC's name. It must stay the runtime that LibTorch loads.
-    [[ ! -e $libraries/libomp.so ]] || ln -sf libomp.so "$libraries/libgomp.so.1"
+    # One library can be asked for by several names, as OpenBLAS and OpenMP are, and must be loaded only once.
+    for name in $(find "$libraries" "$prefix"/bin/cairn* -type f -exec patchelf --print-needed {} \; | sort -u); do
+        [[ -e $libraries/$name || ! -e $from/lib/$name ]] ||
+            ln -s "${copied[$(realpath "$from/lib/$name")]}" "$libraries/$name"
+    done
     # GCC's libraries keep their licence in the prefix, and LibTorch's own builds beside lib/.
     [[ ! -d $from/share/licenses ]] || cp -r "$from/share/licenses/." "$licences/"
     find "$from" -maxdepth 1 \( -name 'LICENSE*' -o -name 'NOTICE*' \) -exec cp {} "$licences/" \;

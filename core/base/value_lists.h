@@ -17,7 +17,7 @@ Value listOf(const Items& items, Projection project = {}) {
 }
 
 template <typename Item, typename Getter>
-std::vector<Item> itemsIn(const Value& list, Getter get) {
+std::vector<Item> itemsIn(const Value& list, const Getter& get) {
     std::vector<Item> items;
     items.reserve(list.items().size());
     for (const Value& item : list.items())
