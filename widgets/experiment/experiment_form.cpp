@@ -75,6 +75,7 @@ ExperimentForm::ExperimentForm(Draft& draft) : m_draft(draft) {
         more->setArrowType(open ? Qt::DownArrow : Qt::RightArrow);
     });
     setLayout(column({scrolling(holding(sections))}));
+    setMinimumWidth(fontMetrics().averageCharWidth() * 40);
     connect(&draft, &Draft::changed, this, &ExperimentForm::showData);
     connect(&draft, &Draft::changed, this, &ExperimentForm::showNetwork);
     showData();

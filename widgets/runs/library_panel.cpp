@@ -52,6 +52,7 @@ LibraryPanel::LibraryPanel(Library& library)
                 std::array<int, 4>{Library::AgeRole, Library::ScoreRole, Qt::DisplayRole, Library::StateRole}[index]);
         });
     setLayout(column({row({{filter, 1}, order}), {m_tree, 1}, m_problem}, 8));
+    setMinimumWidth(fontMetrics().averageCharWidth() * 28);
     addActions();
     connect(m_tree->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             [this](const QItemSelection& added, const QItemSelection& removed) {
