@@ -23,6 +23,8 @@ LessonRun::Stage LessonRun::performNext(const LessonSetup& setup, const Progress
     Experiment base = m_lesson.experiment;
     base.seed = setup.seed.value_or(base.seed);
     base.data = setup.data.value_or(base.data);
+    // Threads that wait for one another crawl on a machine that is busy with something else, such as a video call.
+    base.recipe.threads = std::max(1, base.recipe.threads);
     for (const Control& control : step.controls) {
         const std::int64_t position = stage.setup.controls.at(control.name);
         stage.facts.set(control.name, static_cast<double>(position));
