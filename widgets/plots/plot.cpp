@@ -60,7 +60,10 @@ private:
 };
 
 Plot::Plot(const QString& name)
-    : Figure(name), m_plot(new QCustomPlot), m_logAction(addAction(tr("Logarithmic axis"))) {
+    : Figure(name), m_plot(new QCustomPlot), m_logAction(new QAction(tr("Logarithmic axis"))) {
+    // Not sooner: each of these sends an event, and event() reads the members.
+    m_logAction->setParent(this);
+    addAction(m_logAction);
     setLayout(row({m_plot}));
     m_plot->setFocusPolicy(Qt::NoFocus);
     m_plot->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
