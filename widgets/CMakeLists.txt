@@ -7,5 +7,6 @@ target_link_libraries(cairn_widgets
     PUBLIC cairn_lesson Qt6::Widgets
     PRIVATE Qt6::PrintSupport Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md" "${PROJECT_SOURCE_DIR}/docs/*.png")
 qt_add_resources(cairn_widgets window PREFIX / BASE "${PROJECT_SOURCE_DIR}"
-    FILES "${PROJECT_SOURCE_DIR}/resources/icons/cairn.svg" "${PROJECT_SOURCE_DIR}/data/listings.toml")
+    FILES "${PROJECT_SOURCE_DIR}/resources/icons/cairn.svg" "${PROJECT_SOURCE_DIR}/data/listings.toml" ${manual})

@@ -10,7 +10,6 @@
 namespace cairn::cli {
 namespace {
 
-using Rows = std::vector<std::vector<std::string>>;
 using Status = KeyMatch::Status;
 
 std::string listTensors(const StateDict& tensors, const Options& options, std::vector<Value>& described) {

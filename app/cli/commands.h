@@ -5,7 +5,7 @@
 
 namespace cairn::cli {
 
-/// What the command line said. Each command reads the part that it declares in main.cpp.
+/// What the command line said. Each command reads the part that it declares in grammar.cpp.
 struct Options {
     Path first;
     Path second;

@@ -20,7 +20,7 @@ DataSpec specFor(const Options& options) {
 }
 
 void describeColumns(const DataProfile& profile, Answer& answer) {
-    std::vector<std::vector<std::string>> rows{{"column", "kind", "missing", "mean", ""}};
+    Rows rows{{"column", "kind", "missing", "mean", ""}};
     for (const ColumnProfile& column : profile.columns)
         rows.push_back({column.name, std::string(kindName(column.kind)), formatCount(column.missing),
                         column.kind == ColumnKind::Number ? formatScore(column.mean) : "", column.warning});
@@ -59,7 +59,7 @@ Answer data(const Options& options) {
     }
     answer.fields.emplace(answer.fields.begin(), "rows", rows);
     if (!profile.classes.empty()) {
-        std::vector<std::vector<std::string>> table{{"class", "rows"}};
+        Rows table{{"class", "rows"}};
         for (const LabelCount& label : profile.classes)
             table.push_back({label.label, formatCount(label.count)});
         answer.text += '\n' + formatColumns(table);

@@ -8,7 +8,7 @@ namespace {
 
 Answer listLessons() {
     const std::vector<Lesson> lessons = builtinLessons();
-    std::vector<std::vector<std::string>> rows;
+    Rows rows;
     rows.reserve(lessons.size());
     for (const Lesson& lesson : lessons)
         rows.push_back({concat(rows.size() + 1), lesson.name, lesson.summary});

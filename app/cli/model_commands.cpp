@@ -3,6 +3,7 @@
 #include "core/analysis/comparison.h"
 #include "core/analysis/prediction.h"
 #include "core/analysis/python_export.h"
+#include "core/base/lists.h"
 #include "core/base/value_lists.h"
 #include "core/run/stored_run.h"
 
@@ -10,8 +11,6 @@
 
 namespace cairn::cli {
 namespace {
-
-using Rows = std::vector<std::vector<std::string>>;
 
 void describeRegression(const Evaluation& result, Answer& answer) {
     const RegressionScores& ours = result.regression;
@@ -93,10 +92,9 @@ Answer predict(const Options& options) {
     const Predictions result =
         cairn::predict(model, readInputFor(model, options.second, options.progress), options.progress);
     Answer answer{.fields = {{"rows", result.values.size()}}, .notes = model.notes, .textIsData = true};
-    answer.notes.insert(answer.notes.end(), result.notes.begin(), result.notes.end());
+    extend(answer.notes, result.notes);
     if (!options.out.empty()) {
-        requireOutsideRuns(options.out);
-        requireOtherFile(options.out, options.second);
+        requireExpendable(options.out, options.second);
         replaceFile(options.out, formatPredictions(result));
     } else if (!options.json) {
         answer.text = formatPredictions(result);
@@ -116,8 +114,11 @@ Answer compare(const Options& options) {
         return contenderFrom(openWeights(path, options.load.location), how, options.progress);
     };
     const Contender a = contender(options.first);
-    const Comparison result = cairn::compare(a, contender(options.second), options.progress);
+    const Contender b = contender(options.second);
+    const Comparison result = cairn::compare(a, b, options.progress);
     Answer answer{concat("A: ", result.nameA, "\nB: ", result.nameB, '\n', result.verdict, '\n'), {}, result.notes};
+    if (const std::string& advice = (a.model ? b : a).advice; !advice.empty())
+        answer.notes.push_back(advice);
     for (const SettingChange& change : result.settings)
         answer.text += concat(change.key, ": ", change.before, " in A, ", change.after, " in B\n");
     for (const std::string& line : result.weights.structure())

@@ -93,7 +93,7 @@ Answer resumeFromPython(const WeightFile& file, const Options& options) {
     const Checklist checklist = restored.checklist;
     ReadyRun ready = createRun(std::move(restored), data, options.out);
     if (!options.json) {
-        std::vector<std::vector<std::string>> rows;
+        Rows rows;
         for (const ChecklistItem& item : checklist)
             rows.push_back({std::string(item.statusName()), item.part, item.detail});
         std::cout << printable(formatColumns(rows)) << std::flush;
@@ -155,7 +155,7 @@ Answer branch(const Options& options) {
 
 Answer checkout(const Options& options) {
     Replayer replayer(openRun(options.first), {}, options.data);
-    requireOutsideRuns(options.out);
+    requireExpendable(options.out);
     const RunCheckpoint checkpoint = replayer.checkout(options.epoch, options.progress);
     saveRunCheckpoint(options.out, checkpoint.record, checkpoint.state);
     const double loss = checkpoint.state.validation.loss;

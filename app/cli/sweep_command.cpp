@@ -3,6 +3,7 @@
 #include "core/base/value_lists.h"
 #include "core/run/ending.h"
 #include "core/run/process.h"
+#include "core/run/run_lock.h"
 #include "core/run/sweep/leaderboard.h"
 #include "core/run/sweep/queue.h"
 #include "core/run/sweep/slurm.h"
@@ -42,8 +43,7 @@ Answer trainOne(const Sweep& sweep, std::int64_t trial, const Progress& progress
 
 Answer describe(const Leaderboard& board) {
     Answer answer;
-    std::vector<std::vector<std::string>> rows{
-        {concat("best ", monitorName(board.monitor)), "spread", "runs", "best run", "settings"}};
+    Rows rows{{concat("best ", monitorName(board.monitor)), "spread", "runs", "best run", "settings"}};
     std::vector<Value> runs;
     for (const Standing& standing : board.standings) {
         const auto shown = [&](double value) {

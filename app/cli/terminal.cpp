@@ -14,7 +14,7 @@ std::size_t characters(const std::string& utf8) {
 
 } // namespace
 
-std::string formatColumns(const std::vector<std::vector<std::string>>& rows) {
+std::string formatColumns(const Rows& rows) {
     constexpr std::size_t widest = 70;
     std::vector<std::size_t> widths;
     for (const auto& row : rows) {

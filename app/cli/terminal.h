@@ -6,8 +6,10 @@
 
 namespace cairn::cli {
 
+using Rows = std::vector<std::vector<std::string>>;
+
 /// Rows of cells, padded into columns.
-std::string formatColumns(const std::vector<std::vector<std::string>>& rows);
+std::string formatColumns(const Rows& rows);
 /// The text without control characters, by which a name in a stranger's file could drive the terminal.
 std::string printable(std::string text);
 void printNotes(const std::vector<std::string>& notes);

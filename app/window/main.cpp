@@ -2,11 +2,10 @@
 #include "core/run/version.h"
 #include "widgets/base/banner.h"
 #include "widgets/train/train_page.h"
+#include "widgets/window/application.h"
 #include "widgets/window/main_window.h"
-#include "widgets/window/menus.h"
 #include "widgets/window/pages.h"
 
-#include <QApplication>
 #include <QCommandLineParser>
 
 #include <iostream>
@@ -67,13 +66,7 @@ int run(int argc, char** argv) {
                                           << '\n';
         return isValid ? 0 : 2;
     }
-    const QApplication application(argc, argv);
-    QApplication::setOrganizationName("Cairn");
-    QApplication::setApplicationName("Cairn");
-    QApplication::setDesktopFileName("org.cairn.Cairn");
-    QApplication::setWindowIcon(QIcon(":/resources/icons/cairn.svg"));
-    QApplication::setStyle("Fusion");
-    applySavedTheme();
+    const Application application(argc, argv);
 
     MainWindow window(parser.value("workspace").toStdString());
     window.show();

@@ -13,6 +13,9 @@ Contender contenderFrom(const WeightFile& file, const ModelOptions& options, con
     }
     try {
         contender.model = loadModel(file, options, progress);
+    } catch (const OptionError& error) {
+        contender.obstacle = error.what();
+        contender.advice = error.advice();
     } catch (const Error& error) {
         contender.obstacle = error.what();
     }

@@ -14,6 +14,8 @@ struct Contender {
     /// Empty if it cannot be scored, and then `obstacle` says why.
     std::optional<Model> model;
     std::string obstacle;
+    /// As OptionError has it.
+    std::string advice;
 };
 
 /// Its weights always; its model too, where the file or `options` say what network and data it is for.

@@ -40,8 +40,7 @@ void validateOn(Model& model, const Selection& rows) {
     constexpr auto validation = static_cast<std::size_t>(Split::Validation);
     std::vector<std::string> ignored;
     data.selections[validation] = rows;
-    data.samples[validation] = encodeInputs(rows, model.preprocessing, ignored);
-    data.samples[validation].targets = encodeTargets(rows, model.preprocessing, data.spec.target);
+    data.samples[validation] = encodeRows(rows, model.preprocessing, data.spec.target, ignored);
     model.data = std::make_shared<const Dataset>(std::move(data));
 }
 
@@ -113,12 +112,12 @@ std::vector<std::int64_t> Contest::changedRows() const {
     return rows;
 }
 
-std::string_view Contest::outcomeOf(std::int64_t row) const {
+Contest::Outcome Contest::outcomeOf(std::int64_t row) const {
     const double before = std::abs(a.predicted[row] - a.actual[row]);
     const double after = std::abs(b.predicted[row] - b.actual[row]);
     if (!a.classes.empty() && before > 0 && after > 0)
-        return "still wrong";
-    return after < before ? "fixed" : "broken";
+        return Outcome::StillWrong;
+    return after < before ? Outcome::Fixed : Outcome::Broken;
 }
 
 Contest holdContest(Model a, Model b, const Progress& progress) {

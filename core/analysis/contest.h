@@ -27,8 +27,9 @@ struct Contest {
 
     /// The rows whose prediction changed most, first. For classes, only those whose class changed.
     std::vector<std::int64_t> changedRows() const;
-    /// "fixed" or "broken", going from A to B; "still wrong" for a class that both miss.
-    std::string_view outcomeOf(std::int64_t row) const;
+    /// Going from A to B. Only a class can be still wrong.
+    enum class Outcome { Fixed, Broken, StillWrong };
+    Outcome outcomeOf(std::int64_t row) const;
 };
 
 /// Throws an Error if the two do not predict the same thing.

@@ -1,6 +1,7 @@
 #include "core/analysis/evaluation.h"
 
 #include "core/base/csv.h"
+#include "core/base/lists.h"
 #include "core/run/run_folder.h"
 
 #include <algorithm>
@@ -17,11 +18,7 @@ std::vector<double> actualValues(const Dataset& data, Split split) {
         return {data.of(split).targets.begin(), data.of(split).targets.end()};
     const Selection& selection = data.selectionOf(split);
     const Column& target = requireColumn(selection.part, data.spec.target, "data.target");
-    std::vector<double> values;
-    values.reserve(selection.rows.size());
-    for (const std::int64_t row : selection.rows)
-        values.push_back(target.numbers[row]);
-    return values;
+    return mapped(selection.rows, [&](std::int64_t row) { return target.numbers[row]; });
 }
 
 double meanOf(const std::vector<double>& values) {

@@ -1,6 +1,7 @@
 #include "core/analysis/load_report.h"
 
 #include "core/analysis/trials.h"
+#include "core/base/lists.h"
 
 #include <algorithm>
 
@@ -50,8 +51,7 @@ LoadReport assessLoad(const WeightFile& file, const std::string& text, const Tri
     try {
         if (data) {
             dataset = dataFor(file, *data, progress);
-            objective = makeObjective(text, "", dataset->preprocessing.inputShape(),
-                                      std::ssize(dataset->preprocessing.classes));
+            objective = objectiveOf(text, "", dataset->preprocessing);
             network = objective->network;
         }
     } catch (const Error& error) {
@@ -60,7 +60,7 @@ LoadReport assessLoad(const WeightFile& file, const std::string& text, const Tri
 
     LoadReport report{matchKeys(file.tensors(), network, file.metadata()), proposeRepairs(file.tensors(), network)};
     report.notes = report.keys.notes();
-    report.notes.insert(report.notes.end(), network.notes().begin(), network.notes().end());
+    extend(report.notes, network.notes());
     const std::optional<std::string> stored = file.storedNetwork();
     if (stored) {
         report.warnings = computesDifferently(Network(*stored), network);

@@ -1,5 +1,6 @@
 #include "core/analysis/loading.h"
 
+#include "core/base/lists.h"
 #include "core/train/evaluator.h"
 
 #include <algorithm>
@@ -32,13 +33,12 @@ std::vector<Operation> operationsOf(const Network& network) {
 
 [[noreturn]] void refuse(const WeightFile& file, const Network& network, const MatchReport& report) {
     const std::vector<Repair> repairs = proposeRepairs(file.tensors(), network);
-    std::string advice = "cairn-cli match shows each key.";
-    if (!repairs.empty())
-        advice = repairs[0].description + (repairs[0].network.empty() ? " Pass --repair to do that." : "");
-    if (report.loadable() > 0)
-        advice += " Pass --partial to load only what fits.";
-    throw Error(file.checkpoint.path.string(), " does not fit the network: ", report.faults(),
-                report.loadable() == 0 ? ", and no key that fits. " : ". ", advice);
+    const bool renames = !repairs.empty() && repairs[0].network.empty();
+    throw OptionError(concat(file.checkpoint.path.string(), " does not fit the network: ", report.faults(),
+                             report.loadable() == 0 ? ", and no key that fits." : ".",
+                             repairs.empty() ? "" : ' ' + repairs[0].description),
+                      concat(renames ? "Pass --repair to do that." : "cairn-cli match shows each key.",
+                             report.loadable() > 0 ? " Pass --partial to load only what fits." : ""));
 }
 
 } // namespace
@@ -77,10 +77,7 @@ std::vector<std::string> computesDifferently(const Network& stored, const Networ
     const std::vector<Operation> theirs = operationsOf(stored);
     const std::vector<Operation> ours = operationsOf(chosen);
     const auto chain = [](const std::vector<Operation>& operations) {
-        std::vector<std::string> texts;
-        texts.reserve(operations.size());
-        for (const Operation& operation : operations)
-            texts.push_back(operation.text);
+        const std::vector<std::string> texts = mapped(operations, &Operation::text);
         return listed(texts, 12);
     };
     if (theirs.size() != ours.size())

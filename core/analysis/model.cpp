@@ -1,21 +1,16 @@
 #include "core/analysis/model.h"
 
+#include "core/base/lists.h"
 #include "core/run/launch.h"
+#include "core/run/run_data.h"
 #include "core/run/stored_run.h"
 
 namespace cairn {
 namespace {
 
-Path runAround(const Path& file) {
-    Path folder = std::filesystem::absolute(file).parent_path();
-    if (folder.filename() == "snapshots")
-        folder = folder.parent_path();
-    return RunFolder(folder).holdsRun() ? folder : Path();
-}
-
 RunCheckpoint ownCheckpoint(const WeightFile& file) {
     RunCheckpoint own = file.own ? *file.own : readRunCheckpoint(file.checkpoint);
-    verifyChecksums(file.checkpoint.path);
+    verifyChecksums(file.checkpoint);
     return own;
 }
 
@@ -44,8 +39,7 @@ Model loadModel(const WeightFile& file, const ModelOptions& options, const Progr
     const auto data =
         loadDataset(experiment.data, experiment.seed, progress, file.own ? &file.own->record.preprocessing : nullptr);
     const Preprocessing& preprocessing = data->preprocessing;
-    Objective objective = makeObjective(experiment.network, experiment.recipe.loss, preprocessing.inputShape(),
-                                        std::ssize(preprocessing.classes));
+    Objective objective = objectiveOf(experiment.network, experiment.recipe.loss, preprocessing);
     LoadedWeights loaded = loadInto(file, objective.network, experiment.seed, options.load);
     const bool ownData = file.own && file.own->record.fingerprint == data->fingerprint;
     return {name,
@@ -65,7 +59,7 @@ Model loadModelForPrediction(const WeightFile& file, const ModelOptions& options
 
 ReadyRun startFineTuning(const WeightFile& file, const Experiment& experiment, const LoadOptions& options,
                          const Path& folder, const Progress& progress) {
-    verifyChecksums(file.checkpoint.path);
+    verifyChecksums(file.checkpoint);
     std::shared_ptr<const Dataset> data = loadDataset(experiment.data, experiment.seed, progress);
     std::vector<std::string> notes;
     if (file.own && file.own->record.preprocessing != data->preprocessing) {
@@ -84,13 +78,11 @@ ReadyRun startFineTuning(const WeightFile& file, const Experiment& experiment, c
                 concat("The inputs are scaled afresh, because the file's scaling does not fit them. ", error.what()));
         }
     }
-    const Objective objective =
-        makeObjective(experiment.network, experiment.recipe.loss, data->preprocessing.inputShape(),
-                      std::ssize(data->preprocessing.classes));
+    const Objective objective = objectiveOf(experiment.network, experiment.recipe.loss, data->preprocessing);
     LoadedWeights loaded = loadInto(file, objective.network, experiment.seed, options);
-    notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
+    extend(notes, loaded.notes);
     ReadyRun ready = startRun(experiment, data, folder, StartingWeights{file.checkpoint.path, std::move(loaded.state)});
-    ready.notes.insert(ready.notes.end(), notes.begin(), notes.end());
+    extend(ready.notes, notes);
     return ready;
 }
 

@@ -1,5 +1,6 @@
 #include "core/analysis/pickled_network.h"
 
+#include "core/base/dotted_path.h"
 #include "core/model/layers/catalog.h"
 #include "core/model/match.h"
 

@@ -1,9 +1,11 @@
 #include "core/analysis/python_export.h"
 
+#include "core/base/lists.h"
 #include "core/base/value_lists.h"
 #include "core/checkpoint/convert.h"
 #include "core/checkpoint/json.h"
 #include "core/checkpoint/writer.h"
+#include "core/run/run_data.h"
 #include "core/run/stored_run.h"
 #include "core/train/optimizer.h"
 
@@ -72,10 +74,9 @@ std::string trainScript(const RunCheckpoint& checkpoint, const Loss& loss) {
     const Experiment& experiment = checkpoint.record.experiment;
     const Recipe& recipe = experiment.recipe;
     const auto orNone = [](const auto& value) { return value ? formatLiteral(*value) : "None"; };
-    std::vector<std::string> changes;
-    changes.reserve(checkpoint.state.rateChanges.size());
-    for (const RateChange& change : checkpoint.state.rateChanges)
-        changes.push_back(concat(change.afterEpoch + 1, ": ", formatExact(change.rate)));
+    const std::vector<std::string> changes = mapped(checkpoint.state.rateChanges, [](const RateChange& change) {
+        return concat(change.afterEpoch + 1, ": ", formatExact(change.rate));
+    });
     const auto call = [](const Call& parsed, std::string_view first) {
         return constructor(parsed).insert(parsed.name.size() + 1, concat(first, parsed.arguments.empty() ? "" : ", "));
     };
@@ -119,7 +120,7 @@ std::vector<std::string> caveats(const RunRecord& record, const Network& network
             "This run began from another checkpoint. train.py begins from the seed, so its curve differs.");
     if (record.experiment.recipe.augmentation.any())
         notes.emplace_back("train.py does not flip or crop the images.");
-    if (std::ranges::any_of(network.layers(), [](auto* layer) { return layer->type().starts_with("Dropout"); }))
+    if (network.hasDropout())
         notes.emplace_back("PyTorch draws other dropout masks, so the curve of train.py differs by their noise.");
     return notes;
 }

@@ -1,7 +1,6 @@
 #include "core/analysis/trials.h"
 
 #include "core/data/encoding.h"
-#include "core/run/ending.h"
 #include "core/train/evaluator.h"
 
 #include <algorithm>
@@ -53,9 +52,7 @@ Samples trialRows(const Dataset& data, const Network& network) {
     for (std::size_t i = 0; i < most; ++i)
         some.rows.push_back(all.rows[i * all.rows.size() / most]);
     std::vector<std::string> ignored;
-    Samples samples = encodeInputs(some, data.preprocessing, ignored);
-    samples.targets = encodeTargets(some, data.preprocessing, data.spec.target);
-    return samples;
+    return encodeRows(some, data.preprocessing, data.spec.target, ignored);
 }
 
 /// The network with every hidden activation replaced. Empty if that changes nothing.
@@ -89,7 +86,7 @@ void tryAlternatives(const Objective& objective, const StateDict& state, Samples
         const Samples given = rows;
         for (const ImageScaling& scaling : commonScalings(rows.rowShape[0])) {
             const Score score = judge(objective, state, rescaled(given, scaling), 0, {progress.stop}).score;
-            results.push_back(concat(scaling.name, ' ', formatMonitored(score.accuracy, Monitor::Accuracy)));
+            results.push_back(concat(scaling.name, ' ', formatPercent(score.accuracy)));
             if (beats(score, *report.loaded) && !(score.loss >= best.loss)) {
                 best = score;
                 better = {.mean = scaling.mean, .deviation = scaling.deviation};
@@ -159,7 +156,7 @@ void runTrials(const WeightFile& file, const Objective& objective, const Dataset
 
 std::string describeScore(const Score& score) {
     return concat("loss ", formatScore(score.loss),
-                  std::isnan(score.accuracy) ? "" : ", accuracy " + formatMonitored(score.accuracy, Monitor::Accuracy));
+                  std::isnan(score.accuracy) ? "" : ", accuracy " + formatPercent(score.accuracy));
 }
 
 } // namespace cairn

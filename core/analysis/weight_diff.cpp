@@ -1,12 +1,10 @@
 #include "core/analysis/weight_diff.h"
 
-#include "core/train/compute.h"
+#include "core/base/parallel.h"
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <map>
-#include <thread>
 
 namespace cairn {
 namespace {
@@ -50,7 +48,7 @@ Sums sumsOf(const double* a, const double* b, std::int64_t count) {
 }
 
 void measure(const TensorDiff& tensor, Piece& piece) {
-    constexpr std::int64_t block = 1024;
+    constexpr std::int64_t block = 2048;
     std::array<double, block> a{};
     std::array<double, block> b{};
     for (std::int64_t done = 0; done < piece.count; done += block) {
@@ -67,17 +65,8 @@ std::vector<Sums> measureAll(const std::vector<TensorDiff>& tensors, const Progr
     for (std::size_t i = 0; i < tensors.size(); ++i)
         for (std::int64_t first = 0; tensors[i].comparable() && first < tensors[i].a->size(); first += pieceSize)
             pieces.push_back({i, first, std::min(pieceSize, tensors[i].a->size() - first)});
-    std::atomic<std::size_t> next = 0;
-    const auto work = [&] {
-        for (std::size_t i = 0; !progress.stop.stop_requested() && (i = next++) < pieces.size();)
-            measure(tensors[pieces[i].tensor], pieces[i]);
-    };
-    {
-        std::vector<std::jthread> helpers(availableCores() - 1);
-        std::ranges::generate(helpers, [&] { return std::jthread(work); });
-        work();
-    }
-    progress.check();
+    forEachInParallel(std::ssize(pieces), progress,
+                      [&](std::int64_t i) { measure(tensors[pieces[i].tensor], pieces[i]); });
     std::vector<Sums> totals(tensors.size());
     for (const Piece& piece : pieces)
         totals[piece.tensor].add(piece.sums);

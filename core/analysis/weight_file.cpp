@@ -57,9 +57,8 @@ WeightFile withKeyRepairs(WeightFile file, const std::vector<Repair>& repairs) {
 }
 
 void saveWeightsOf(const WeightFile& file, const Path& out) {
-    requireOtherFile(out, file.checkpoint.path);
-    requireOutsideRuns(out);
-    verifyChecksums(file.checkpoint.path);
+    requireExpendable(out, file.checkpoint.path);
+    verifyChecksums(file.checkpoint);
     saveWeights(out, file.tensors());
 }
 

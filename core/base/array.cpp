@@ -136,8 +136,10 @@ Bytes Array::contiguousBytes() const {
 }
 
 void Array::streamBytes(const std::function<void(std::span<const std::byte>)>& take) const {
-    for (std::int64_t first = 0, total = size(); first < total; first += elementsInPiece)
-        take(bytesOf(first, std::min(elementsInPiece, total - first)).span());
+    m_storage.guard([&] {
+        for (std::int64_t first = 0, total = size(); first < total; first += elementsInPiece)
+            take(bytesOf(first, std::min(elementsInPiece, total - first)).span());
+    });
 }
 
 template <typename Number>
@@ -145,7 +147,7 @@ void Array::convert(std::int64_t first, std::span<Number> out) const {
     if (first < 0 || first > size() - std::ssize(out))
         throw Error("Cannot read ", counted(std::ssize(out), "element"), " from position ", first,
                     " of a tensor of shape ", formatShape(m_shape), '.');
-    decodeElements(m_dtype, bytesOf(first, std::ssize(out)).data(), out);
+    m_storage.guard([&] { decodeElements(m_dtype, bytesOf(first, std::ssize(out)).data(), out); });
     if (!m_quantization || out.empty())
         return;
     const auto& [axis, scales, zeroPoints] = *m_quantization;
@@ -171,12 +173,15 @@ bool Array::operator==(const Array& other) const {
                                                                    : m_quantization == other.m_quantization;
     if (m_dtype != other.m_dtype || m_shape != other.m_shape || !sameScales)
         return false;
-    for (std::int64_t first = 0, total = size(); first < total; first += elementsInPiece) {
-        const std::int64_t count = std::min(elementsInPiece, total - first);
-        if (bytesOf(first, count).text() != other.bytesOf(first, count).text())
-            return false;
-    }
-    return true;
+    bool same = true;
+    const auto compare = [&] {
+        for (std::int64_t first = 0, total = size(); same && first < total; first += elementsInPiece) {
+            const std::int64_t count = std::min(elementsInPiece, total - first);
+            same = bytesOf(first, count).text() == other.bytesOf(first, count).text();
+        }
+    };
+    m_storage.guard([&] { other.m_storage.guard(compare); });
+    return same;
 }
 
 const Array* findArray(const StateDict& state, std::string_view name) {

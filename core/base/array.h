@@ -38,7 +38,8 @@ public:
     const Quantization* quantization() const { return m_quantization.get(); }
 
     bool isContiguous() const;
-    /// The elements in row-major order, copied only if they do not already lie so. May be unaligned.
+    /// The elements in row-major order, copied only if they do not already lie so. May be unaligned,
+    /// and may lie in a mapped file: see Bytes::guard().
     Bytes contiguousBytes() const;
     /// The same bytes piece by piece, so that a large strided tensor is never copied whole.
     void streamBytes(const std::function<void(std::span<const std::byte>)>& take) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -8,12 +9,14 @@
 
 namespace cairn {
 
+class MappedFile;
+
 /// Read-only bytes that keep their owner alive: a mapped file or a block of memory. Copies share them.
 class Bytes {
 public:
     Bytes() = default;
-    Bytes(std::shared_ptr<const void> owner, std::span<const std::byte> view)
-        : m_owner(std::move(owner)), m_view(view) {}
+    Bytes(std::shared_ptr<const void> owner, std::span<const std::byte> view, const MappedFile* file = nullptr)
+        : m_owner(std::move(owner)), m_view(view), m_file(file) {}
 
     /// Takes over a vector or a string.
     template <typename Container>
@@ -27,11 +30,20 @@ public:
     std::span<const std::byte> span() const { return m_view; }
     std::string_view text() const { return {reinterpret_cast<const char*>(data()), size()}; }
     /// The caller has checked the bounds.
-    Bytes slice(std::size_t offset, std::size_t length) const { return {m_owner, m_view.subspan(offset, length)}; }
+    Bytes slice(std::size_t offset, std::size_t length) const {
+        return {m_owner, m_view.subspan(offset, length), m_file};
+    }
+
+    /// Runs `read`, which may touch these bytes. If they lie in a file that another program has written over, the
+    /// outcome is an Error, where it would otherwise be a crash or a mixture of two files.
+    void guard(const std::function<void()>& read) const;
+    /// Stops the pages of a mapped file from counting as this program's memory, until they are touched again.
+    void release() const;
 
 private:
     std::shared_ptr<const void> m_owner;
     std::span<const std::byte> m_view;
+    const MappedFile* m_file = nullptr;
 };
 
 } // namespace cairn

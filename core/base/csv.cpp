@@ -1,8 +1,8 @@
 #include "core/base/csv.h"
 
+#include "core/base/parse_number.h"
 #include "core/base/text.h"
 
-#include <charconv>
 #include <cmath>
 
 namespace cairn {
@@ -12,9 +12,7 @@ bool looksLikeFormula(std::string_view text) {
     const std::string_view start = trimmed(text);
     if (start.empty() || std::string_view("=+-@").find(start[0]) == std::string_view::npos)
         return text.starts_with('\t') || text.starts_with('\r');
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error != std::errc() || end != text.data() + text.size() || !std::isfinite(number);
+    return !std::isfinite(parseNumber(text).value_or(NAN));
 }
 
 } // namespace

@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,6 +24,29 @@ File::File(Path path, int flags)
 
 File::~File() {
     ::close(m_descriptor);
+}
+
+File::Stamp File::stamp() const {
+    struct stat status{};
+    if (::fstat(m_descriptor, &status) != 0)
+        fail("read");
+    if (!S_ISREG(status.st_mode))
+        throw Error("Cannot read ", m_path.string(), S_ISDIR(status.st_mode) ? ": it is a folder." : ": not a file.");
+    return {static_cast<std::size_t>(status.st_size), status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+}
+
+std::string File::read(std::size_t offset, std::size_t length) const {
+    std::string bytes(length, '\0');
+    for (std::size_t filled = 0; filled < bytes.size();) {
+        const ssize_t count =
+            ::pread(m_descriptor, &bytes[filled], length - filled, static_cast<off_t>(offset + filled));
+        if (count < 0)
+            fail("read");
+        filled += count;
+        if (count == 0)
+            bytes.resize(filled);
+    }
+    return bytes;
 }
 
 void File::write(std::string_view bytes) {
@@ -70,26 +92,9 @@ void File::fail(std::string_view action) const {
     failOn(m_path, action);
 }
 
-Bytes mapFile(const Path& path) {
-    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-    const File file(path, O_RDONLY | O_NONBLOCK);
-    struct stat status{};
-    if (::fstat(file.descriptor(), &status) != 0)
-        failOn(path, "read");
-    if (!S_ISREG(status.st_mode))
-        throw Error("Cannot read ", path.string(), S_ISDIR(status.st_mode) ? ": it is a folder." : ": not a file.");
-    const auto size = static_cast<std::size_t>(status.st_size);
-    if (size == 0)
-        return {};
-    void* const start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
-    if (start == MAP_FAILED)
-        failOn(path, "read");
-    return {std::shared_ptr<void>(start, [size](void* mapping) { ::munmap(mapping, size); }),
-            {static_cast<const std::byte*>(start), size}};
-}
-
 std::string readFile(const Path& path) {
-    return std::string(mapFile(path).text());
+    const File file(path, O_RDONLY | O_NONBLOCK);
+    return file.read(0, file.stamp().size);
 }
 
 void replaceFile(const Path& path, const std::function<void(File&)>& fill) {
@@ -117,21 +122,6 @@ void replaceFile(const Path& path, const std::function<void(File&)>& fill) {
 
 void replaceFile(const Path& path, std::string_view contents) {
     replaceFile(path, [&](File& file) { file.write(contents); });
-}
-
-void requireOtherFile(const Path& out, const Path& in) {
-    std::error_code absent;
-    if (std::filesystem::equivalent(out, in, absent))
-        throw Error(out.string(), " is the file being read, which would be lost. Choose another name.");
-}
-
-std::string File::read(std::size_t offset, std::size_t length) const {
-    std::string bytes(length, '\0');
-    const ssize_t count = ::pread(m_descriptor, bytes.data(), length, static_cast<off_t>(offset));
-    if (count < 0)
-        fail("read");
-    bytes.resize(static_cast<std::size_t>(count));
-    return bytes;
 }
 
 } // namespace cairn

@@ -24,12 +24,18 @@ struct Progress {
             report(static_cast<double>(done) / static_cast<double>(total));
     }
 
-    /// For one of `count` equal parts of the work. It must not outlive this.
-    Progress part(std::int64_t index, std::int64_t count) const {
+    /// For a stretch of the work. It must not outlive this.
+    Progress between(double from, double to) const {
         return {stop, [=, this](double fraction) {
                     if (report)
-                        report((static_cast<double>(index) + fraction) / static_cast<double>(count));
+                        report(from + fraction * (to - from));
                 }};
+    }
+
+    /// The same for one of `count` equal parts.
+    Progress part(std::int64_t index, std::int64_t count) const {
+        const auto parts = static_cast<double>(count);
+        return between(static_cast<double>(index) / parts, static_cast<double>(index + 1) / parts);
     }
 };
 

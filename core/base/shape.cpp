@@ -1,6 +1,7 @@
 #include "core/base/shape.h"
 
 #include "core/base/error.h"
+#include "core/base/lists.h"
 
 namespace cairn {
 
@@ -13,10 +14,7 @@ std::int64_t elementCount(const Shape& shape) {
 }
 
 std::string formatShape(const Shape& shape) {
-    std::vector<std::string> sizes;
-    sizes.reserve(shape.size());
-    for (const std::int64_t size : shape)
-        sizes.push_back(std::to_string(size));
+    const std::vector<std::string> sizes = mapped(shape, [](std::int64_t size) { return std::to_string(size); });
     return concat('[', joined(sizes), ']');
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 template <typename... Format>
 std::string toChars(double value, Format... format) {
-    std::array<char, 64> buffer{};
+    std::array<char, 400> buffer;
     return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, format...).ptr};
 }
 
@@ -33,11 +33,7 @@ std::size_t editDistance(std::string_view from, std::string_view to) {
 } // namespace
 
 std::string inQuotes(std::string_view text) {
-    std::size_t length = std::min<std::size_t>(text.size(), 200);
-    // Never cut inside a UTF-8 character.
-    while (length > 0 && length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0) == 0x80)
-        --length;
-    return concat('\'', text.substr(0, length), length < text.size() ? "…'" : "'");
+    return concat('\'', shortened(text, 200), '\'');
 }
 
 std::string joined(std::span<const std::string> parts, std::string_view separator) {
@@ -68,6 +64,19 @@ std::string lowercased(std::string_view text) {
     return lower;
 }
 
+bool mentions(std::string_view text, std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words,
+                               [lower = lowercased(text)](auto word) { return lower.find(word) != std::string::npos; });
+}
+
+std::string shortened(std::string_view text, std::size_t most) {
+    if (text.size() <= most)
+        return std::string(text);
+    while (most > 0 && (static_cast<unsigned char>(text[most]) & 0xC0) == 0x80)
+        --most;
+    return concat(text.substr(0, most), "…");
+}
+
 std::string formatCount(std::int64_t count) {
     std::string text = std::to_string(count);
     for (auto at = std::ssize(text) - 3; at > (count < 0 ? 1 : 0); at -= 3)
@@ -81,12 +90,16 @@ std::string counted(std::int64_t count, std::string_view singular, std::string_v
     return concat(formatCount(count), ' ', plural.empty() ? concat(singular, 's') : plural);
 }
 
+std::string formatFixed(double value, int decimals) {
+    return toChars(value, std::chars_format::fixed, decimals);
+}
+
 std::string formatBytes(double bytes) {
     constexpr std::array units{"bytes", "kB", "MB", "GB", "TB", "PB", "EB"};
     std::size_t unit = 0;
     for (; bytes >= 1000 && unit + 1 < units.size(); ++unit)
         bytes /= 1000;
-    return concat(toChars(bytes, std::chars_format::fixed, unit > 0 && bytes < 10 ? 1 : 0), ' ', units[unit]);
+    return concat(formatFixed(bytes, unit > 0 && bytes < 10 ? 1 : 0), ' ', units[unit]);
 }
 
 std::string formatScore(double value) {
@@ -96,12 +109,12 @@ std::string formatScore(double value) {
     if (size >= 1000 && size < 1e9)
         return formatCount(std::llround(value));
     if (size >= 1e-3 && size < 1000)
-        return toChars(value, std::chars_format::fixed, 3 - static_cast<int>(std::floor(std::log10(size))));
+        return formatFixed(value, 3 - static_cast<int>(std::floor(std::log10(size))));
     return toChars(value, std::chars_format::general, 4);
 }
 
 std::string formatPercent(double fraction) {
-    return std::isfinite(fraction) ? toChars(100 * fraction, std::chars_format::fixed, 2) + '%' : "–";
+    return std::isfinite(fraction) ? formatFixed(100 * fraction, 2) + '%' : "–";
 }
 
 std::string formatDuration(double seconds) {

@@ -22,11 +22,20 @@ std::string joined(std::span<const std::string> parts, std::string_view separato
 std::string listed(std::span<const std::string> parts, std::size_t most = 8);
 std::string_view trimmed(std::string_view text);
 std::string lowercased(std::string_view text);
+/// Whether the text holds any of these lower-case words, in whatever case.
+bool mentions(std::string_view text, std::initializer_list<std::string_view> words);
+/// At most `most` bytes of it, in whole UTF-8 characters, with an ellipsis if that is not all.
+std::string shortened(std::string_view text, std::size_t most);
+
+constexpr bool isDigit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
 
 /// 2,000
 std::string formatCount(std::int64_t count);
 /// "1 row", "2,000 rows". The plural is the singular with an s unless given.
 std::string counted(std::int64_t count, std::string_view singular, std::string_view plural = {});
+std::string formatFixed(double value, int decimals);
 /// 1.4 MB
 std::string formatBytes(double bytes);
 /// Four significant digits, for people.

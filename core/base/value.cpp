@@ -64,7 +64,7 @@ std::int64_t Value::integer() const {
     // A double cannot hold every int64.
     if (const auto* array = getIf<Array>(); array && array->dtype() == DType::Int64 && array->size() == 1) {
         std::int64_t whole = 0;
-        std::memcpy(&whole, array->contiguousBytes().data(), sizeof whole);
+        array->streamBytes([&](std::span<const std::byte> only) { std::memcpy(&whole, only.data(), sizeof whole); });
         return whole;
     }
     if (!isNumber() || std::trunc(number()) != number() || std::abs(number()) >= 0x1p63)

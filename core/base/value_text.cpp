@@ -48,14 +48,7 @@ public:
             m_text += "None";
     }
 
-    std::string finish() && {
-        if (!isFull())
-            return std::move(m_text);
-        std::size_t length = longestSummary;
-        while (length > 0 && (static_cast<unsigned char>(m_text[length]) & 0xC0) == 0x80)
-            --length;
-        return m_text.substr(0, length) + "…";
-    }
+    std::string finish() const { return shortened(m_text, longestSummary); }
 
 private:
     bool isFull() const { return m_text.size() > longestSummary; }
@@ -129,7 +122,7 @@ std::string typeName(const Value& value) {
 std::string summary(const Value& value) {
     Line line;
     line.add(value);
-    return std::move(line).finish();
+    return line.finish();
 }
 
 std::string keyText(const Value& key) {

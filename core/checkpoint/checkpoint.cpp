@@ -1,5 +1,6 @@
 #include "core/checkpoint/checkpoint.h"
 
+#include "core/base/mapped_file.h"
 #include "core/checkpoint/expansion.h"
 #include "core/checkpoint/foreign.h"
 #include "core/checkpoint/pickle_file.h"
@@ -25,43 +26,41 @@ Checkpoint readAnyFormat(FileSource& source) {
     throw Error(explainForeignFile(file).value_or("It is not a PyTorch checkpoint, a pickle or a safetensors file."));
 }
 
-auto namingPath(const Path& path, const auto& step) {
-    try {
-        return step();
-    } catch (const Error& error) {
-        throw Error("Cannot open ", path.string(), ". ", error.what());
-    }
-}
-
-Checkpoint read(FileSource source, const Path& path) {
-    return namingPath(path, [&] {
-        Checkpoint checkpoint = readAnyFormat(source);
-        checkExpansion(checkpoint.root, source.size());
-        checkpoint.path = path;
-        checkpoint.notes = source.notes();
-        return checkpoint;
+void readGuarded(const Bytes& file, const Path& path, const std::function<void(FileSource&)>& read) {
+    file.guard([&] {
+        try {
+            FileSource source(file);
+            read(source);
+        } catch (const Error& error) {
+            throw Error("Cannot open ", path.string(), ". ", error.what());
+        }
     });
 }
 
 } // namespace
 
 Checkpoint openCheckpoint(const Path& path) {
-    // torch.save truncates the file that it writes over, and touching a mapped page that has gone is fatal.
-    constexpr std::size_t largestCopiedFile = 32 << 20;
-    if (const Bytes file = mapFile(path); file.size() <= largestCopiedFile)
-        return readCheckpoint(Bytes::own(std::string(file.text())), path);
-    return read(FileSource(path), path);
+    // A copy stays readable while a script writes the file again.
+    constexpr std::size_t mostCopied = 32 << 20;
+    return readCheckpoint(mapFile(path, mostCopied), path);
 }
 
 Checkpoint readCheckpoint(const Bytes& file, const Path& path) {
-    return read(FileSource(file), path);
+    Checkpoint checkpoint;
+    readGuarded(file, path, [&](FileSource& source) {
+        checkpoint = readAnyFormat(source);
+        checkExpansion(checkpoint.root, source.size());
+        checkpoint.notes = source.notes();
+    });
+    checkpoint.path = path;
+    checkpoint.bytes = file;
+    return checkpoint;
 }
 
-void verifyChecksums(const Path& path) {
-    FileSource source(path);
-    if (!looksLikeZip(source.bytes().text()))
-        return;
-    namingPath(path, [&] {
+void verifyChecksums(const Checkpoint& checkpoint) {
+    readGuarded(checkpoint.bytes, checkpoint.path, [](FileSource& source) {
+        if (!looksLikeZip(source.bytes().text()))
+            return;
         ZipArchive archive(source);
         for (const std::string& name : archive.names())
             archive.readChecked(name);

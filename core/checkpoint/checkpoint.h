@@ -20,6 +20,8 @@ struct Checkpoint {
     std::vector<Refusal> refusals;
     /// Whole sentences on what is unusual about the file, or is shown otherwise than Python would.
     std::vector<std::string> notes;
+    /// The whole file.
+    Bytes bytes;
 };
 
 /// Reads the structure and leaves the tensors in the mapped file. Nothing that the file names is imported or called.
@@ -30,7 +32,7 @@ Checkpoint readCheckpoint(const Bytes& file, const Path& path);
 
 /// Reads the whole file, which opening does not, and throws an Error if a record differs from its checksum.
 /// Only zip files have checksums; any other file passes.
-void verifyChecksums(const Path& path);
+void verifyChecksums(const Checkpoint& checkpoint);
 
 /// Whether a file is named as checkpoints usually are. Opening goes by the contents, not by this.
 bool hasCheckpointName(const Path& file);

@@ -1,5 +1,6 @@
 #include "core/checkpoint/curves.h"
 
+#include "core/base/dotted_path.h"
 #include "core/base/text.h"
 #include "core/checkpoint/limits.h"
 #include "core/checkpoint/tree.h"
@@ -29,13 +30,12 @@ bool namesMeasure(std::string_view path) {
     const std::string lower = lowercased(path);
     const std::set<std::string> words = wordsOf(path);
     const auto hasWord = [&](const char* word) { return words.contains(word); };
-    const auto hasPart = [&](const char* part) { return lower.find(part) != std::string::npos; };
+
     const auto endsWith = [&](const char* end) { return lower.ends_with(end); };
     if (isParameterName(path) || std::ranges::any_of(std::array{"weights", ".epoch", ".epochs", ".step"}, endsWith))
         return false;
-    return std::ranges::any_of(std::array{"loss", "accura", "history", "metric", "perplexit", "reward", "score"},
-                               hasPart) ||
-           endsWith("acc") || endsWith("f1") ||
+    return mentions(path, {"loss", "accura", "history", "metric", "perplexit", "reward", "score"}) || endsWith("acc") ||
+           endsWith("f1") ||
            std::ranges::any_of(std::array{"acc",  "accs",      "err",    "error", "errors", "cost",  "costs", "auc",
                                           "mse",  "mae",       "rmse",   "psnr",  "ppl",    "iou",   "miou",  "dice",
                                           "prec", "precision", "recall", "hist",  "curve",  "curves"},

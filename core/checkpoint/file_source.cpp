@@ -3,7 +3,6 @@
 #include "core/checkpoint/binary.h"
 
 #include <algorithm>
-#include <sys/mman.h>
 
 namespace cairn {
 
@@ -11,11 +10,8 @@ Bytes FileSource::peek(std::uint64_t position, std::size_t length) const {
     Bytes copy = Bytes::own(std::string(Cursor(m_bytes, position).text(length)));
     // One fault maps at most a huge page. The system keeps what is dropped here in its cache.
     constexpr std::size_t window = 2 << 20;
-    if (m_mapped && m_bytes.size() > window) {
-        const std::size_t start = position / window * window;
-        ::madvise(const_cast<std::byte*>(m_bytes.data()) + start, std::min(window, m_bytes.size() - start),
-                  MADV_DONTNEED);
-    }
+    const std::size_t start = position / window * window;
+    m_bytes.slice(start, std::min(window, m_bytes.size() - start)).release();
     return copy;
 }
 

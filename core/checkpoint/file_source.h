@@ -10,7 +10,6 @@ namespace cairn {
 class FileSource {
 public:
     explicit FileSource(Bytes bytes) : m_bytes(std::move(bytes)) {}
-    explicit FileSource(const Path& path) : m_bytes(mapFile(path)), m_mapped(true) {}
 
     const Bytes& bytes() const { return m_bytes; }
     std::int64_t size() const { return static_cast<std::int64_t>(m_bytes.size()); }
@@ -33,7 +32,7 @@ public:
 
 private:
     Bytes m_bytes;
-    bool m_mapped = false;
+
     std::uint64_t m_claimed = 0;
     std::int64_t m_values = 0;
     std::vector<std::string> m_notes;

@@ -1,5 +1,6 @@
 #include "core/checkpoint/foreign.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -69,8 +70,7 @@ std::optional<std::string> explainForeignFile(std::string_view file) {
         return "The file is incomplete: it starts with zeros, as an unfinished download or copy does. Get it again.";
     if (!isText(start))
         return {};
-    if (const std::string lower = lowercased(start);
-        lower.find("<html") != std::string::npos || lower.find("<!doctype html") != std::string::npos)
+    if (mentions(start, {"<html", "<!doctype html"}))
         return explanation("an HTML page", "The download fetched a web page: use the link to the raw file.");
     if (trimmed(start).starts_with('{') && start.find("\"weight_map\"") != std::string_view::npos)
         return explanation("the index of a sharded model", "Open one of the files that it lists.");
@@ -91,10 +91,7 @@ std::string explainForeignArchive(std::span<const std::string> names) {
         return explanation("a torch.package archive", "Open it with torch.package, and save the model's state_dict().");
     if (has("/model.json"))
         return explanation("a TorchScript archive from before PyTorch 1.3", convertIt);
-    std::vector<std::string> quoted;
-    quoted.reserve(names.size());
-    for (const std::string& name : names)
-        quoted.push_back(inQuotes(name));
+    const std::vector<std::string> quoted = mapped(names, inQuotes);
     return explanation(concat("a zip archive of ", names.empty() ? "nothing" : listed(quoted, 4)), unpackIt);
 }
 

@@ -1,5 +1,7 @@
 #include "core/checkpoint/tree.h"
 
+#include "core/base/dotted_path.h"
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -81,10 +83,6 @@ Children childrenOf(const Value& value) {
     if (const auto* dict = value.getIf<Dict>())
         addChildren(dict->attributes, children);
     return children;
-}
-
-std::string childPath(std::string_view parent, std::string_view name) {
-    return std::string(parent).append(parent.empty() ? "" : ".").append(name);
 }
 
 StateDict allTensors(const Value& value, const std::string& path) {

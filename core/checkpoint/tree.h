@@ -16,9 +16,6 @@ bool isModule(const Value& value);
 /// parameters, buffers and submodules are its direct children, as in Python, and its empty hook tables are left out.
 std::vector<std::pair<std::string, Value>> childrenOf(const Value& value);
 
-/// "model" and "0.weight" give "model.0.weight". The root's path is empty.
-std::string childPath(std::string_view parent, std::string_view name);
-
 /// Every tensor below `value`, by dotted path, in the file's order.
 StateDict allTensors(const Value& value, const std::string& path = {});
 

@@ -1,6 +1,9 @@
 #include "core/checkpoint/weights.h"
 
+#include "core/base/dotted_path.h"
 #include "core/base/error.h"
+#include "core/base/lists.h"
+#include "core/base/text.h"
 #include "core/checkpoint/tree.h"
 
 #include <algorithm>
@@ -9,13 +12,7 @@
 namespace cairn {
 namespace {
 
-using Words = std::initializer_list<std::string_view>;
-
-bool mentions(std::string_view text, Words words) {
-    return std::ranges::any_of(words, [&](std::string_view word) { return text.find(word) != std::string::npos; });
-}
-
-bool isOneOf(std::string_view text, Words words) {
+bool isOneOf(std::string_view text, std::initializer_list<std::string_view> words) {
     return std::ranges::find(words, text) != words.end();
 }
 
@@ -39,17 +36,13 @@ bool isBookkeeping(std::string_view name) {
 /// The type matters: in a GAN's checkpoint, "generator" is a network.
 bool isRandomState(std::string_view name, const Array& array) {
     return array.dtype() == DType::UInt8 && array.shape().size() == 1 &&
-           mentions(lowercased(name), {"rng", "random", "generator", "seed"}) && !isParameterName(name);
+           mentions(name, {"rng", "random", "generator", "seed"}) && !isParameterName(name);
 }
 
 /// One entry of a state dict that holds several tensors, as those of quantized layers do.
 bool isBundle(std::string_view key, const Value& value) {
     return typeName(value).starts_with(compositeTensorPrefix) ||
            mentions(key, {"_packed_params", "_all_weight_values", "_extra_state"});
-}
-
-void append(StateDict& tensors, const StateDict& more) {
-    tensors.insert(tensors.end(), more.begin(), more.end());
 }
 
 /// As Module.state_dict() does it.
@@ -62,7 +55,7 @@ void collectModule(const Value& module, const std::string& prefix, StateDict& te
     for (const char* table : {"_parameters", "_buffers"})
         for (const auto& [key, tensor] : state.at(table).entries())
             if (!transient.contains(keyText(key)))
-                append(tensors, allTensors(tensor, childPath(prefix, keyText(key))));
+                extend(tensors, allTensors(tensor, childPath(prefix, keyText(key))));
     for (const auto& [key, child] : state.at("_modules").entries())
         if (isModule(child))
             collectModule(child, childPath(prefix, keyText(key)), tensors);
@@ -104,7 +97,7 @@ private:
         for (const auto& [name, child] : children) {
             const auto* array = child.getIf<Array>();
             if (array ? !isRandomState(name, *array) : isBundle(name, child)) {
-                append(set.tensors, allTensors(child, name));
+                extend(set.tensors, allTensors(child, name));
                 continue;
             }
             pure = false;
@@ -156,11 +149,11 @@ WeightSet chooseWeights(const Checkpoint& checkpoint, const std::optional<std::s
             return std::move(set);
         choices.push_back(concat(inQuotes(name), " (", counted(std::ssize(set.tensors), "tensor"), ')'));
     }
-    if (location)
-        throw Error(file, " has no weights at ", inQuotes(*location),
-                    ". Give --weights one of these: ", listed(choices, 30), '.');
-    throw Error(file, " holds ", sets.size(), " sets of weights: ", listed(choices, 30),
-                ". Choose one with --weights.");
+    throw OptionError(
+        concat(file,
+               location ? " has no weights at " + inQuotes(*location) + ", only " : " holds several sets of weights: ",
+               listed(choices, 30), '.'),
+        "Choose one with --weights.");
 }
 
 } // namespace cairn

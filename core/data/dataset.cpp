@@ -46,9 +46,8 @@ std::shared_ptr<const Dataset> prepareDataset(const Source& source, DataSpec spe
     dataset.preprocessing = stored ? *stored : fitPreprocessing(dataset.selectionOf(Split::Fit), spec, dataset.notes);
     for (const Split split : {Split::Fit, Split::Validation, Split::Test}) {
         std::vector<std::string> notes;
-        Samples& samples = dataset.samples[static_cast<std::size_t>(split)];
-        samples = encodeInputs(dataset.selectionOf(split), dataset.preprocessing, notes);
-        samples.targets = encodeTargets(dataset.selectionOf(split), dataset.preprocessing, spec.target);
+        dataset.samples[static_cast<std::size_t>(split)] =
+            encodeRows(dataset.selectionOf(split), dataset.preprocessing, spec.target, notes);
         // Nothing is said about the test rows, which stay sealed.
         if (split == Split::Validation && !notes.empty())
             dataset.notes.push_back(concat(

@@ -1,5 +1,6 @@
 #include "core/data/encoding.h"
 
+#include "core/base/lists.h"
 #include "core/base/memory.h"
 
 #include <algorithm>
@@ -15,11 +16,7 @@ std::vector<std::int64_t> positionsIn(std::span<const std::string> known, std::s
     std::unordered_map<std::string_view, std::int64_t> byName;
     for (const std::string& name : known)
         byName.emplace(name, byName.size());
-    std::vector<std::int64_t> positions;
-    positions.reserve(labels.size());
-    for (const std::string& label : labels)
-        positions.push_back(byName.contains(label) ? byName.at(label) : -1);
-    return positions;
+    return mapped(labels, [&](const std::string& label) { return byName.contains(label) ? byName.at(label) : -1; });
 }
 
 /// Sines differ in their last bit between C libraries. Rounding keeps that out of the data's fingerprint.
@@ -95,10 +92,8 @@ Bytes tableInputs(const Selection& selection, const Preprocessing& preprocessing
     requireMemory(static_cast<double>(rows) * static_cast<double>(width) * sizeof(float),
                   concat(counted(rows, "row"), " of ", counted(width, "input")),
                   "Put the columns with the most categories in data.ignore.");
-    std::vector<ColumnEncoder> encoders;
-    encoders.reserve(preprocessing.columns.size());
-    for (const InputColumn& input : preprocessing.columns)
-        encoders.emplace_back(input, selection.part);
+    std::vector<ColumnEncoder> encoders =
+        mapped(preprocessing.columns, [&](const InputColumn& input) { return ColumnEncoder(input, selection.part); });
 
     std::vector<float> inputs(rows * width);
     // A block of rows at a time, so that the output stays in the cache while each column writes to it.
@@ -130,19 +125,6 @@ Bytes imageInputs(const Selection& selection, const Preprocessing& preprocessing
     return Bytes::own(std::move(pixels));
 }
 
-} // namespace
-
-Samples encodeInputs(const Selection& selection, const Preprocessing& preprocessing, std::vector<std::string>& notes) {
-    const Part& part = selection.part;
-    if (preprocessing.imageShape.empty() != (part.table != nullptr))
-        throw Error("The network takes ", part.table ? "images" : "a table", ", but ", part.name,
-                    part.table ? " is a table." : " holds images.");
-    return {.rows = std::ssize(selection.rows),
-            .rowShape = preprocessing.inputShape(),
-            .inputs = part.table ? tableInputs(selection, preprocessing, notes) : imageInputs(selection, preprocessing),
-            .pixelLevels = pixelLevels(preprocessing.channels)};
-}
-
 std::vector<float> encodeTargets(const Selection& selection, const Preprocessing& preprocessing,
                                  const std::string& name) {
     const Part& part = selection.part;
@@ -170,6 +152,26 @@ std::vector<float> encodeTargets(const Selection& selection, const Preprocessing
         targets.push_back(static_cast<float>(position));
     }
     return targets;
+}
+
+} // namespace
+
+Samples encodeInputs(const Selection& selection, const Preprocessing& preprocessing, std::vector<std::string>& notes) {
+    const Part& part = selection.part;
+    if (preprocessing.imageShape.empty() != (part.table != nullptr))
+        throw Error("The network takes ", part.table ? "images" : "a table", ", but ", part.name,
+                    part.table ? " is a table." : " holds images.");
+    return {.rows = std::ssize(selection.rows),
+            .rowShape = preprocessing.inputShape(),
+            .inputs = part.table ? tableInputs(selection, preprocessing, notes) : imageInputs(selection, preprocessing),
+            .pixelLevels = pixelLevels(preprocessing.channels)};
+}
+
+Samples encodeRows(const Selection& selection, const Preprocessing& preprocessing, const std::string& target,
+                   std::vector<std::string>& notes) {
+    Samples samples = encodeInputs(selection, preprocessing, notes);
+    samples.targets = encodeTargets(selection, preprocessing, target);
+    return samples;
 }
 
 std::vector<float> pixelLevels(std::span<const Scaling> channels) {

@@ -1,7 +1,8 @@
 #include "core/data/fitting.h"
 
+#include "core/base/parse_number.h"
+
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -42,14 +43,9 @@ Spread spreadOf(const Column& column, std::span<const std::int64_t> rows) {
 
 /// In numeric order if all are numbers, and otherwise in the order of their bytes, as Python sorts.
 std::vector<std::string> sortedLabels(std::vector<std::string> labels) {
-    const auto numberIn = [](const std::string& label) -> std::optional<double> {
-        double number = 0;
-        const auto [end, error] = std::from_chars(label.data(), label.data() + label.size(), number);
-        const bool whole = error == std::errc() && end == label.data() + label.size();
-        return whole && std::isfinite(number) ? std::optional(number) : std::nullopt;
-    };
+    const auto numberIn = [](const std::string& label) { return parseNumber(label).value_or(NAN); };
     std::ranges::sort(labels);
-    if (std::ranges::all_of(labels, [&](const std::string& label) { return numberIn(label).has_value(); }))
+    if (std::ranges::all_of(labels, [&](const std::string& label) { return std::isfinite(numberIn(label)); }))
         std::ranges::stable_sort(labels, {}, numberIn);
     return labels;
 }

@@ -56,7 +56,7 @@ Shape Preprocessing::inputShape() const {
 
 DataSpec Preprocessing::constrain(DataSpec spec) const {
     if (!imageShape.empty()) {
-        spec.image = {std::array{imageShape[1], imageShape[2]}, imageShape[0]};
+        spec.image = ImageOptions::toGive(imageShape);
         return spec;
     }
     for (const InputColumn& column : columns)

@@ -1,5 +1,6 @@
 #include "core/data/profile.h"
 
+#include "core/base/lists.h"
 #include "core/data/leaks.h"
 
 #include <algorithm>
@@ -12,10 +13,7 @@ namespace {
 constexpr std::size_t bins = 24;
 
 std::vector<LabelCount> countLabels(std::span<const std::string> labels, std::span<const std::int32_t> codes) {
-    std::vector<LabelCount> counts;
-    counts.reserve(labels.size());
-    for (const std::string& label : labels)
-        counts.push_back({label});
+    std::vector<LabelCount> counts = mapped(labels, [](const std::string& label) -> LabelCount { return {label}; });
     for (const std::int32_t code : codes)
         if (code >= 0)
             ++counts[code].count;

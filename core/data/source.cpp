@@ -1,5 +1,6 @@
 #include "core/data/source.h"
 
+#include "core/base/lists.h"
 #include "core/data/builtin_tables.h"
 #include "core/data/images/read_images.h"
 #include "core/data/images/shapes.h"
@@ -58,7 +59,7 @@ Source readOne(const std::string& place, const DataSpec& spec, const Progress& p
 /// Settings under which further files come out as the main one did.
 DataSpec likeMain(DataSpec spec, const Part& main) {
     if (main.images) {
-        spec.image = {std::array{main.images->shape[1], main.images->shape[2]}, main.images->shape[0]};
+        spec.image = ImageOptions::toGive(main.images->shape);
         return spec;
     }
     for (const Column& column : main.table->columns)
@@ -94,12 +95,19 @@ bool readAlike(const DataSpec& first, const DataSpec& second) {
 }
 
 std::vector<std::string> builtinSources() {
-    std::vector<std::string> names;
-    names.reserve(builtinTables.size() + 1);
-    for (const auto& table : builtinTables)
-        names.emplace_back(table.first);
+    std::vector<std::string> names = mapped(builtinTables, [](const auto& table) { return std::string(table.first); });
     names.emplace_back("builtin:shapes");
     return names;
+}
+
+const Column& requireColumn(const Part& part, std::string_view name, std::string_view setting) {
+    if (const Column* column = findColumn(*part.table, name))
+        return *column;
+    const std::vector<std::string> names = mapped(part.table->columns, &Column::name);
+    if (name.empty())
+        throw Error(setting, " is missing: name the column of ", part.name, " to predict. ", suggestion("", names));
+    throw Error(setting, " needs the column ", inQuotes(name), ", which ", part.name, " does not have. ",
+                suggestion(name, names));
 }
 
 } // namespace cairn

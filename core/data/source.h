@@ -32,4 +32,7 @@ bool readAlike(const DataSpec& first, const DataSpec& second);
 
 std::vector<std::string> builtinSources();
 
+/// Throws an Error that suggests a name if the table has no such column. `setting` is what asked for it.
+const Column& requireColumn(const Part& part, std::string_view name, std::string_view setting);
+
 } // namespace cairn

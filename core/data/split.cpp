@@ -1,7 +1,8 @@
 #include "core/data/split.h"
 
+#include "core/base/lists.h"
+
 #include <cmath>
-#include <numeric>
 #include <random>
 
 namespace cairn {
@@ -26,15 +27,12 @@ std::string_view splitName(Split split) {
 }
 
 Selection allRows(const Part& part) {
-    Selection selection{part, std::vector<std::int64_t>(part.rows())};
-    std::iota(selection.rows.begin(), selection.rows.end(), 0);
-    return selection;
+    return {part, rowsInOrder(part.rows())};
 }
 
 std::vector<std::int64_t> seededPermutation(std::int64_t count, std::int64_t seed) {
     std::mt19937 engine(static_cast<std::uint32_t>(seed));
-    std::vector<std::int64_t> order(count);
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<std::int64_t> order = rowsInOrder(count);
     for (std::int64_t i = 0; i + 1 < count; ++i)
         std::swap(order[i], order[i + static_cast<std::int64_t>(engine()) % (count - i)]);
     return order;
@@ -64,31 +62,6 @@ std::array<Selection, 3> splitRows(const Source& source, const DataSpec& spec, s
         throw Error("With ", counted(count, "usable row"), " in ", source.main.name, ", there are no ",
                     fit.rows.empty() ? "fit" : "validation", " rows. Use more data, or change data.split.");
     return {std::move(fit), std::move(validation), std::move(test)};
-}
-
-const Column& requireColumn(const Part& part, std::string_view name, std::string_view setting) {
-    if (const Column* column = findColumn(*part.table, name))
-        return *column;
-    std::vector<std::string> names;
-    names.reserve(part.table->columns.size());
-    for (const Column& column : part.table->columns)
-        names.push_back(column.name);
-    if (name.empty())
-        throw Error(setting, " is missing: name the column of ", part.name, " to predict. ", suggestion("", names));
-    throw Error(setting, " needs the column ", inQuotes(name), ", which ", part.name, " does not have. ",
-                suggestion(name, names));
-}
-
-bool isMissing(const Column& column, std::int64_t row) {
-    switch (column.kind) {
-    case ColumnKind::Number:
-    case ColumnKind::Date:
-        return !std::isfinite(column.numbers[row]);
-    case ColumnKind::Category:
-        return column.codes[row] < 0;
-    default:
-        return cellText(column, row).empty();
-    }
 }
 
 } // namespace cairn

@@ -22,8 +22,4 @@ std::vector<std::int64_t> seededPermutation(std::int64_t count, std::int64_t see
 std::array<Selection, 3> splitRows(const Source& source, const DataSpec& spec, std::int64_t seed,
                                    std::vector<std::string>& notes);
 
-/// Throws an Error that suggests a name if the table has no such column. `setting` is what asked for it.
-const Column& requireColumn(const Part& part, std::string_view name, std::string_view setting);
-bool isMissing(const Column& column, std::int64_t row);
-
 } // namespace cairn

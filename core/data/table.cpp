@@ -39,6 +39,18 @@ const Column* findColumn(const Table& table, std::string_view name) {
     return found == table.columns.end() ? nullptr : &*found;
 }
 
+bool isMissing(const Column& column, std::int64_t row) {
+    switch (column.kind) {
+    case ColumnKind::Number:
+    case ColumnKind::Date:
+        return !std::isfinite(column.numbers[row]);
+    case ColumnKind::Category:
+        return column.codes[row] < 0;
+    default:
+        return cellText(column, row).empty();
+    }
+}
+
 std::string cellText(const Column& column, std::int64_t row) {
     switch (column.kind) {
     case ColumnKind::Number:

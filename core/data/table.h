@@ -57,6 +57,8 @@ struct Table {
 
 /// Null if there is no such column.
 const Column* findColumn(const Table& table, std::string_view name);
+bool isMissing(const Column& column, std::int64_t row);
+
 /// A cell of any kind, for showing: 3.5, 2024-01-31 18:00:00. A missing cell gives empty text.
 std::string cellText(const Column& column, std::int64_t row);
 /// The one spelling of a number as a cell or a label: 1.0 is "1", and 1e5 is "100000".

@@ -1,3 +1,4 @@
+#include "core/base/lists.h"
 #include "core/base/value_lists.h"
 #include "core/lesson/actions.h"
 
@@ -12,8 +13,8 @@ std::string ActionContext::text(std::string_view key, const std::string& fallbac
 
 std::vector<std::string> ActionContext::texts(std::string_view key) const {
     const Value* given = action.arguments.find(key);
-    return itemsIn<std::string>(given ? *given : Value::list({}),
-                                [&](const Value& item) { return facts.fill({item.text(), std::string(key)}); });
+    return mapped(given ? given->items() : std::vector<Value>(),
+                  [&](const Value& item) { return facts.fill({item.text(), std::string(key)}); });
 }
 
 double ActionContext::number(std::string_view key, double fallback) const {

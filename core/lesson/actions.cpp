@@ -3,6 +3,8 @@
 #include "core/analysis/evaluation.h"
 #include "core/analysis/trials.h"
 #include "core/analysis/weight_diff.h"
+#include "core/base/dotted_path.h"
+#include "core/base/lists.h"
 #include "core/checkpoint/convert.h"
 #include "core/checkpoint/tree.h"
 #include "core/lesson/training_mode.h"
@@ -104,7 +106,7 @@ View listKeys(const ActionContext& context) {
     context.report("entries", entries.size());
     context.report("parameter_tensors", std::ranges::count(entries, Entry::Role::Parameter, &Entry::role));
     context.report("parameters", network.count(Entry::Role::Parameter));
-    context.report("buffers", network.count(Entry::Role::Buffer) + network.count(Entry::Role::Counter));
+    context.report("buffers", network.bufferCount());
     return network;
 }
 
@@ -118,8 +120,7 @@ View load(const ActionContext& context) {
     const WeightFile file = weightsIn({"best.pt", "zip", Value::stateDict(tensors)});
     // The weights that a load leaves alone are those of a new process, with another seed.
     const Dataset& data = *context.trained("from").data;
-    const Objective objective =
-        makeObjective(experiment.network, "", data.preprocessing.inputShape(), std::ssize(data.preprocessing.classes));
+    const Objective objective = objectiveOf(experiment.network, "", data.preprocessing);
     LoadReport report{matchKeys(tensors, objective.network), proposeRepairs(tensors, objective.network)};
     if (report.keys.loadable() > 0)
         runTrials(file, objective, data, experiment.seed + 1, report, context.progress);
@@ -207,10 +208,8 @@ View scoreInChild(const ActionContext& context) {
 View open(const ActionContext& context) {
     const Path path = context.lesson.folder / context.text("file");
     Checkpoint checkpoint = readCheckpoint(readLessonFile(path), path.filename());
-    std::vector<std::string> refused;
-    refused.reserve(checkpoint.refusals.size());
-    for (const Refusal& refusal : checkpoint.refusals)
-        refused.push_back('`' + refusal.name + '`');
+    const std::vector<std::string> refused =
+        mapped(checkpoint.refusals, [](const Refusal& refusal) { return '`' + refusal.name + '`'; });
     context.report("refusals", refused.size());
     context.report("refused", listed(refused));
     context.report("tensors", allTensors(checkpoint.root).size());

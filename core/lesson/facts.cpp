@@ -1,6 +1,7 @@
 #include "core/lesson/facts.h"
 
 #include "core/base/error.h"
+#include "core/base/lists.h"
 
 #include <muParser.h>
 
@@ -15,10 +16,7 @@ double Facts::evaluate(const Phrase& expression) const {
         parser.SetExpr(expression.text);
         return parser.Eval();
     } catch (const mu::Parser::exception_type& error) {
-        std::vector<std::string> names;
-        names.reserve(m_numbers.size());
-        for (const auto& fact : m_numbers)
-            names.push_back(fact.first);
+        const std::vector<std::string> names = mapped(m_numbers, [](const auto& fact) { return fact.first; });
         throw Error(expression.place, ": ", inQuotes(expression.text), " cannot be worked out. ", error.GetMsg(),
                     error.GetCode() == mu::ecUNASSIGNABLE_TOKEN ? ' ' + suggestion(error.GetToken(), names) : "");
     }

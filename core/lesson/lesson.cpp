@@ -1,5 +1,7 @@
 #include "core/lesson/lesson.h"
 
+#include "core/base/dotted_path.h"
+#include "core/base/mapped_file.h"
 #include "core/base/value_lists.h"
 #include "core/lesson/actions.h"
 #include "core/run/toml.h"
@@ -65,9 +67,7 @@ public:
     }
 
 private:
-    std::string pathOf(std::string_view key) const {
-        return concat(m_path, m_path.empty() || key.empty() ? "" : ".", key);
-    }
+    std::string pathOf(std::string_view key) const { return key.empty() ? m_path : childPath(m_path, key); }
 
     const TomlDocument& m_document;
     std::string m_file;
@@ -175,7 +175,7 @@ Lesson loadLesson(const std::string& nameOrFile) {
 Bytes readLessonFile(const Path& path) {
     return path.string().starts_with(':')
                ? Bytes::own(QResource(QString::fromStdString(path.string())).uncompressedData().toStdString())
-               : mapFile(path);
+               : mapFile(path, 1 << 20);
 }
 
 } // namespace cairn

@@ -1,5 +1,6 @@
 #include "core/model/guess.h"
 
+#include "core/base/dotted_path.h"
 #include "core/model/layer_groups.h"
 #include "core/model/match.h"
 
@@ -44,7 +45,7 @@ Call callFor(const LayerGroup& group, bool onImages, bool padded) {
         text = concat(*bias ? "PReLU(" : "LayerNorm(", weight[0], ')');
     if (text.empty() || group.path.empty())
         throw Error("Cairn cannot propose a network: none of its layers has a tensor like ",
-                    inQuotes(concat(group.path, group.path.empty() ? "" : ".", group.shapes.begin()->first)), ' ',
+                    inQuotes(childPath(group.path, group.shapes.begin()->first)), ' ',
                     formatShape(group.shapes.begin()->second), '.');
     Call call = parseCall(text, "layer");
     if (weight.size() == 4) {

@@ -1,5 +1,7 @@
 #include "core/model/layer.h"
 
+#include "core/base/lists.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -31,19 +33,13 @@ Shape Layer::imageInput() const {
     return input().empty() ? Shape(3, unknownSize) : input();
 }
 
-bool isWithinAny(std::string_view key, const std::vector<std::string>& layers) {
-    return std::ranges::any_of(layers, [&](const auto& layer) { return key == layer || key.starts_with(layer + '.'); });
-}
-
 bool isKnown(const Shape& shape) {
     return !shape.empty() && std::ranges::find(shape, unknownSize) == shape.end();
 }
 
 std::string formatOpenShape(const Shape& shape) {
-    std::vector<std::string> sizes;
-    sizes.reserve(shape.size());
-    for (const std::int64_t size : shape)
-        sizes.push_back(size == unknownSize ? "?" : std::to_string(size));
+    const std::vector<std::string> sizes = mapped(
+        shape, [](std::int64_t size) -> std::string { return size == unknownSize ? "?" : std::to_string(size); });
     return shape.empty() ? "?" : concat('[', joined(sizes), ']');
 }
 

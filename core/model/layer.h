@@ -96,8 +96,6 @@ std::unique_ptr<Layer> makeLayer(LayerSite site) {
     return std::make_unique<Kind>(std::move(site));
 }
 
-/// Whether a key is one of these, or belongs to one of these layers.
-bool isWithinAny(std::string_view key, const std::vector<std::string>& layers);
 bool isKnown(const Shape& shape);
 /// [32, ?, ?], or ? for a shape of unknown rank.
 std::string formatOpenShape(const Shape& shape);

@@ -1,5 +1,6 @@
 #include "core/model/layer_groups.h"
 
+#include "core/base/dotted_path.h"
 #include "core/model/match.h"
 
 #include <algorithm>

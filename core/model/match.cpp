@@ -1,5 +1,8 @@
 #include "core/model/match.h"
 
+#include "core/base/dotted_path.h"
+#include "core/base/lists.h"
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -124,13 +127,8 @@ MatchReport matchKeys(const StateDict& file, const Network& network, const Value
         if (unplaced.contains(name))
             unexpected.push_back({name, Status::Unexpected, array.shape(), std::nullopt, array.dtype()});
     sortAsPyTorchFinds(unexpected, network);
-    report.rows.insert(report.rows.end(), unexpected.begin(), unexpected.end());
+    extend(report.rows, unexpected);
     return report;
-}
-
-std::pair<std::string, std::string> splitKey(const std::string& key) {
-    const std::size_t dot = key.rfind('.');
-    return {dot == std::string::npos ? "" : key.substr(0, dot), key.substr(dot + 1)};
 }
 
 std::string KeyMatch::statusText() const {

@@ -49,7 +49,4 @@ struct MatchReport {
 /// A size that the network leaves open takes the file's. `metadata` is the state dict's `_metadata`, if it has one.
 MatchReport matchKeys(const StateDict& file, const Network& network, const Value& metadata = {});
 
-/// "fc1" and "weight" of "fc1.weight". A key without a dot has an empty layer.
-std::pair<std::string, std::string> splitKey(const std::string& key);
-
 } // namespace cairn

@@ -1,5 +1,7 @@
 #include "core/model/network.h"
 
+#include "core/base/dotted_path.h"
+#include "core/base/lists.h"
 #include "core/model/layers/catalog.h"
 #include "core/model/layers/containers.h"
 
@@ -42,15 +44,15 @@ public:
             const std::string name = child.label.empty() ? std::to_string(names.size()) : child.label;
             if (!names.insert(name).second)
                 throw NotationError(child.span, "Two layers are called ", inQuotes(name), ". Rename one.");
-            const std::string childPath = path.empty() ? name : concat(path, '.', name);
+            const std::string ownPath = childPath(path, name);
             const bool inResidual = call.name == "Residual";
             if (child.keyword.empty() && !branches.shortcut && !branches.after) {
-                branches.main.push_back(layer(child, childPath, flowing));
+                branches.main.push_back(layer(child, ownPath, flowing));
                 flowing = branches.main.back()->output();
             } else if (inResidual && child.keyword == "shortcut" && !branches.shortcut) {
-                branches.shortcut = layer(child, childPath, input);
+                branches.shortcut = layer(child, ownPath, input);
             } else if (inResidual && child.keyword == "after" && !branches.after) {
-                branches.after = layer(child, childPath, flowing);
+                branches.after = layer(child, ownPath, flowing);
             } else {
                 site.arguments.fail("it is written ", inResidual ? "Residual(layers, shortcut=layer, after=layer)."
                                                                  : "Sequential(layers), with a colon after a name.");
@@ -119,7 +121,7 @@ Network::Network(std::string_view text, const Shape& input, std::int64_t outputs
     m_notes = std::move(builder.notes);
     collect(*m_root, m_layers);
     for (const Layer* layer : m_layers)
-        m_entries.insert(m_entries.end(), layer->entries().begin(), layer->entries().end());
+        extend(m_entries, layer->entries());
 }
 
 std::vector<std::string> Network::layersWithWeights() const {
@@ -142,6 +144,10 @@ std::int64_t Network::count(Entry::Role role) const {
     for (const Entry& entry : m_entries)
         total += entry.role != role ? 0 : entry.shape.empty() ? 1 : sizeOrZero(entry.shape);
     return static_cast<std::int64_t>(std::min(total, 1e18));
+}
+
+bool Network::hasDropout() const {
+    return std::ranges::any_of(m_layers, [](const Layer* layer) { return layer->type().starts_with("Dropout"); });
 }
 
 double Network::activationsPerRow() const {

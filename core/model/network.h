@@ -23,6 +23,9 @@ public:
     const std::vector<Entry>& entries() const { return m_entries; }
     /// The number of values in the entries of this role whose shape is known.
     std::int64_t count(Entry::Role role) const;
+    /// The same for all that is not a parameter.
+    std::int64_t bufferCount() const { return count(Entry::Role::Buffer) + count(Entry::Role::Counter); }
+    bool hasDropout() const;
     /// Values that all the layers put out for one row.
     double activationsPerRow() const;
     double multiplicationsPerRow() const;

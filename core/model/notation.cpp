@@ -1,5 +1,7 @@
 #include "core/model/notation.h"
 
+#include "core/base/lists.h"
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -9,10 +11,6 @@ namespace {
 
 constexpr int deepestNesting = 32;
 constexpr std::size_t longestText = 200'000;
-
-bool isDigit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
 
 bool isWordLetter(char letter) {
     return isDigit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
@@ -225,10 +223,7 @@ Call parseCall(std::string_view text, std::string_view what) {
 
 std::string formatLiteral(const Value& value) {
     if (const auto* sequence = value.getIf<Sequence>()) {
-        std::vector<std::string> items;
-        items.reserve(sequence->items.size());
-        for (const Value& item : sequence->items)
-            items.push_back(formatLiteral(item));
+        const std::vector<std::string> items = mapped(sequence->items, formatLiteral);
         return sequence->kind == Sequence::Kind::Tuple ? concat('(', joined(items), ')')
                                                        : concat('[', joined(items), ']');
     }
@@ -241,10 +236,7 @@ std::string formatCall(const Call& call) {
 }
 
 std::string formatCalls(const std::vector<Call>& calls) {
-    std::vector<std::string> lines;
-    lines.reserve(calls.size());
-    for (const Call& call : calls)
-        lines.push_back(formatIndented(call, ""));
+    const std::vector<std::string> lines = mapped(calls, [](const Call& call) { return formatIndented(call, ""); });
     return joined(lines, "\n");
 }
 

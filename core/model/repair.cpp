@@ -1,5 +1,6 @@
 #include "core/model/repair.h"
 
+#include "core/base/dotted_path.h"
 #include "core/model/layer_groups.h"
 
 #include <algorithm>
@@ -129,7 +130,7 @@ std::optional<Repair> pairingRepair(const StateDict& file, const Network& networ
         return std::nullopt;
 
     const auto withoutDigits = [](std::string path) {
-        std::erase_if(path, [](char letter) { return letter >= '0' && letter <= '9'; });
+        std::erase_if(path, isDigit);
         return path;
     };
     bool onlyNumbers = true;

@@ -1,5 +1,6 @@
 #include "core/model/weights.h"
 
+#include "core/base/dotted_path.h"
 #include "core/model/fusion/fusion.h"
 #include "core/model/network.h"
 
@@ -16,10 +17,7 @@ namespace {
 Shape stridesFor(const Shape& shape) {
     if (shape.size() == 4)
         return {shape[1] * shape[2] * shape[3], 1, shape[3] * shape[1], shape[1]};
-    Shape strides(shape.size(), 1);
-    for (std::size_t i = shape.size(); i > 1; --i)
-        strides[i - 2] = strides[i - 1] * shape[i - 1];
-    return strides;
+    return rowMajorStrides(shape);
 }
 
 /// Whole cache lines, so that every tensor begins on one. The gaps hold zeros, and no optimizer changes those.

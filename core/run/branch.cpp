@@ -1,6 +1,7 @@
 #include "core/run/branch.h"
 
 #include "core/run/launch.h"
+#include "core/run/run_data.h"
 #include "core/train/optimizer.h"
 #include "core/train/scheduler.h"
 
@@ -55,8 +56,9 @@ ReadyRun branchFrom(const RunCheckpoint& fork, const Path& parent, const std::sh
     applyOverrides(after, overrides);
     for (const SettingChange& change : differences(before, after))
         if (!change.key.starts_with("train."))
-            throw Error("A branch keeps its parent's seed, network and data, so ", change.key, " cannot change. ",
-                        "To start a new run from these weights, use train --init.");
+            throw OptionError(
+                concat("A branch keeps its parent's seed, network and data, so ", change.key, " cannot change."),
+                "To start a new run from these weights, use train --init.");
 
     const std::int64_t epoch = fork.state.epoch();
     LiveRun run(newRecord(after, *data, {Origin::Kind::Branch, parent, epoch}), *data);
@@ -92,9 +94,8 @@ ReadyRun branchRun(Replayer& parent, std::int64_t epoch, const std::vector<std::
     RunCheckpoint fork = parent.checkout(epoch, progress);
     fork.record.experiment.data = stored.record.experiment.data;
     const auto fetch = [&](std::int64_t best) -> std::optional<RunCheckpoint> {
-        if (best == stored.latest.best.epoch && std::filesystem::exists(stored.folder.best()))
-            if (RunCheckpoint held = loadRunCheckpoint(stored.folder.best()); held.state.epoch() == best)
-                return held;
+        if (std::optional<RunCheckpoint> held = loadIfSound(stored.folder.best()); held && held->state.epoch() == best)
+            return held;
         if (best < stored.record.origin.epoch && stored.record.origin.kind == Origin::Kind::Python)
             return std::nullopt;
         return parent.checkout(best, progress);

@@ -2,16 +2,7 @@
 
 #include "core/base/text.h"
 
-#include <iomanip>
-
 namespace cairn {
-namespace {
-
-std::string fixed(double value, int digits) {
-    return concat(std::fixed, std::setprecision(digits), value);
-}
-
-} // namespace
 
 std::string_view endingName(Ending ending) {
     constexpr std::array names{"finished", "early_stopped", "diverged", "stopped", "failed"};
@@ -40,11 +31,11 @@ std::string gapToBest(double latest, double best, Monitor monitor) {
     if (latest == best)
         return "as good as the best";
     if (monitor == Monitor::Accuracy)
-        return fixed(100 * (best - latest), 2) + " points worse";
+        return formatFixed(100 * (best - latest), 2) + " points worse";
     const double percent = 100 * (latest - best) / std::abs(best);
     if (percent >= 900)
         return std::isfinite(percent) ? formatScore(latest / best) + " times the best" : "worse";
-    return percent < 0.05 ? "under 0.1% worse" : fixed(percent, percent < 10 ? 1 : 0) + "% worse";
+    return percent < 0.05 ? "under 0.1% worse" : formatFixed(percent, percent < 10 ? 1 : 0) + "% worse";
 }
 
 std::string formatMonitored(double value, Monitor monitor) {

@@ -1,6 +1,7 @@
 #include "core/run/experiment.h"
 
 #include "core/base/error.h"
+#include "core/base/mapped_file.h"
 #include "core/run/settings.h"
 #include "core/run/toml.h"
 
@@ -29,17 +30,17 @@ std::string hintFor(std::string_view key) {
     return suggestion(key, keys);
 }
 
-void assign(Experiment& experiment, const std::string& key, const Value& value, const std::string& place) {
+void assign(Experiment& experiment, const std::string& key, const Value& value, const std::string& place = {}) {
     const auto setting = std::ranges::find(settings(), key, &Setting::key);
     if (setting == settings().end())
-        throw Error(place, ": there is no setting ", inQuotes(key), ". ", hintFor(key));
+        throw Error(place.empty() ? "There" : place + "there", " is no setting ", inQuotes(key), ". ", hintFor(key));
     try {
         if (value.isNone())
             setting->reset(experiment);
         else
             setting->set(experiment, value);
     } catch (const Error& error) {
-        throw Error(place, ": ", key, ' ', error.what());
+        throw Error(place, key, ' ', error.what());
     }
 }
 
@@ -57,7 +58,8 @@ Experiment fromDocument(const TomlDocument& document, const Path& folder, std::s
     Experiment experiment;
     const auto read = [&](const std::string& key, const Value& value) {
         const auto line = document.lines.find(key);
-        const std::string place = concat(name, line == document.lines.end() ? "" : concat(", line ", line->second));
+        const std::string place =
+            concat(name, line == document.lines.end() ? "" : concat(", line ", line->second), ": ");
         if (!value.isNone())
             assign(experiment, key, value, place);
     };
@@ -76,7 +78,7 @@ Experiment fromDocument(const TomlDocument& document, const Path& folder, std::s
 } // namespace
 
 Experiment loadExperiment(const Path& file, const std::vector<std::string>& overrides) {
-    const Bytes text = mapFile(file);
+    const Bytes text = mapFile(file, largestFile);
     if (text.size() > largestFile)
         throw Error(file.string(), " is too large to be an experiment file: the limit is 1 MB.");
     return parseExperiment(text.text(), file.parent_path(), file.string(), overrides);
@@ -98,10 +100,10 @@ void applyOverrides(Experiment& experiment, const std::vector<std::string>& over
     for (const std::string& assignment : overrides) {
         const std::size_t equals = assignment.find('=');
         if (equals == std::string::npos)
-            throw Error("--set ", assignment, ": write KEY=VALUE, such as train.epochs=5.");
+            throw Error(inQuotes(assignment), " is not KEY=VALUE, such as train.epochs=5.");
         const std::string text = assignment.substr(equals + 1);
         assign(experiment, std::string(trimmed(assignment.substr(0, equals))),
-               text.empty() ? Value() : parseTomlValue(text).value_or(text), "--set " + assignment);
+               text.empty() ? Value() : parseTomlValue(text).value_or(text));
     }
     resolvePaths(experiment, {});
 }
@@ -143,6 +145,11 @@ std::vector<SettingChange> differences(const Experiment& before, const Experimen
 
 std::string SettingChange::asOverride() const {
     return concat(key, '=', after == notSet ? "" : after);
+}
+
+std::string settingText(const Experiment& experiment, std::string_view key) {
+    const Value value = std::ranges::find(settings(), key, &Setting::key)->get(experiment);
+    return value.isNone() ? "" : value.getIf<std::string>() ? value.text() : formatTomlValue(value);
 }
 
 } // namespace cairn

@@ -39,6 +39,9 @@ Value toValue(const Experiment& experiment, const Path& folder);
 Experiment experimentFrom(const Value& stored, const Path& folder, std::string_view name = "The stored experiment");
 std::string formatExperiment(const Experiment& experiment, const Path& folder);
 
+/// As a user would type it, and empty if it is not set.
+std::string settingText(const Experiment& experiment, std::string_view key);
+
 struct SettingChange {
     std::string key;
     std::string before;

@@ -1,6 +1,8 @@
 #include "core/run/launch.h"
 
+#include "core/base/lists.h"
 #include "core/run/replay.h"
+#include "core/run/run_data.h"
 #include "core/run/settings.h"
 
 namespace cairn {
@@ -14,20 +16,13 @@ void takeLimits(Experiment& experiment, const Experiment& from) {
     experiment.tensorboard = from.tensorboard;
 }
 
-void append(std::vector<std::string>& notes, const std::vector<std::string>& more) {
-    notes.insert(notes.end(), more.begin(), more.end());
-}
-
 /// Makes best.pt and latest.pt agree with the state that the run goes on from. A crash between their two renames
 /// leaves best.pt ahead, and the run might now end, or change course, before it gets there again.
 void mendCheckpoints(const StoredRun& stored, const std::shared_ptr<const Dataset>& data, const Progress& progress) {
     const RunFolder& folder = stored.folder;
     const auto holds = [](const Path& file, std::int64_t epoch) {
-        try {
-            return loadRunCheckpoint(file).state.epoch() == epoch;
-        } catch (const Error&) {
-            return false;
-        }
+        const std::optional<RunCheckpoint> held = loadIfSound(file);
+        return held && held->state.epoch() == epoch;
     };
     if (stored.latest.epoch() > 0 && !holds(folder.latest(), stored.latest.epoch()))
         saveRunCheckpoint(folder.latest(), stored.record, stored.latest);
@@ -50,8 +45,8 @@ ReadyRun createRun(LiveRun run, std::shared_ptr<const Dataset> data, const Path&
     RunFiles files(folder);
     files.create(run.record(), run.state(), history, best);
     std::vector<std::string> notes = data->notes;
-    append(notes, objectiveOf(run.record()).network.notes());
-    append(notes, run.notes());
+    extend(notes, objectiveOf(run.record()).network.notes());
+    extend(notes, run.notes());
     return {std::move(files), std::move(run), std::move(data), std::move(history), std::move(notes)};
 }
 
@@ -90,8 +85,8 @@ ReadyRun resumeRun(const Path& path, const ResumeOptions& options, const Progres
     const std::int64_t epoch = stored.latest.epoch();
     if (options.epochs && *options.epochs < epoch)
         throw Error("The run has already reached epoch ", epoch,
-                    ", and --epochs is the new total. To go back to epoch ", *options.epochs,
-                    ", use checkout or branch.");
+                    ", and the number of epochs is the new total. To go back to epoch ", *options.epochs,
+                    ", check it out or branch from it.");
     record.experiment.epochs = options.epochs.value_or(record.experiment.epochs);
     if (options.patience)
         record.experiment.patience = *options.patience > 0 ? options.patience : std::nullopt;

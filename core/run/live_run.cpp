@@ -67,7 +67,7 @@ RunRecord newRecord(Experiment experiment, const Dataset& data, Origin origin) {
     experiment.data.target = data.spec.target;
     experiment.data.task = data.spec.task;
     if (const Shape& image = data.preprocessing.imageShape; !image.empty())
-        experiment.data.image = {std::array{image[1], image[2]}, image[0]};
+        experiment.data.image = ImageOptions::toGive(image);
     return {experiment,        data.preprocessing, data.fingerprint, thisMachine(experiment.device == "cuda"),
             std::move(origin), experiment.data};
 }

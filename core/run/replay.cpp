@@ -1,6 +1,7 @@
 #include "core/run/replay.h"
 
 #include "core/run/library/label.h"
+#include "core/run/run_data.h"
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/dataset.h"
 #include "core/run/live_run.h"
 #include "core/run/stored_run.h"
 

@@ -118,8 +118,8 @@ bool isRunCheckpoint(const Checkpoint& checkpoint) {
 RunCheckpoint readRunCheckpoint(const Checkpoint& checkpoint) {
     const std::string name = checkpoint.path.string();
     if (!isRunCheckpoint(checkpoint))
-        throw Error(name, " was not written by Cairn, so it does not say which network and data it is for. ",
-                    "Name them with --experiment.");
+        throw OptionError(name + " was not written by Cairn, so it does not say which network and data it is for.",
+                          "Name them with --experiment.");
     const Value& own = checkpoint.root.at("cairn");
     if (const Value* format = own.find("format"); format && format->isNumber() && format->number() > formatVersion)
         throw Error(name, " is of format ", format->number(), ", and this Cairn reads up to format ", formatVersion,
@@ -132,13 +132,25 @@ RunCheckpoint readRunCheckpoint(const Checkpoint& checkpoint) {
 }
 
 RunCheckpoint loadRunCheckpoint(const Path& file) {
-    verifyChecksums(file);
-    return readRunCheckpoint(openCheckpoint(file));
+    const Checkpoint checkpoint = openCheckpoint(file);
+    verifyChecksums(checkpoint);
+    return readRunCheckpoint(checkpoint);
+}
+
+std::optional<RunCheckpoint> loadIfSound(const Path& file) {
+    try {
+        return loadRunCheckpoint(file);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+Objective objectiveOf(std::string_view network, std::string_view loss, const Preprocessing& preprocessing) {
+    return makeObjective(network, loss, preprocessing.inputShape(), std::ssize(preprocessing.classes));
 }
 
 Objective objectiveOf(const RunRecord& record) {
-    return makeObjective(record.experiment.network, record.experiment.recipe.loss, record.preprocessing.inputShape(),
-                         std::ssize(record.preprocessing.classes));
+    return objectiveOf(record.experiment.network, record.experiment.recipe.loss, record.preprocessing);
 }
 
 } // namespace cairn

@@ -65,7 +65,11 @@ bool isRunCheckpoint(const Checkpoint& checkpoint);
 RunCheckpoint readRunCheckpoint(const Checkpoint& checkpoint);
 /// Also checks the file's checksums.
 RunCheckpoint loadRunCheckpoint(const Path& file);
+/// The same, but empty in place of an Error.
+std::optional<RunCheckpoint> loadIfSound(const Path& file);
 
+/// An empty `loss` picks the one that fits.
+Objective objectiveOf(std::string_view network, std::string_view loss, const Preprocessing& preprocessing);
 Objective objectiveOf(const RunRecord& record);
 
 } // namespace cairn

@@ -1,13 +1,23 @@
 #include "core/run/run_files.h"
 
+#include "core/base/lists.h"
+#include "core/base/mapped_file.h"
+
 #include <fcntl.h>
 
 namespace cairn {
+namespace {
 
 namespace fs = std::filesystem;
 
+bool hasAccuracy(const RunRecord& record) {
+    return !record.preprocessing.classes.empty();
+}
+
+} // namespace
+
 void Unsaved::append(Unsaved later) {
-    metrics.insert(metrics.end(), later.metrics.begin(), later.metrics.end());
+    extend(metrics, later.metrics);
     if (later.best)
         best = std::move(later.best);
     if (later.latest)
@@ -31,7 +41,7 @@ void RunFiles::create(const RunRecord& record, const RunState& start, const Hist
     m_folder.requireUnused();
     // With its first state and then experiment.toml, the folder is a run. A resume makes up for anything else.
     saveRunCheckpoint(m_folder.start(), record, start);
-    adopt(record, formatMetrics(history, !record.preprocessing.classes.empty()));
+    adopt(record, formatMetrics(history, hasAccuracy(record)));
     if (best)
         saveRunCheckpoint(m_folder.best(), best->record, best->state);
     if (start.epoch() > 0)
@@ -46,14 +56,14 @@ void RunFiles::reopen(const RunRecord& record, const History& history, std::int6
         for (const fs::directory_entry& entry : fs::directory_iterator(folder))
             if (const std::string name = entry.path().filename(); name.starts_with('.') && name.ends_with(".pt.part"))
                 fs::remove(entry.path());
-    adopt(record, formatMetrics(history, !record.preprocessing.classes.empty()));
+    adopt(record, formatMetrics(history, hasAccuracy(record)));
 }
 
 void RunFiles::commit(const Unsaved& unsaved) {
     std::string lines;
     double seconds = 0;
     for (const EpochMetrics& metrics : unsaved.metrics) {
-        lines += metricsLine(metrics, withAccuracy());
+        lines += metricsLine(metrics, hasAccuracy(m_record));
         seconds += metrics.seconds;
     }
     // Appended, not replaced, so that an epoch costs the same however long the run is.
@@ -64,7 +74,10 @@ void RunFiles::commit(const Unsaved& unsaved) {
     if (unsaved.best)
         saveRunCheckpoint(m_folder.best(), m_record, *unsaved.best);
     if (unsaved.latest) {
-        saveRunCheckpoint(m_folder.latest(), m_record, *unsaved.latest);
+        if (unsaved.latest == unsaved.best)
+            replaceFile(m_folder.latest(), mapFile(m_folder.best()).text());
+        else
+            saveRunCheckpoint(m_folder.latest(), m_record, *unsaved.latest);
         m_shelf->offer(unsaved.latest->epoch(), seconds);
     }
     if (m_events)

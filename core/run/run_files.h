@@ -3,6 +3,7 @@
 #include "core/run/logs/event_file.h"
 #include "core/run/metrics_file.h"
 #include "core/run/run_checkpoint.h"
+#include "core/run/run_lock.h"
 #include "core/run/snapshot_shelf.h"
 
 namespace cairn {
@@ -39,7 +40,6 @@ public:
 
 private:
     void adopt(const RunRecord& record, std::string_view metrics);
-    bool withAccuracy() const { return !m_record.preprocessing.classes.empty(); }
 
     RunFolder m_folder;
     RunLock m_lock;

@@ -1,10 +1,9 @@
 #include "core/run/run_folder.h"
 
 #include "core/base/error.h"
+#include "core/base/parse_number.h"
 
 #include <algorithm>
-#include <charconv>
-#include <fcntl.h>
 
 namespace cairn {
 
@@ -49,34 +48,12 @@ std::vector<std::int64_t> RunFolder::snapshotEpochs() const {
     std::vector<std::int64_t> epochs;
     std::error_code absent;
     for (const fs::directory_entry& entry : fs::directory_iterator(snapshots(), absent)) {
-        const std::string name = entry.path().filename().string();
-        std::int64_t epoch = 0;
-        std::from_chars(name.data(), name.data() + name.size(), epoch);
+        const std::int64_t epoch = parseNumber<std::int64_t>(entry.path().stem().native()).value_or(0);
         if (entry.path() == snapshot(epoch))
             epochs.push_back(epoch);
     }
     std::ranges::sort(epochs);
     return epochs;
-}
-
-RunLock::RunLock(const RunFolder& folder) {
-    createFolders(folder.snapshots());
-    m_file = std::make_unique<File>(folder.lock(), O_RDWR | O_CREAT);
-    if (!m_file->tryLock())
-        throw Error(folder.path().string(), " is being written by another Cairn. Stop that one, or wait for it.");
-}
-
-RunLock::State RunLock::stateOf(const RunFolder& folder) {
-    std::error_code absent;
-    const std::uintmax_t size = fs::file_size(folder.lock(), absent);
-    if (absent)
-        return State::Free;
-    return File(folder.lock(), O_RDONLY).isLockedByOther() ? State::Held : size > 0 ? State::Abandoned : State::Free;
-}
-
-void RunLock::markTraining(bool training) {
-    // The mark is the file's length, which can change even on a full disk.
-    m_file->truncate(training ? 1 : 0);
 }
 
 Path unusedPath(const Path& folder, std::string_view stem) {
@@ -97,7 +74,16 @@ Path branchFolder(const Path& parent, std::int64_t epoch) {
     return unusedPath(parent.parent_path(), concat(parent.filename().string(), "-from-", epoch));
 }
 
-void requireOutsideRuns(const Path& file) {
+Path runAround(const Path& file) {
+    Path folder = fs::absolute(file).parent_path();
+    if (folder.filename() == "snapshots")
+        folder = folder.parent_path();
+    return RunFolder(folder).holdsRun() ? folder : Path();
+}
+
+void requireExpendable(const Path& file, const Path& source) {
+    if (std::error_code absent; fs::equivalent(file, source, absent))
+        throw Error(file.string(), " is the file being read, which would be lost. Choose another name.");
     const Path path = fs::weakly_canonical(fs::absolute(file));
     const RunFolder beside(path.parent_path());
     const RunFolder above(path.parent_path().parent_path());

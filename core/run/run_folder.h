@@ -37,28 +37,14 @@ private:
     Path m_path;
 };
 
-/// The sole right to write a run. The system takes it back when the process dies.
-class RunLock {
-public:
-    enum class State { Free, Held, Abandoned };
-
-    /// Makes the folder if need be. Throws an Error if the run is being written.
-    explicit RunLock(const RunFolder& folder);
-    /// Abandoned means that the last writer began to train, and did not end on purpose.
-    static State stateOf(const RunFolder& folder);
-
-    void markTraining(bool training);
-
-private:
-    std::unique_ptr<File> m_file;
-};
-
 /// `folder/stem`, with a number added if that exists.
 Path unusedPath(const Path& folder, std::string_view stem);
 /// An unused name beside a run, for a branch from this epoch.
 Path branchFolder(const Path& parent, std::int64_t epoch);
-/// Throws an Error if saving this file would overwrite part of a run.
-void requireOutsideRuns(const Path& file);
+/// The run that a checkpoint or a snapshot lies in; empty if none.
+Path runAround(const Path& file);
+/// Throws an Error if saving this file would overwrite part of a run, or the `source` that it is made from.
+void requireExpendable(const Path& file, const Path& source = {});
 void createFolders(const Path& folder);
 
 } // namespace cairn

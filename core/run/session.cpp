@@ -1,5 +1,7 @@
 #include "core/run/session.h"
 
+#include "core/base/lists.h"
+
 namespace cairn {
 namespace {
 
@@ -75,7 +77,7 @@ void Session::setLearningRate(double rate) {
 
 SessionStatus Session::drain(History& fresh) {
     const std::lock_guard lock(m_mutex);
-    fresh.insert(fresh.end(), m_fresh.begin(), m_fresh.end());
+    extend(fresh, m_fresh);
     m_fresh.clear();
     m_status.epochFraction = m_fraction;
     return m_status;

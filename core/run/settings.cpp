@@ -1,6 +1,7 @@
 #include "core/run/settings.h"
 
 #include "core/base/error.h"
+#include "core/base/lists.h"
 #include "core/base/value_lists.h"
 
 #include <algorithm>
@@ -87,7 +88,7 @@ Codec<std::optional<Field>> orElse(const Codec<Field>& codec, const char* word =
 template <typename Item>
 Codec<std::vector<Item>> many(const Codec<Item>& codec) {
     return {[=](const Value& value) {
-                return itemsIn<Item>(value.getIf<Sequence>() ? value : Value::list({value}), codec.read);
+                return mapped(value.getIf<Sequence>() ? value.items() : std::vector{value}, codec.read);
             },
             [](const std::vector<Item>& items) { return items.empty() ? Value() : listOf(items); }};
 }

@@ -1,6 +1,7 @@
 #include "core/run/snapshot_shelf.h"
 
 #include "core/base/error.h"
+#include "core/base/mapped_file.h"
 
 namespace cairn {
 namespace {

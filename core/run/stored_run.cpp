@@ -1,7 +1,5 @@
 #include "core/run/stored_run.h"
 
-#include "core/run/settings.h"
-
 #include <algorithm>
 
 namespace cairn {
@@ -9,66 +7,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<RunCheckpoint> loadIfSound(const Path& file) {
-    try {
-        return loadRunCheckpoint(file);
-    } catch (const Error&) {
-        return std::nullopt;
-    }
-}
-
 RunCheckpoint newestCheckpoint(const RunFolder& folder, std::vector<std::string>& notes) {
     constexpr std::int64_t any = std::numeric_limits<std::int64_t>::max();
     if (!fs::exists(folder.latest()))
         return nearestCheckpoint(folder, any);
     Checkpoint file;
     try {
-        verifyChecksums(folder.latest());
         file = openCheckpoint(folder.latest());
+        verifyChecksums(file);
     } catch (const Error& damage) {
         RunCheckpoint earlier = nearestCheckpoint(folder, any);
         notes.push_back(concat(damage.what(), " Going back to the checkpoint of epoch ", earlier.state.epoch(), '.'));
         return earlier;
     }
     return readRunCheckpoint(file);
-}
-
-DataSpec movedTo(DataSpec spec, const Path& moved) {
-    const Path old = spec.source;
-    Path source = fs::weakly_canonical(fs::absolute(moved));
-    // The folder that the data has moved to will do as well as the data itself.
-    if (fs::exists(source / old.filename()))
-        source /= old.filename();
-    for (const auto member : dataPaths) {
-        std::string& path = spec.*member;
-        if (path == old)
-            path = source;
-        else if (!path.empty() && !isBuiltin(path) && !fs::exists(path))
-            path = (source.parent_path() / Path(path).lexically_relative(old.parent_path())).lexically_normal();
-    }
-    return spec;
-}
-
-std::shared_ptr<const Dataset> loadUnchanged(const RunRecord& record, const DataSpec& spec, const Progress& progress) {
-    const std::string advice = " Point to the run's own data with --data PATH, or with Locate… in the window.";
-    std::vector<std::string> places;
-    for (const auto member : dataPaths) {
-        if (const std::string& path = spec.*member; !path.empty()) {
-            if (!isBuiltin(path) && !fs::exists(path))
-                throw DataNotFound("The run's data is no longer at ", path, '.', advice);
-            places.push_back(path);
-        }
-    }
-    const std::string changed = concat("The data in ", joined(places, " or "), " has changed since the run began");
-    std::shared_ptr<const Dataset> data;
-    try {
-        data = loadDataset(spec, record.experiment.seed, progress, &record.preprocessing);
-    } catch (const Error& error) {
-        throw DataNotFound(changed, ". ", error.what(), advice);
-    }
-    if (data->fingerprint != record.fingerprint)
-        throw DataNotFound(changed, ", so it would not be the same run.", advice);
-    return data;
 }
 
 } // namespace
@@ -124,23 +76,6 @@ std::string machineCaveat(const Machine& recorded) {
     return changes.empty()
                ? ""
                : concat("This run was made with ", listed(changes), ", so this machine cannot promise the same bits.");
-}
-
-std::shared_ptr<const Dataset> loadRunData(RunRecord& record, const Path& moved, const Progress& progress) {
-    DataSpec spec = moved.empty() ? record.experiment.data : movedTo(record.experiment.data, moved);
-    std::shared_ptr<const Dataset> data;
-    try {
-        data = loadUnchanged(record, spec, progress);
-    } catch (const DataNotFound&) {
-        if (!moved.empty() || readAlike(spec, record.dataAsFound) ||
-            (fs::exists(spec.source) && !fs::exists(record.dataAsFound.source)))
-            throw;
-        for (const auto member : dataPaths)
-            spec.*member = record.dataAsFound.*member;
-        data = loadUnchanged(record, spec, progress);
-    }
-    record.experiment.data = record.dataAsFound = spec;
-    return data;
 }
 
 } // namespace cairn

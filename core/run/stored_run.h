@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/data/dataset.h"
 #include "core/run/metrics_file.h"
 #include "core/run/run_checkpoint.h"
 #include "core/run/run_folder.h"
@@ -28,15 +27,5 @@ Path checkpointFile(const Path& runOrFile);
 
 /// A sentence if this machine cannot promise the bits of the one that made the record; otherwise empty.
 std::string machineCaveat(const Machine& recorded);
-
-/// A run's data is not where it was, or is not what it was.
-class DataNotFound : public Error {
-public:
-    using Error::Error;
-};
-
-/// Loads the data from `moved` if that is given, and otherwise by the record's relative and then its absolute paths.
-/// Checks the fingerprint, and leaves in the record the paths that worked.
-std::shared_ptr<const Dataset> loadRunData(RunRecord& record, const Path& moved = {}, const Progress& progress = {});
 
 } // namespace cairn

@@ -1,5 +1,6 @@
 #include "core/run/toml.h"
 
+#include "core/base/dotted_path.h"
 #include "core/base/error.h"
 
 #include <toml++/toml.h>
@@ -20,8 +21,7 @@ Value toValue(const toml::node& node, const std::string& path, TomlDocument& doc
     if (const toml::table* table = node.as_table()) {
         Dict dict;
         for (const auto& [key, child] : *table)
-            dict.entries.emplace_back(std::string(key.str()),
-                                      toValue(child, concat(path, path.empty() ? "" : ".", key.str()), document));
+            dict.entries.emplace_back(std::string(key.str()), toValue(child, childPath(path, key.str()), document));
         return dict;
     }
     if (const toml::array* array = node.as_array()) {

@@ -1,5 +1,6 @@
 #include "core/run/verify.h"
 
+#include "core/base/dotted_path.h"
 #include "core/checkpoint/tree.h"
 #include "core/run/launch.h"
 
@@ -24,7 +25,7 @@ std::optional<std::string> firstDifference(const Value& expected, const Value& f
     if (left.empty())
         return path;
     for (std::size_t i = 0; i < std::max(left.size(), right.size()); ++i) {
-        std::string child = concat(path, path.empty() ? "" : ".", (i < left.size() ? left : right)[i].first);
+        std::string child = childPath(path, (i < left.size() ? left : right)[i].first);
         if (i >= left.size() || i >= right.size() || left[i].first != right[i].first)
             return child;
         if (auto inner = firstDifference(left[i].second, right[i].second, child))

@@ -3,7 +3,6 @@
 #include "core/model/fusion/team.h"
 
 #include <cstring>
-#include <numeric>
 
 namespace cairn {
 namespace {
@@ -76,12 +75,6 @@ void gatherRows(const Samples& samples, std::span<const std::int64_t> rows, floa
         copyRows(samples, rows.subspan(part.first, part.size()), batch + part.first * size, augmentation,
                  variations.empty() ? variations : variations.subspan(part.first));
     });
-}
-
-std::vector<std::int64_t> rowsInOrder(std::int64_t count) {
-    std::vector<std::int64_t> rows(count);
-    std::iota(rows.begin(), rows.end(), 0);
-    return rows;
 }
 
 } // namespace cairn

@@ -12,6 +12,4 @@ std::int64_t variationCount(const Augmentation& augmentation);
 void gatherRows(const Samples& samples, std::span<const std::int64_t> rows, float* batch,
                 const Augmentation& augmentation = {}, std::span<const std::int64_t> variations = {});
 
-std::vector<std::int64_t> rowsInOrder(std::int64_t count);
-
 } // namespace cairn

@@ -1,5 +1,6 @@
 #include "core/train/compute.h"
 
+#include "core/base/parallel.h"
 #include "core/model/fusion/kernels.h"
 #include "core/model/fusion/team.h"
 #include "core/model/network.h"
@@ -16,7 +17,6 @@
 #include <fstream>
 #include <malloc.h>
 #include <mutex>
-#include <sched.h>
 
 namespace cairn {
 namespace {
@@ -76,11 +76,6 @@ ComputeScope::ComputeScope(int threads) : m_guards(std::make_unique<Guards>()) {
 
 ComputeScope::~ComputeScope() {
     at::globalContext().setFlushDenormal(false);
-}
-
-int availableCores() {
-    cpu_set_t allowed;
-    return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 int threadsFor(const Network& network, std::int64_t batchRows) {

@@ -22,7 +22,6 @@ private:
     std::unique_ptr<Guards> m_guards;
 };
 
-int availableCores();
 /// One thread for small steps, where waking a second costs more than it saves.
 int threadsFor(const Network& network, std::int64_t batchRows);
 

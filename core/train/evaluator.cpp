@@ -1,5 +1,6 @@
 #include "core/train/evaluator.h"
 
+#include "core/base/lists.h"
 #include "core/model/weights.h"
 #include "core/train/batch.h"
 #include "core/train/compute.h"

@@ -8,6 +8,8 @@
 #include <ATen/ops/empty.h>
 #include <ATen/ops/randperm.h>
 
+#include <algorithm>
+
 namespace cairn {
 namespace {
 
@@ -36,7 +38,8 @@ void Generator::setState(const Array& state) {
     if (state.dtype() != DType::UInt8 || state.shape() != this->state().shape())
         throw Error("This is not the state of a CPU random generator.");
     const at::Tensor bytes = at::empty(state.shape(), at::kByte);
-    std::memcpy(bytes.mutable_data_ptr(), state.contiguousBytes().data(), bytes.nbytes());
+    auto* next = static_cast<std::byte*>(bytes.mutable_data_ptr());
+    state.streamBytes([&](std::span<const std::byte> piece) { next = std::ranges::copy(piece, next).out; });
     try {
         m_generator->set_state(bytes);
     } catch (const c10::Error&) {

@@ -1,5 +1,6 @@
 #include "core/train/objective.h"
 
+#include "core/base/lists.h"
 #include "core/base/memory.h"
 
 #include <algorithm>
@@ -112,11 +113,7 @@ Objective makeObjective(std::string_view networkText, std::string_view lossText,
 }
 
 std::vector<std::string> lossNames() {
-    std::vector<std::string> names;
-    names.reserve(lossKinds.size());
-    for (const LossKind& kind : lossKinds)
-        names.emplace_back(kind.name);
-    return names;
+    return mapped(lossKinds, [](const LossKind& kind) { return std::string(kind.name); });
 }
 
 } // namespace cairn

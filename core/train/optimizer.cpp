@@ -1,5 +1,6 @@
 #include "core/train/optimizer.h"
 
+#include "core/base/lists.h"
 #include "core/model/fusion/operands.h"
 #include "core/model/weights.h"
 
@@ -90,10 +91,7 @@ void Optimizer::finishStep(const std::vector<Range>& left) {
 
 Value Optimizer::stateDict(std::optional<double> initialRate) const {
     const UpdateRule& rule = m_settings.rule;
-    std::vector<Bytes> blocks;
-    blocks.reserve(rule.stateNames.size());
-    for (const at::Tensor& slot : m_tensors->state)
-        blocks.push_back(copyBytes(slot));
+    std::vector<Bytes> blocks = mapped(m_tensors->state, copyBytes);
     const Value step = Array::ofFloats({}, {static_cast<float>(m_steps)});
 
     Dict state;
@@ -126,10 +124,9 @@ void Optimizer::load(const Value& stateDict) {
     const double rate = groups[0].at("lr").number();
     const std::vector<const Weights::Placement*> parameters = parametersOf(m_weights);
 
-    std::vector<at::Tensor> loaded;
-    loaded.reserve(rule.stateNames.size());
-    for (const at::Tensor& slot : m_tensors->state)
-        loaded.push_back(at::full(slot.sizes(), rule.initialState, slot.options()));
+    std::vector<at::Tensor> loaded = mapped(m_tensors->state, [&](const at::Tensor& slot) {
+        return at::full(slot.sizes(), rule.initialState, slot.options());
+    });
     std::int64_t steps = 0;
     for (const auto& [index, own] : stateDict.at("state").entries()) {
         if (index.integer() < 0 || index.integer() >= std::ssize(parameters))

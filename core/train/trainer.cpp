@@ -1,5 +1,6 @@
 #include "core/train/trainer.h"
 
+#include "core/base/lists.h"
 #include "core/base/memory.h"
 #include "core/model/weights.h"
 #include "core/train/batch.h"

@@ -1,4 +1,6 @@
+#include "core/base/array.h"
 #include "core/base/error.h"
+#include "core/base/mapped_file.h"
 #include "tests/support/fixtures.h"
 
 #include <fcntl.h>
@@ -8,6 +10,25 @@ using namespace cairn;
 class FileTest : public QObject {
     Q_OBJECT
 private slots:
+    void aMappedFileThatIsWrittenOverIsAnError() {
+        const test::Scratch scratch;
+        const std::string before(100'000, 'a');
+        const Bytes cut = mapFile(scratch.write("cut", before));
+        VERIFY_FAILS_WITH(cut.guard([&] {
+            scratch.write("cut", "");
+            QVERIFY(cut.text() != before);
+        }),
+                          "has changed");
+
+        const Array renamedOver(DType::UInt8, {100'000}, mapFile(scratch.write("kept", before)));
+        replaceFile(scratch.path("kept"), "b");
+        QCOMPARE(renamedOver.floats().back(), 'a');
+
+        const Array rewritten(DType::UInt8, {100'000}, mapFile(scratch.write("other", before)));
+        scratch.write("other", std::string(100'001, 'b'));
+        VERIFY_FAILS_WITH(rewritten.floats(), "has changed");
+    }
+
     void replacesContents() {
         const test::Scratch scratch;
         const Path path = scratch.write("a.txt", "old");

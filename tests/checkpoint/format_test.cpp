@@ -185,7 +185,7 @@ private slots:
         file[file.find("12345678")] ^= 1;
         const Path path = scratch.write("a.pt", file);
         QCOMPARE(openCheckpoint(path).root.array().size(), 2);
-        VERIFY_FAILS_WITH(verifyChecksums(path), "'a/data/0' differs from its checksum");
+        VERIFY_FAILS_WITH(verifyChecksums(openCheckpoint(path)), "'a/data/0' differs from its checksum");
     }
 
     void findsOnlyMeasuresAsCurves() {

@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/base/mapped_file.h"
 #include "core/checkpoint/convert.h"
 #include "core/checkpoint/curves.h"
 #include "core/checkpoint/tree.h"
@@ -66,7 +67,7 @@ private slots:
         }
         QCOMPARE(found.c_str(), readFile(checkpoint.path.string() + ".weights").c_str());
         QCOMPARE(describeRefusals(checkpoint).c_str(), readFile(checkpoint.path.string() + ".refusals").c_str());
-        verifyChecksums(checkpoint.path);
+        verifyChecksums(checkpoint);
     }
 
     void survivesDamage_data() { addSpecimens(); }
@@ -152,7 +153,7 @@ private slots:
         QCOMPARE(chooseWeights(open("views.pt"), ".").location, "");
         QCOMPARE(chooseWeights(open("several.pt"), "ema.state_dict").tensors.size(), 2);
         VERIFY_FAILS_WITH(chooseWeights(open("several.pt"), {}),
-                          "'generator' (2 tensors) and 'ema.state_dict' (2 tensors). Choose one with --weights.");
+                          "'generator' (2 tensors) and 'ema.state_dict' (2 tensors).");
         VERIFY_FAILS_WITH(chooseWeights(open("several.pt"), "model"), "has no weights at 'model'");
         VERIFY_FAILS_WITH(chooseWeights(open("optimizer.pt"), {}), "only an optimizer's state");
     }

@@ -1,31 +1,18 @@
 #include "core/checkpoint/writer.h"
-#include "core/lesson/lesson.h"
-#include "core/train/evaluator.h"
 #include "tests/widgets/user.h"
 #include "widgets/base/strings.h"
-#include "widgets/lessons/lessons_page.h"
 #include "widgets/plots/plot.h"
 #include "widgets/window/pages.h"
 
 #include <QClipboard>
-#include <QComboBox>
 #include <QLabel>
 #include <QListWidget>
-#include <QProcess>
-#include <QPushButton>
-#include <QSignalSpy>
 
 using namespace cairn;
 using test::User;
 
 class PagesTest : public QObject {
     Q_OBJECT
-
-    static Path trainInTerminal(const User& user, const std::string& name) {
-        runProcess(test::program("cairn-cli"), {"train", test::sourceFile("data/listings.toml"), "--epochs", "150",
-                                                "--out", user.workspace() / name});
-        return user.workspace() / name;
-    }
 
 private slots:
     void editsColumns() {
@@ -75,7 +62,7 @@ private slots:
     void explainsLoads() {
         const User user;
         saveCheckpoint(user.scratch().path("bare.pt"),
-                       Value::stateDict(openWeights(trainInTerminal(user, "run")).tensors()));
+                       Value::stateDict(openWeights(user.trainInTerminal("run")).tensors()));
         user.press(QKeySequence("Ctrl+L"));
         user.answerFileDialog(user.scratch().path("bare.pt"));
         user.see("All 4 keys match");
@@ -103,7 +90,7 @@ private slots:
 
     void resumesAForeignRunAfterAsking() {
         const User user;
-        const Value own = openCheckpoint(trainInTerminal(user, "run") / "latest.pt").root;
+        const Value own = openCheckpoint(user.trainInTerminal("run") / "latest.pt").root;
         saveCheckpoint(user.scratch().path("python.pt"),
                        Value::dict({{"epoch", 150}, {"model", own.at("model")}, {"optimizer", own.at("optimizer")}}));
         user.type("Epochs", "160");
@@ -113,6 +100,48 @@ private slots:
         user.see("Latest: epoch 160");
         user.see("absent");
         user.photograph("python-resume");
+    }
+
+    void takesOneNetworkFromAFileOfTwo() {
+        const User user;
+        const Value own = openCheckpoint(user.trainInTerminal("run") / "latest.pt").root;
+        saveCheckpoint(user.scratch().path("gan.pt"), Value::dict({{"critic", own.at("model")},
+                                                                   {"artist", own.at("model")},
+                                                                   {"critic_optimizer", own.at("optimizer")},
+                                                                   {"artist_optimizer", own.at("optimizer")}}));
+        user.bench().loadStateDict(user.scratch().path("gan.pt"));
+        user.see("several sets of weights");
+        user.choose("Which weights", "critic");
+        user.click("Resume its run");
+        user.see("holds 2 optimizers");
+    }
+
+    void appliesTheScalingThatAFileNeeds() {
+        SKIP_WITHOUT_SAMPLES();
+        const User user;
+        user.drop(test::sample("images/mnist"));
+        user.see("images to fit");
+        user.bench().draft().set("data.mean", "0.5");
+        user.bench().draft().set("data.std", "0.5");
+        user.bench().loadStateDict(test::sample("checkpoints/mnist_mlp_zip.pth"));
+        user.see("mnist_mlp_zip.pth");
+        user.choose("Which network", "Proposed");
+        user.see("Switch to scaling the images by x/255 alone");
+        user.click("Apply");
+        user.click("Evaluate");
+        user.see("Accuracy, 9");
+    }
+
+    void survivesAScriptWritingOverTheFileOnShow() {
+        const User user;
+        const Array large = Array::ofFloats({3000, 3000}, std::vector<float>(9'000'000, 1));
+        const Path file = user.scratch().path("large.pt");
+        saveCheckpoint(file, Value::dict({{"first", large}, {"second", large}, {"step", Array::ofFloats({}, {3})}}));
+        user.drop(file);
+        user.see("9,000,000 values");
+        user.scratch().write("large.pt", "");
+        user.clickItem("Contents", "second");
+        user.see("has changed on the disk since Cairn opened it");
     }
 
     void inspectsAndSearches() {
@@ -135,7 +164,7 @@ private slots:
 
     void keepsTheTestRowsSealed() {
         const User user;
-        const Path run = trainInTerminal(user, "run");
+        const Path run = user.trainInTerminal("run");
         user.clickItem("Runs", "run");
         user.openTab("Evaluate");
         user.see("Mean absolute error");
@@ -146,99 +175,6 @@ private slots:
         user.click("Score the test rows");
         user.see("first look");
         QVERIFY(std::filesystem::exists(run / "test_looks.csv"));
-    }
-
-    void followsAndTidiesTheLibrary() {
-        const User user;
-        const Path damaged = trainInTerminal(user, "damaged");
-        replaceFile(damaged / "latest.pt", "rubbish");
-        QProcess other;
-        other.start(qs(test::program("cairn-cli")), {"train", qs(test::sourceFile("data/listings.toml")), "--epochs",
-                                                     "100000000", "--out", qs(user.workspace() / "live")});
-        user.clickItem("Runs", "live");
-        user.see("training in another process");
-        const auto points = [&] { return user.find<Plot>("Training curves")->chart().series.back().trace->x.size(); };
-        user.waitUntil([&, before = points()] { return points() > before; }, "a growing curve");
-        user.photograph("library");
-        other.terminate();
-        other.waitForFinished();
-        user.see("interrupted");
-        QCOMPARE(user.bench().library().summaryOf(damaged)->state, RunSummary::State::Damaged);
-
-        user.press(Qt::Key_F2);
-        user.type("Name", "kept");
-        user.click("Rename");
-        user.see("kept\ninterrupted");
-        user.type("Filter the runs", "damaged");
-        QVERIFY(!user.sees("kept |"));
-        user.clickItem("Runs", "damaged");
-        user.press(QKeySequence::Delete);
-        user.click("Move to the trash");
-        QVERIFY(!std::filesystem::exists(damaged));
-        QVERIFY(std::filesystem::exists(user.scratch().path("Trash/files/damaged/best.pt")));
-    }
-
-    void aNewRunDoesNotTurnThePage() {
-        const User user;
-        trainInTerminal(user, "first");
-        user.clickItem("Runs", "first");
-        user.openTab("Network");
-        trainInTerminal(user, "second");
-        user.see("second |");
-        QCOMPARE(user.bench().pages()->currentIndex(), Pages::Networks);
-    }
-
-    void followsAPythonLog() {
-        const User user;
-        const std::string start = "epoch,step,train_loss,val_loss\n0,10,0.9,\n0,20,,0.7\n1,30,0.5,\n1,40,,0.";
-        user.scratch().write("runs/version_0/metrics.csv", start);
-        for (const int seed : {1, 2}) {
-            user.scratch().write("runs/version_0/checkpoints/notes.txt", "");
-            saveCheckpoint(user.scratch().path(concat("runs/version_0/checkpoints/", seed, ".ckpt")),
-                           Value::stateDict(initialWeights(Network("Linear(3, 2)"), seed)));
-        }
-        user.clickItem("Runs", "version_0");
-        user.see("Best val_loss: 0.7000, at step 20");
-        user.scratch().write("runs/version_0/metrics.csv", start + "4\n2,50,0.3,\n2,60,,0.6\n");
-        user.see("Best val_loss: 0.4000, at step 40");
-        user.clickItem("Checkpoints", "checkpoints/1.ckpt");
-        user.clickItem("Checkpoints", "checkpoints/2.ckpt", Qt::ControlModifier);
-        user.photograph("log");
-        user.click("Compare two");
-        user.see("They differ in 2 of 2 tensors");
-    }
-
-    void givesEveryLesson() {
-        const User user;
-        LessonsPage& page = user.bench().pages()->goLessons();
-        const QSignalSpy performed(&page, &LessonsPage::stepPerformed);
-        for (const Lesson& lesson : builtinLessons()) {
-            for (std::size_t step = 0; step < lesson.steps.size(); ++step) {
-                user.see(qs(lesson.steps[step].title));
-                const qsizetype before = performed.size();
-                user.press(Qt::Key_Right);
-                user.waitUntil([&] { return performed.size() > before; }, "the outcome");
-                QVERIFY(!user.find<QLabel>("Finding")->text().contains('{'));
-                user.photograph(qs(concat("lesson-", lesson.name, '-', step + 1)));
-                user.press(Qt::Key_Right);
-            }
-        }
-        user.drop(user.scratch().write("mine.toml", "title = 'Mine'\n[[step]]\ntitel = 'x'\n"));
-        user.see("mine.toml, line 3");
-    }
-
-    void fitsASmallScreen() {
-        const User user;
-        user.drop(trainInTerminal(
-            user, "a run with a very long name, such as people do give to the runs that they care about"));
-        user.see("finished");
-        for (int tab = 0; tab < user.bench().pages()->count(); ++tab) {
-            user.press(QKeySequence(QString("Ctrl+%1").arg(tab + 1)));
-            QCOMPARE(user.bench().pages()->currentIndex(), tab);
-            QTest::qWait(300);
-            QVERIFY2(QRect(0, 0, 1280, 690).contains(QRect({}, user.window().minimumSizeHint())),
-                     qPrintable(user.bench().pages()->tabText(tab)));
-        }
     }
 };
 

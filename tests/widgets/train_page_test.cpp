@@ -1,3 +1,4 @@
+#include "core/run/launch.h"
 #include "core/run/verify.h"
 #include "tests/widgets/user.h"
 #include "widgets/base/strings.h"
@@ -94,6 +95,30 @@ private slots:
         user.click("Compare with 5");
         user.see("listings-from-12, epoch 20");
         user.see("has the better loss");
+    }
+
+    void aSlowCheckoutIsCancelled() {
+        const User user;
+        Experiment slow{.network = "Conv2d(?, 32, 3), ReLU, MaxPool2d(6), Flatten, Linear(?, ?)",
+                        .data = {.source = "builtin:shapes"},
+                        .epochs = 100'000,
+                        .snapshotMegabytes = 0};
+        slow.recipe.optimizer = "SGD(lr=0)";
+        // The record of a long run, without the wait.
+        const auto data = loadDataset(slow.data, slow.seed);
+        const Path run = user.workspace() / "slow";
+        RunState last = startRun(slow, data, run).run.state();
+        last.trainer.epoch = slow.epochs;
+        saveRunCheckpoint(run / "latest.pt", openRun(run).record, last);
+        user.drop(run);
+        user.see("finished");
+        clickEpoch(user, 90'000);
+        user.click("Save…");
+        user.answerFileDialog(user.scratch().path("late.pt"));
+        user.see("Rebuilding the epoch");
+        user.click("Cancel");
+        QVERIFY(!user.sees("Rebuilding the epoch"));
+        QVERIFY(!std::filesystem::exists(user.scratch().path("late.pt")));
     }
 
     void badInputIsExplainedInPlace() {

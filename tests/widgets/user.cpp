@@ -47,9 +47,15 @@ void User::restart() {
         m_window->close();
     m_window.reset();
     m_window = std::make_unique<MainWindow>(workspace());
+    m_window->showNormal();
     m_window->resize(1280, 720);
-    m_window->show();
     waitUntil([&] { return QTest::qWaitForWindowActive(m_window.get()); }, "the window");
+}
+
+Path User::trainInTerminal(const std::string& name) const {
+    runProcess(program("cairn-cli"),
+               {"train", sourceFile("data/listings.toml"), "--epochs", "150", "--out", workspace() / name});
+    return workspace() / name;
 }
 
 QWidget* User::front() const {
@@ -150,6 +156,14 @@ void User::clickItem(const QString& name, const QString& text, Qt::KeyboardModif
     view->scrollTo(found[0]);
     const QRect place = view->visualRect(found[0]);
     QTest::mouseClick(view->viewport(), Qt::LeftButton, modifiers, {place.left() + 10, place.center().y()});
+}
+
+void User::pickFor(const QString& view, const QString& item) const {
+    // Qt's own menu of these actions would run an event loop of its own, and never return to the test.
+    auto* menu = new QMenu(find(view));
+    menu->addActions(find(view)->actions());
+    menu->popup(find(view)->mapToGlobal(QPoint()));
+    pick(item);
 }
 
 void User::answerFileDialog(const Path& path) const {

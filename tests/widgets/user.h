@@ -22,6 +22,9 @@ public:
     /// Closes the window, and opens a new one.
     void restart();
 
+    /// Trains the demo into the workspace with cairn-cli.
+    Path trainInTerminal(const std::string& name) const;
+
     /// By accessible name or by text, in the front dialog if there is one.
     template <typename Widget = QWidget>
     Widget* find(const QString& name) const {
@@ -37,6 +40,8 @@ public:
     void pick(const QString& item) const;
     void openTab(const QString& title) const;
     void clickItem(const QString& view, const QString& text, Qt::KeyboardModifiers modifiers = {}) const;
+    /// From the context menu of a list.
+    void pickFor(const QString& view, const QString& item) const;
     void answerFileDialog(const Path& path) const;
     void drop(const Path& path) const;
 

@@ -1,5 +1,6 @@
 #include "widgets/base/banner.h"
 
+#include "core/run/run_data.h"
 #include "core/run/stored_run.h"
 #include "widgets/base/building.h"
 #include "widgets/base/file_dialogs.h"
@@ -81,6 +82,10 @@ void Banner::watch(Job& job, const std::function<void(const QString&)>& locate) 
                               }});
         say(Tone::Error, message, offers);
     });
+}
+
+std::function<void(const QString&)> Banner::announcer() {
+    return [this](const QString& text) { say(Tone::Good, text); };
 }
 
 void Banner::attempt(const std::function<QString()>& action) {

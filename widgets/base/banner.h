@@ -33,6 +33,8 @@ public:
     /// Shows the job's progress with Cancel once it has taken a moment, and its failures. With `locate`, data that
     /// is missing can be pointed to.
     void watch(Job& job, const std::function<void(const QString& path)>& locate = {});
+    /// For the end of a job whose result is a sentence about what it has done.
+    std::function<void(const QString&)> announcer();
     /// Does something quick, and shows its outcome or its error.
     void attempt(const std::function<QString()>& action);
 

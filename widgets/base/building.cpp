@@ -91,7 +91,10 @@ QLabel* caption(const QString& text) {
 QLabel* heading(const QString& text, double scale) {
     QLabel* label = paragraph(text);
     label->setWordWrap(false);
-    label->setFont(scaledFont(label->font(), scale, true));
+    QFont bold;
+    bold.setBold(true);
+    // Without a size of its own, it grows with its page.
+    label->setFont(scale == 1 ? bold : scaledFont(bold, scale, true));
     return label;
 }
 

@@ -1,5 +1,7 @@
 #include "widgets/base/file_dialogs.h"
 
+#include <QAbstractButton>
+#include <QApplication>
 #include <QFileDialog>
 #include <QMenu>
 #include <QSettings>
@@ -48,6 +50,10 @@ void askWhereToSave(QWidget* parent, const QString& name, const QString& filter,
     dialog->open();
 }
 
+void askWhereToSaveWeights(QWidget* parent, const QString& name, const PathTaker& take) {
+    askWhereToSave(parent, name, "PyTorch (*.pt);;safetensors (*.safetensors)", take);
+}
+
 void askForCheckpoint(QWidget* parent, const PathTaker& take) {
     askForFile(parent, QObject::tr("Choose a checkpoint"),
                QObject::tr("Checkpoints (*.pt *.pth *.ckpt *.safetensors *.tar *.th *.pkl *.bin)"), take);
@@ -60,7 +66,10 @@ void askForData(QWidget* parent, const PathTaker& take) {
                     [=] { askForFile(parent, QObject::tr("Choose the data"), {}, take); });
     menu->addAction(QObject::tr("A folder of images…"), parent,
                     [=] { askForFolder(parent, QObject::tr("Choose the images"), take); });
-    menu->popup(QCursor::pos());
+    // Under the button that asked, since someone at the keyboard may have left the pointer anywhere.
+    const QWidget* const asker = QApplication::focusWidget();
+    menu->popup(qobject_cast<const QAbstractButton*>(asker) ? asker->mapToGlobal(QPoint(0, asker->height()))
+                                                            : QCursor::pos());
 }
 
 } // namespace cairn

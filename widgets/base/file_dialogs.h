@@ -14,6 +14,7 @@ void askForFile(QWidget* parent, const QString& title, const QString& filter, co
 void askForFolder(QWidget* parent, const QString& title, const PathTaker& take);
 /// `filter` offers formats; the name gets the chosen one's ending if it has none.
 void askWhereToSave(QWidget* parent, const QString& name, const QString& filter, const PathTaker& take);
+void askWhereToSaveWeights(QWidget* parent, const QString& name, const PathTaker& take);
 void askForCheckpoint(QWidget* parent, const PathTaker& take);
 /// Offers a table or a folder of images first.
 void askForData(QWidget* parent, const PathTaker& take);

@@ -23,6 +23,11 @@ inline QString countText(std::int64_t count) {
     return qs(formatCount(count));
 }
 
+/// Both forms hold %1.
+inline QString countText(std::int64_t count, const QString& one, const QString& several) {
+    return (count == 1 ? one : several).arg(countText(count));
+}
+
 inline QString scoreText(double score) {
     return qs(formatScore(score));
 }

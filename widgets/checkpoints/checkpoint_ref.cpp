@@ -9,7 +9,7 @@ std::string CheckpointRef::name() const {
 }
 
 Path CheckpointRef::run() const {
-    return epoch ? path : !path.empty() && RunFolder(path.parent_path()).holdsRun() ? path.parent_path() : Path();
+    return epoch || path.empty() ? path : runAround(path);
 }
 
 Replayer& CheckpointOpener::replayerOf(const Path& run, const Path& movedData) {

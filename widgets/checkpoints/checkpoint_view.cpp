@@ -109,10 +109,12 @@ void CheckpointView::showValue(const QModelIndex& index) {
                 value.getIf<Object>()
                     ? tr("%1, shown as data. Cairn never imports or calls it.\n").arg(qs(typeName(value)))
                     : QString();
-            return inert + (!tensors.empty()
-                                ? qs(concat(counted(std::ssize(tensors), "tensor"), ", ", counted(values, "value"),
-                                            ", ", formatBytes(bytes)))
-                                : qs(value.getIf<std::string>() ? value.text().substr(0, 1500) : summary(value)));
+            return inert +
+                   (!tensors.empty()
+                        ? QStringList{countText(std::ssize(tensors), tr("%1 tensor"), tr("%1 tensors")),
+                                      countText(values, tr("%1 value"), tr("%1 values")), qs(formatBytes(bytes))}
+                              .join(", ")
+                        : qs(value.getIf<std::string>() ? value.text().substr(0, 1500) : summary(value)));
         },
         [this](const QString& text) { m_facts->setText(text); });
 }
@@ -144,10 +146,11 @@ void CheckpointView::showTensor(const QString& name, const Array& tensor) {
         },
         [=, this](std::tuple<Statistics, std::vector<std::int64_t>, TensorGrid> measured) {
             auto& [found, bins, grid] = measured;
-            QString facts = tr("%1 of %2. From %3 to %4, with mean %5 and standard deviation %6; %7.")
-                                .arg(qs(counted(found.count, "value")), qs(dtypeName(tensor.dtype())),
-                                     scoreText(found.min), scoreText(found.max), scoreText(found.mean),
-                                     scoreText(found.deviation), qs(counted(found.zeros, "zero")));
+            QString facts =
+                tr("%1 of %2. From %3 to %4, with mean %5 and standard deviation %6; %7.")
+                    .arg(countText(found.count, tr("%1 value"), tr("%1 values")), qs(dtypeName(tensor.dtype())),
+                         scoreText(found.min), scoreText(found.max), scoreText(found.mean), scoreText(found.deviation),
+                         countText(found.zeros, tr("%1 zero"), tr("%1 zeros")));
             facts += found.nans + found.infinities == 0 ? tr(" No NaN.")
                                                         : tr("\n⚠ %1 NaN and %2 infinite, shown in magenta.")
                                                               .arg(countText(found.nans), countText(found.infinities));

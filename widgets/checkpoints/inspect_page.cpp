@@ -55,7 +55,7 @@ void InspectPage::open(const Path& file) {
                 m_save->menu()->addAction(
                     asButtonText(tr("%1 (%2)…")
                                      .arg(set.location.empty() ? tr("The state dict") : qs(set.location),
-                                          qs(counted(std::ssize(set.tensors), "tensor")))),
+                                          countText(std::ssize(set.tensors), tr("%1 tensor"), tr("%1 tensors")))),
                     this, [this, location = set.location.empty() ? "." : set.location] { saveWeights(location); });
             m_save->setEnabled(!sets.empty());
             m_load->setEnabled(!sets.empty());
@@ -67,14 +67,14 @@ void InspectPage::open(const Path& file) {
 }
 
 void InspectPage::saveWeights(const std::string& location) {
-    askWhereToSave(this, "weights", tr("PyTorch (*.pt);;safetensors (*.safetensors)"), [=, this](const Path& out) {
+    askWhereToSaveWeights(this, "weights", [=, this](const Path& out) {
         m_job.start(
             tr("Saving…"),
             [=, checkpoint = m_checkpoint](const Progress&) {
                 saveWeightsOf(weightsIn(checkpoint, location), out);
                 return tr("Saved the weights as %1.").arg(qs(out));
             },
-            [this](const QString& text) { m_banner->say(Banner::Tone::Good, text); });
+            m_banner->announcer());
     });
 }
 

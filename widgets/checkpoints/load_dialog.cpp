@@ -1,6 +1,7 @@
 #include "widgets/checkpoints/load_dialog.h"
 
 #include "core/analysis/python_run/foreign_optimizer.h"
+#include "core/base/lists.h"
 #include "core/model/presets.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/building.h"
@@ -28,10 +29,9 @@ enum NetworkChoice { Current, Proposed, FirstPreset };
 QString previewOf(const std::vector<Repair>& repairs) {
     std::vector<std::string> lines;
     for (const Repair& repair : repairs) {
-        std::vector<std::string> renames;
-        renames.reserve(repair.renames.size());
-        for (const auto& [from, to] : repair.renames)
-            renames.push_back(to.empty() ? from : concat(from, " → ", to));
+        const auto renames = mapped(repair.renames, [](const auto& keys) {
+            return keys.second.empty() ? keys.first : concat(keys.first, " → ", keys.second);
+        });
         lines.push_back(repair.description + (renames.empty() ? "" : concat(" (", listed(renames, 2), ')')));
     }
     return linesText(lines);
@@ -49,6 +49,7 @@ LoadDialog::LoadDialog(Draft& draft, QWidget* parent)
       m_network(new NetworkText(tr("Network to load into"))),
       m_view(new LoadReportView),
       m_repair(named(new Banner(false), tr("Repair"))),
+      m_leftRandom(new Banner(false)),
       m_outcome(new Banner) {
     setWindowTitle(tr("Load state dict"));
     setAttribute(Qt::WA_DeleteOnClose);
@@ -60,7 +61,7 @@ LoadDialog::LoadDialog(Draft& draft, QWidget* parent)
     QPushButton* data =
         button(tr("Data…"), tr("With data, Cairn scores the load, and tries other activations and scalings."), this,
                [this] { askForData(this, [this](const Path& path) { m_draft.useData(path.string()); }); });
-    QWidget* report = holding(column({{m_view, 1}, m_repair, m_outcome}));
+    QWidget* report = holding(column({{m_view, 1}, m_repair, m_leftRandom, m_outcome}));
     setLayout(column({row({file, m_fileName, m_sets, Spring(), m_dataName, data}),
                       {splitter(Qt::Horizontal, {{holding(networkColumn()), 2}, {report, 4}}), 1},
                       buttons()},
@@ -97,14 +98,14 @@ QLayout* LoadDialog::buttons() {
     m_copyError = button(tr("Copy PyTorch's error"), {}, this,
                          [this] { QApplication::clipboard()->setText(qs(m_report->keys.pytorchError())); });
     m_saveRepaired = button(tr("Save repaired…"), tr("The weights with their new keys, as a new file."), this, [this] {
-        askWhereToSave(this, "repaired", tr("PyTorch (*.pt);;safetensors (*.safetensors)"), [this](const Path& out) {
+        askWhereToSaveWeights(this, "repaired", [this](const Path& out) {
             m_opening.start(
                 tr("Saving…"),
                 [out, file = *m_file](const Progress&) {
                     saveWeightsOf(file, out);
                     return tr("Saved as %1.").arg(qs(out));
                 },
-                [this](const QString& text) { m_outcome->say(Tone::Good, text); });
+                m_outcome->announcer());
         });
     });
     m_partial = new QCheckBox(tr("Load only what fits"));
@@ -241,17 +242,14 @@ void LoadDialog::updateButtons() {
     m_partial->setVisible(fitsPartly);
     for (QPushButton* accepting : m_accepting)
         accepting->setEnabled((matches || (fitsPartly && m_partial->isChecked())) && m_report->loaded);
-    m_accepting[2]->setVisible(m_file && !m_file->own && !findOptimizerState(m_file->checkpoint.root).isNone());
-    if (fitsPartly && m_partial->isChecked()) {
-        std::vector<std::string> random;
+    m_accepting[2]->setVisible(m_file && !m_file->own && !findOptimizerStates(m_file->checkpoint.root).empty());
+    std::vector<std::string> random;
+    if (fitsPartly && m_partial->isChecked())
         for (const KeyMatch& key : m_report->keys.rows)
             if (key.status == KeyMatch::Status::Missing || key.status == KeyMatch::Status::SizeMismatch)
                 random.push_back(key.key);
-        m_outcome->say(Tone::Warning,
-                       random.empty() ? QString() : tr("These stay at random values: %1.").arg(qs(listed(random, 12))));
-    } else if (m_file && m_outcome->text().startsWith(tr("These stay"))) {
-        m_outcome->hide();
-    }
+    m_leftRandom->say(Tone::Warning,
+                      random.empty() ? QString() : tr("These stay at random values: %1.").arg(qs(listed(random, 12))));
 }
 
 void LoadDialog::finish(Purpose purpose) {

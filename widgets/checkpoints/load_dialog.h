@@ -68,6 +68,7 @@ private:
     QListWidget* m_frozen = nullptr;
     LoadReportView* m_view;
     Banner* m_repair;
+    Banner* m_leftRandom;
     Banner* m_outcome;
     QCheckBox* m_partial = nullptr;
     QPushButton* m_copyError = nullptr;

@@ -1,5 +1,6 @@
 #include "widgets/checkpoints/value_tree.h"
 
+#include "core/base/dotted_path.h"
 #include "core/checkpoint/tree.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
@@ -8,6 +9,15 @@ namespace cairn {
 namespace {
 
 constexpr std::size_t mostRows = 20'000;
+
+/// It is read while the tree is painted, where nothing may throw.
+std::string scalarText(const Value& tensor) {
+    try {
+        return formatScore(tensor.number());
+    } catch (const Error& error) {
+        return error.what();
+    }
+}
 
 void collect(const Value& value, const std::string& path, const std::string& wanted, NamedValues& found,
              const Progress& progress) {
@@ -92,10 +102,10 @@ QVariant ValueTree::data(const QModelIndex& index, int role) const {
     const QString text =
         qs(index.column() == 0   ? node.name
            : index.column() == 1 ? (array ? std::string(dtypeName(array->dtype())) : typeName(node.value))
-           : array               ? (array->shape().empty() && node.value.isNumber() ? formatScore(node.value.number())
+           : array               ? (array->shape().empty() && node.value.isNumber() ? scalarText(node.value)
                                                                                     : formatShape(array->shape()))
-           : isContainer         ? counted(rowCount(index.siblingAtColumn(0)), "entry", "entries")
-                                 : summary(node.value));
+           : isContainer ? countText(rowCount(index.siblingAtColumn(0)), tr("%1 entry"), tr("%1 entries")).toStdString()
+                         : summary(node.value));
     return role == Qt::DisplayRole ? text : asRichText(text);
 }
 

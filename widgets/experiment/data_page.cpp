@@ -44,8 +44,9 @@ Cell useOf(const ColumnProfile& column, const Dataset* data) {
     if (column.name == data->spec.target)
         return {QObject::tr("target"), colours::good};
     const auto input = std::ranges::find(data->preprocessing.columns, column.name, &InputColumn::name);
-    return input == data->preprocessing.columns.end() ? Cell(QObject::tr("left out"), colours::neutral)
-                                                      : Cell(qs(counted(input->width(), "input")));
+    return input == data->preprocessing.columns.end()
+               ? Cell(QObject::tr("left out"), colours::neutral)
+               : Cell(countText(input->width(), QObject::tr("%1 input"), QObject::tr("%1 inputs")));
 }
 
 } // namespace
@@ -124,9 +125,10 @@ void DataPage::showData() {
                  : flagged > 0 ? Banner::Tone::Warning
                                : Banner::Tone::Note,
                  linesText(notes));
-    if (data.dataset)
+    if (const std::int64_t fit = data.dataset ? data.dataset->of(Split::Fit).rows : 0; fit > 0)
         m_summary->setText(tr("%1 to fit, %2 to validate, and %3 sealed for a test")
-                               .arg(qs(counted(data.dataset->of(Split::Fit).rows, isTable ? "row" : "image")),
+                               .arg(isTable ? countText(fit, tr("%1 row"), tr("%1 rows"))
+                                            : countText(fit, tr("%1 image"), tr("%1 images")),
                                     countText(data.dataset->of(Split::Validation).rows),
                                     countText(data.dataset->of(Split::Test).rows)));
     for (QWidget* widget : std::initializer_list<QWidget*>{m_columns, m_columnTools, m_rows})

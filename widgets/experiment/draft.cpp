@@ -80,6 +80,11 @@ void Draft::change(const Experiment& experiment, int group) {
         m_history.push(new Edit(*this, experiment, group));
 }
 
+void Draft::replace(const Experiment& experiment) {
+    startFrom(std::nullopt);
+    change(experiment);
+}
+
 void Draft::set(const std::string& key, const std::string& value) {
     Experiment edited = m_experiment;
     applyOverrides(edited, {key + '=' + value});
@@ -137,9 +142,7 @@ std::optional<TrialData> Draft::trialData() const {
 Network Draft::network(const std::string& text) const {
     if (!m_data.dataset || !m_dataIsCurrent)
         return Network(text);
-    const Preprocessing& preprocessing = m_data.dataset->preprocessing;
-    return makeObjective(text, m_experiment.recipe.loss, preprocessing.inputShape(), std::ssize(preprocessing.classes))
-        .network;
+    return objectiveOf(text, m_experiment.recipe.loss, m_data.dataset->preprocessing).network;
 }
 
 void Draft::startFrom(std::optional<StartingPoint> point) {

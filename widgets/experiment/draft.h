@@ -35,6 +35,8 @@ public:
     bool isDemo() const;
     /// Edits with the same `group`, other than 0, undo together.
     void change(const Experiment& experiment, int group = 0);
+    /// Another experiment altogether, which starts from its seed's weights.
+    void replace(const Experiment& experiment);
     /// Throws an Error if the value does not suit the setting.
     void set(const std::string& key, const std::string& value);
     /// Also picks a target, and a network if the present one is for the other kind of data.

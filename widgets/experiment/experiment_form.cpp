@@ -1,60 +1,17 @@
 #include "widgets/experiment/experiment_form.h"
 
-#include "core/run/settings.h"
-#include "core/run/toml.h"
-#include "core/train/optimizer.h"
-#include "core/train/scheduler.h"
 #include "widgets/base/building.h"
 #include "widgets/base/file_dialogs.h"
 #include "widgets/base/strings.h"
-#include "widgets/base/theme.h"
 #include "widgets/experiment/draft.h"
+#include "widgets/experiment/form_parts.h"
 #include "widgets/experiment/network_text.h"
+#include "widgets/experiment/setting_field.h"
 
-#include <QComboBox>
 #include <QFormLayout>
-#include <QLineEdit>
 #include <QToolButton>
-#include <QWheelEvent>
 
 namespace cairn {
-namespace {
-
-QString shownValue(const Experiment& experiment, const std::string& key) {
-    const Value value = std::ranges::find(settings(), key, &Setting::key)->get(experiment);
-    return value.isNone() ? QString() : qs(value.getIf<std::string>() ? value.text() : formatTomlValue(value));
-}
-
-void setStatus(QLabel* label, const QString& text, bool isProblem) {
-    QPalette palette;
-    if (isProblem)
-        palette.setColor(QPalette::PlaceholderText, colours::bad);
-    label->setPalette(palette);
-    label->setText(text);
-    label->setVisible(!text.isEmpty());
-}
-
-QLabel* statusLabel() {
-    QLabel* label = caption();
-    label->setWordWrap(true);
-    label->hide();
-    return label;
-}
-
-/// As narrow as the form needs it, and deaf to a wheel that is only scrolling past.
-class FormBox : public QComboBox {
-public:
-    FormBox() {
-        setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
-        setMinimumContentsLength(8);
-        setFocusPolicy(Qt::StrongFocus);
-    }
-
-protected:
-    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
-};
-
-} // namespace
 
 ExperimentForm::ExperimentForm(Draft& draft) : m_draft(draft) {
     auto* more = new QToolButton;
@@ -65,12 +22,12 @@ ExperimentForm::ExperimentForm(Draft& draft) : m_draft(draft) {
     more->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     QBoxLayout* sections = column({row({heading(tr("Data"), 1.05), Spring(), caption(tr("for the next run"))}),
                                    dataSection(), heading(tr("Network"), 1.05), networkSection(),
-                                   heading(tr("Training"), 1.05), trainingSection(), more, Spring()},
+                                   heading(tr("Training"), 1.05), formOf(SettingPrompt::common()), more, Spring()},
                                   10);
     // Few people open these, and the window starts sooner without them.
     connect(more, &QToolButton::toggled, this, [=, this](bool open) {
         if (sections->indexOf(more) == sections->count() - 2)
-            sections->insertWidget(sections->count() - 1, moreSection());
+            sections->insertWidget(sections->count() - 1, holding(formOf(SettingPrompt::rare())));
         sections->itemAt(sections->count() - 2)->widget()->setVisible(open);
         more->setArrowType(open ? Qt::DownArrow : Qt::RightArrow);
     });
@@ -98,7 +55,7 @@ QLayout* ExperimentForm::dataSection() {
         edited.recipe.loss.clear();
         m_draft.change(edited);
     });
-    m_dataStatus = statusLabel();
+    m_dataStatus = new StatusLabel;
     QPushButton* choose =
         button(tr("Choose…"), tr("A table, or a folder of images. You can also drop one on the window."), this,
                [this] { askForData(this, [this](const Path& path) { m_draft.useData(path.string()); }); });
@@ -114,170 +71,35 @@ QLayout* ExperimentForm::networkSection() {
         edited.network = m_network->text();
         m_draft.change(edited, 1);
     });
-    m_networkStatus = statusLabel();
-    QLabel* origin = statusLabel();
+    m_networkStatus = new StatusLabel;
+    auto* origin = new StatusLabel;
     QPushButton* afresh =
         button(tr("Start from random weights"), {}, this, [this] { m_draft.startFrom(std::nullopt); });
     afresh->hide();
     connect(&m_draft, &Draft::changed, this, [=, this] {
         const auto& point = m_draft.startingPoint();
-        setStatus(origin,
-                  point ? tr("Starts from the weights in %1.").arg(qs(point->file.checkpoint.path.filename()))
-                        : QString(),
-                  false);
+        origin->say(point ? tr("Starts from the weights in %1.").arg(qs(point->file.checkpoint.path.filename()))
+                          : QString());
         afresh->setVisible(point.has_value());
     });
     return column({m_network, m_networkStatus, origin, afresh});
 }
 
-QLayout* ExperimentForm::trainingSection() {
-    return formOf({
-        {"train.optimizer",
-         tr("Optimizer"),
-         tr("How the weights follow the gradient, written as in PyTorch. lr is the learning rate."),
-         {},
-         {"Adam(lr=1e-3)", "AdamW(lr=1e-3)", "SGD(lr=0.1)", "SGD(lr=0.01, momentum=0.9)", "RMSprop(lr=1e-3)",
-          "Adagrad(lr=0.01)", "Adadelta"}},
-        {"train.scheduler",
-         tr("Scheduler"),
-         tr("Changes the learning rate after each epoch."),
-         tr("none"),
-         {"", "StepLR(step_size=7, gamma=0.1)", "MultiStepLR([20, 30])", "ExponentialLR(0.95)", "CosineAnnealingLR(40)",
-          "ReduceLROnPlateau(patience=5)"}},
-        {"train.batch_size",
-         tr("Batch size"),
-         tr("Rows for each step. With \"all\" an epoch is one step."),
-         {},
-         {"32", "64", "128", "all"}},
-        {"train.epochs", tr("Epochs"), tr("Passes over the fit rows.")},
-        {"train.patience", tr("Patience"), tr("Stop this many epochs after the best one."), tr("never stop early")},
-        {"train.monitor",
-         tr("Best by"),
-         tr("The validation score that decides which epoch is the best."),
-         {},
-         {"val_loss", "val_accuracy"}},
-        {"seed", tr("Seed"), tr("Settles the split, the first weights and the order of the batches.")},
-    });
-}
-
-QWidget* ExperimentForm::moreSection() {
-    const QString found = tr("from the file");
-    const QString off = tr("off");
-    const QStringList flags{"", "true", "false"};
-    QStringList losses{""};
-    for (const std::string& name : lossNames())
-        losses << qs(name);
-    return holding(formOf({
-        {"train.loss", tr("Loss"), tr("What training makes smaller."), tr("fits the task"), losses},
-        {"train.freeze", tr("Freeze"), tr("Layers that do not learn, as in [\"conv1\", \"conv2\"]."), tr("nothing")},
-        {"train.clip_grad_norm", tr("Clip norm"), tr("The longest gradient that a step may take."), off},
-        {"train.clip_grad_value", tr("Clip value"), tr("The largest single gradient."), off},
-        {"train.drop_last", tr("Drop last"), tr("Leave out a last batch that is short."), off, flags},
-        {"train.flip", tr("Flip"), tr("Mirror half of the fit images."), off, flags},
-        {"train.crop_padding", tr("Crop padding"), tr("Shift the fit images at random, by up to this many pixels."),
-         off},
-        {"train.threads", tr("Threads"), tr("A run keeps its number, because it decides the last bits."),
-         tr("to suit the network")},
-        {"train.device",
-         tr("Device"),
-         tr("\"auto\" takes a GPU for all but small networks, if LibTorch has CUDA."),
-         {},
-         {"auto", "cpu", "cuda"}},
-        {"train.tensorboard", tr("TensorBoard"), tr("Also write the metrics as an event file."), off, flags},
-        {"data.split", tr("Split"), tr("The shares of fit, validation and test rows.")},
-        {"data.validation", tr("Validation file"), tr("Use this instead of splitting."), tr("split from the data")},
-        {"data.test", tr("Test file"), tr("Use this instead of splitting."), tr("split from the data")},
-        {"data.fit_rows", tr("Fit rows"), tr("Learn from only this many."), tr("all")},
-        {"data.task",
-         tr("Task"),
-         tr("Whether the target is a number or a class."),
-         tr("from the target"),
-         {"", "regression", "classification"}},
-        {"data.scale",
-         tr("Scale"),
-         tr("\"standard\" gives each column a mean of 0 and a spread of 1 on the fit rows."),
-         {},
-         {"standard", "none"}},
-        {"data.size", tr("Image size"), tr("Height and width, as in [32, 32]."), found},
-        {"data.channels", tr("Channels"), tr("1 for grey, 3 for colour."), found, {"", "1", "3"}},
-        {"data.mean", tr("Image mean"), tr("Subtracted after dividing by 255."), "0"},
-        {"data.std", tr("Image std"), tr("Divides the result."), "1"},
-        {"data.delimiter", tr("Delimiter"), tr("What separates the cells."), found, {"", ",", ";", "tab", "space"}},
-        {"data.decimal", tr("Decimal mark"), tr("The point or the comma in 3.5."), found, {"", ".", ","}},
-        {"data.encoding", tr("Encoding"), tr("As in windows-1252."), found},
-        {"data.date_order", tr("Date order"), tr("How to read 03/04/2020."), found, {"", "dmy", "mdy", "ymd"}},
-        {"data.sheet", tr("Sheet"), tr("A workbook's sheet, by name or position."), found},
-        {"data.header", tr("Header"), tr("Whether the first row names the columns."), found, flags},
-        {"data.skip_rows", tr("Skip rows"), tr("The rows above the table."), found},
-        {"data.missing", tr("Missing"), tr("More spellings of an empty cell, as in [\"-200\"]."), tr("the usual ones")},
-    }));
-}
-
-QFormLayout* ExperimentForm::formOf(const std::vector<Field>& fields) {
+QFormLayout* ExperimentForm::formOf(const std::vector<SettingPrompt>& prompts) {
     auto* form = new QFormLayout;
     form->setContentsMargins({});
     form->setVerticalSpacing(5);
-    for (const Field& field : fields) {
-        auto* line = named(new QLineEdit, field.label);
-        line->setPlaceholderText(field.empty);
-        QWidget* editor = line;
-        QLabel* problem = statusLabel();
-        const auto take = [=, this] { enter(field.key, line, problem, line->text()); };
-        if (!field.suggestions.empty()) {
-            auto* box = named(new FormBox, field.label);
-            box->addItems(field.suggestions);
-            box->setLineEdit(line);
-            box->setCompleter(nullptr);
-            box->setInsertPolicy(QComboBox::NoInsert);
-            connect(box, &QComboBox::activated, this, take);
-            editor = box;
-        }
-        editor->setToolTip(asRichText(field.tip + '\n' + qs(field.key)));
-        form->addRow(field.label, column({editor, problem}));
-        connect(line, &QLineEdit::editingFinished, this, take);
-        m_commits.emplace_back(take);
-        const auto show = [=, this, shown = std::optional<QString>()]() mutable {
-            // What the user is typing stays, unless this very setting has changed.
-            if (const QString value = shownValue(m_draft.experiment(), field.key);
-                std::exchange(shown, value) != value) {
-                line->setText(value);
-                line->setCursorPosition(0);
-                m_faulty.erase(field.key);
-                problem->hide();
-            }
-        };
-        auto first = show;
-        first();
-        connect(&m_draft, &Draft::changed, this, first);
-    }
+    for (const SettingPrompt& prompt : prompts)
+        form->addRow(prompt.label, new SettingField(m_draft, prompt));
     return form;
 }
 
-void ExperimentForm::enter(const std::string& key, QWidget* editor, QLabel* problem, const QString& text) {
-    m_faulty.erase(key);
-    problem->hide();
-    if (text == shownValue(m_draft.experiment(), key))
-        return;
-    try {
-        const std::string value = text.trimmed().toStdString();
-        if (key == "train.optimizer" && !value.empty())
-            OptimizerSettings(value).learningRate();
-        if (key == "train.scheduler")
-            makeScheduler(value, 1);
-        m_draft.set(key, value);
-    } catch (const Error& error) {
-        m_faulty[key] = editor;
-        const QString message = QString::fromUtf8(error.what());
-        setStatus(problem, message.startsWith("--set") ? message.section(": ", 1) : message, true);
-    }
-}
-
 bool ExperimentForm::commit() {
-    for (const auto& take : m_commits)
-        take();
-    if (!m_faulty.empty())
-        m_faulty.begin()->second->setFocus();
-    return m_faulty.empty();
+    bool isSound = true;
+    for (SettingField* field : findChildren<SettingField*>())
+        if (!field->commit() && std::exchange(isSound, false))
+            field->setFocus();
+    return isSound;
 }
 
 void ExperimentForm::showData() {
@@ -291,7 +113,7 @@ void ExperimentForm::showData() {
     m_source->setCurrentIndex(m_source->findData(qs(source)));
     m_source->setToolTip(asRichText(qs(source)));
     if (!m_draft.dataIsCurrent())
-        return setStatus(m_dataStatus, tr("Reading…"), false);
+        return m_dataStatus->say(tr("Reading…"));
 
     m_target->clear();
     for (const ColumnProfile& column : data.profile.columns)
@@ -300,18 +122,18 @@ void ExperimentForm::showData() {
     m_target->setCurrentIndex(m_target->findText(qs(data.dataset ? data.dataset->spec.target : data.spec.target)));
     m_target->parentWidget()->setVisible(m_target->count() > 0);
     if (!data.dataset)
-        return setStatus(m_dataStatus, qs(data.problem), true);
+        return m_dataStatus->say(qs(data.problem), true);
     const Preprocessing& fitted = data.dataset->preprocessing;
-    const QString inputs =
-        qs(fitted.imageShape.empty() ? counted(fitted.inputShape()[0], "input") : formatShape(fitted.imageShape));
-    const QString outputs =
-        fitted.classes.empty() ? tr("a number") : qs(counted(std::ssize(fitted.classes), "class", "classes"));
-    setStatus(m_dataStatus,
-              tr("%1 → %2\n%3 fit, %4 validation, %5 test")
-                  .arg(inputs, outputs, countText(data.dataset->of(Split::Fit).rows),
-                       countText(data.dataset->of(Split::Validation).rows),
-                       countText(data.dataset->of(Split::Test).rows)),
-              false);
+    const QString inputs = fitted.imageShape.empty()
+                               ? countText(fitted.inputShape()[0], tr("%1 input"), tr("%1 inputs"))
+                               : qs(formatShape(fitted.imageShape));
+    const QString outputs = fitted.classes.empty()
+                                ? tr("a number")
+                                : countText(std::ssize(fitted.classes), tr("%1 class"), tr("%1 classes"));
+    m_dataStatus->say(tr("%1 → %2\n%3 fit, %4 validation, %5 test")
+                          .arg(inputs, outputs, countText(data.dataset->of(Split::Fit).rows),
+                               countText(data.dataset->of(Split::Validation).rows),
+                               countText(data.dataset->of(Split::Test).rows)));
 }
 
 void ExperimentForm::showNetwork() {
@@ -319,11 +141,11 @@ void ExperimentForm::showNetwork() {
     m_network->underline(std::nullopt);
     try {
         const Network network = m_draft.network(m_network->text());
-        setStatus(m_networkStatus, qs(counted(network.count(Entry::Role::Parameter), "parameter")), false);
+        m_networkStatus->say(countText(network.count(Entry::Role::Parameter), tr("%1 parameter"), tr("%1 parameters")));
     } catch (const Error& error) {
         if (const auto* placed = dynamic_cast<const NotationError*>(&error))
             m_network->underline(placed->span());
-        setStatus(m_networkStatus, error.what(), true);
+        m_networkStatus->say(error.what(), true);
     }
 }
 

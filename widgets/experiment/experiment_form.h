@@ -2,17 +2,17 @@
 
 #include <QWidget>
 
-#include <functional>
-#include <map>
+#include <vector>
 
 class QComboBox;
 class QFormLayout;
-class QLabel;
 
 namespace cairn {
 
 class Draft;
 class NetworkText;
+class StatusLabel;
+struct SettingPrompt;
 
 /// Every setting of the draft, checked as it is entered.
 class ExperimentForm : public QWidget {
@@ -26,32 +26,18 @@ public:
     QSize sizeHint() const override { return {fontMetrics().averageCharWidth() * 43, 400}; }
 
 private:
-    struct Field {
-        std::string key;
-        QString label;
-        QString tip;
-        /// What an empty field means.
-        QString empty;
-        QStringList suggestions;
-    };
-
     QLayout* dataSection();
     QLayout* networkSection();
-    QLayout* trainingSection();
-    QWidget* moreSection();
-    QFormLayout* formOf(const std::vector<Field>& fields);
-    void enter(const std::string& key, QWidget* editor, QLabel* problem, const QString& text);
+    QFormLayout* formOf(const std::vector<SettingPrompt>& prompts);
     void showData();
     void showNetwork();
 
     Draft& m_draft;
     QComboBox* m_source = nullptr;
     QComboBox* m_target = nullptr;
-    QLabel* m_dataStatus = nullptr;
+    StatusLabel* m_dataStatus = nullptr;
     NetworkText* m_network = nullptr;
-    QLabel* m_networkStatus = nullptr;
-    std::vector<std::function<void()>> m_commits;
-    std::map<std::string, QWidget*> m_faulty;
+    StatusLabel* m_networkStatus = nullptr;
 };
 
 } // namespace cairn

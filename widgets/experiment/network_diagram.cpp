@@ -60,8 +60,9 @@ void addLayers(QListWidget& list, const Layer& container, int depth) {
             keys << qs(entry.key + "  " + (entry.shape.empty() ? "[]" : formatOpenShape(entry.shape)));
             const bool isCounted = entry.shape.empty() || isKnown(entry.shape);
             counts << (entry.role != Entry::Role::Parameter ? QObject::tr("buffer")
-                       : isCounted                          ? qs(counted(elementCount(entry.shape), "parameter"))
-                                                            : QString());
+                       : isCounted ? countText(elementCount(entry.shape), QObject::tr("%1 parameter"),
+                                               QObject::tr("%1 parameters"))
+                                   : QString());
         }
         auto* item = new QListWidgetItem(qs(formatCall(layer->arguments().canonical())), &list);
         item->setData(Output, "→ " + qs(formatOpenShape(layer->output())));
@@ -104,8 +105,9 @@ void NetworkDiagram::addFault(const QString& layer, const QString& message) {
 }
 
 QString describeCounts(const Network& network) {
-    const std::int64_t buffers = network.count(Entry::Role::Buffer) + network.count(Entry::Role::Counter);
-    const QString parameters = qs(counted(network.count(Entry::Role::Parameter), "parameter"));
+    const std::int64_t buffers = network.bufferCount();
+    const QString parameters =
+        countText(network.count(Entry::Role::Parameter), QObject::tr("%1 parameter"), QObject::tr("%1 parameters"));
     return buffers == 0 ? parameters : QObject::tr("%1, and %2 values in buffers").arg(parameters, countText(buffers));
 }
 

@@ -14,6 +14,7 @@ struct Trace {
     std::vector<double> x;
     std::vector<double> y;
 
+    double barWidth() const { return x.size() > 1 ? x[1] - x[0] : 1; }
     void append(double atX, double atY) {
         x.push_back(atX);
         y.push_back(atY);
@@ -30,6 +31,8 @@ struct Series {
     Style style = Style::Solid;
     /// Times the usual width.
     double weight = 1;
+
+    bool isLine() const { return style == Style::Solid || style == Style::Dashed; }
 };
 
 struct Mark {

@@ -109,7 +109,7 @@ void paintDenseLine(QImage& canvas, const Series& series, const Scale& x, const 
     }
 }
 
-std::vector<QPointF> outlineOf(const Trace& trace, const ChartPainter::Frame& frame) {
+std::vector<QPointF> outlineOf(const Trace& trace, const Frame& frame) {
     std::vector<QPointF> points;
     const QRect& area = frame.area;
     const int columns = 2 * area.width();

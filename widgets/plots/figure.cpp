@@ -23,7 +23,7 @@ Figure::Figure(const QString& name) {
 }
 
 void Figure::save(const Path& file) {
-    requireOutsideRuns(file);
+    requireExpendable(file);
     const std::string ending = lowercased(file.extension().string());
     if (ending == ".csv")
         return replaceFile(file, numbersAsCsv());

@@ -3,6 +3,7 @@
 #include "widgets/base/building.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
+#include "widgets/plots/readout.h"
 
 #include <qcustomplot.h>
 
@@ -79,13 +80,13 @@ Plot::Plot(const QString& name)
     m_plot->legend->setBrush(Qt::NoBrush);
     m_plot->legend->setVisible(true);
     new Layer(m_plot, "main", [this](QCPPainter& painter) {
-        ChartPainter::Frame where = frame();
+        Frame where = frame();
         where.pixelRatio = painter.device()->devicePixelRatioF();
         m_painter.paint(painter, m_chart, where, painter.modes().testFlag(QCPPainter::pmVectorized));
     });
     new Layer(m_plot, "overlay", [this](QCPPainter& painter) {
         if (m_pointer && m_plot->axisRect()->rect().contains(m_pointer->toPoint()))
-            ChartPainter::paintReadout(painter, m_chart, frame(), *m_pointer);
+            paintReadout(painter, m_chart, frame(), *m_pointer);
     });
 
     m_logAction->setCheckable(true);
@@ -119,7 +120,7 @@ void Plot::resetView() {
     refresh();
 }
 
-ChartPainter::Frame Plot::frame() const {
+Frame Plot::frame() const {
     return {m_plot->axisRect()->rect(), scaleOf(m_plot->xAxis),
             scaleOf(m_plot->yAxis),     std::max(2.0, fontMetrics().height() / 8.0),
             devicePixelRatioF(),        palette()};
@@ -164,8 +165,8 @@ void Plot::updateLegend() {
     for (const Series* series : listed) {
         QCPGraph* entry = m_plot->addGraph();
         entry->setName(series->name.left(40));
-        const bool isLine = series->style == Series::Style::Solid || series->style == Series::Style::Dashed;
-        entry->setPen(QPen(series->colour, isLine ? frame().lineWidth * 1.2 : 8,
+
+        entry->setPen(QPen(series->colour, series->isLine() ? frame().lineWidth * 1.2 : 8,
                            series->style == Series::Style::Dashed ? Qt::DotLine : Qt::SolidLine));
     }
     m_plot->plotLayout()->element(0, 0)->setMinimumSize(

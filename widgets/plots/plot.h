@@ -36,7 +36,7 @@ protected:
 private:
     class Layer;
 
-    ChartPainter::Frame frame() const;
+    Frame frame() const;
     void restyle();
     void updateLegend();
     void updateTickers();

@@ -49,10 +49,10 @@ void BehaviourView::setContest(const std::shared_ptr<const Contest>& contest, st
                     std::ssize(*rows),
                     [=](std::int64_t place, int column) {
                         const std::int64_t row = (*rows)[place];
-                        if (const std::string_view outcome = contest->outcomeOf(row); column == 0)
-                            return Cell(qs(outcome), outcome == "fixed"    ? colours::good
-                                                     : outcome == "broken" ? colours::bad
-                                                                           : colours::neutral);
+                        if (const Contest::Outcome outcome = contest->outcomeOf(row); column == 0)
+                            return outcome == Contest::Outcome::Fixed    ? Cell(tr("fixed"), colours::good)
+                                   : outcome == Contest::Outcome::Broken ? Cell(tr("broken"), colours::bad)
+                                                                         : Cell(tr("still wrong"), colours::neutral);
                         return Cell(outcomeText(contest->a, (column == 1   ? contest->a.actual
                                                              : column == 2 ? contest->a.predicted
                                                                            : contest->b.predicted)[row]));

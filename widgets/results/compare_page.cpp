@@ -1,5 +1,6 @@
 #include "widgets/results/compare_page.h"
 
+#include "core/base/lists.h"
 #include "core/run/library/summary.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/building.h"
@@ -151,10 +152,10 @@ void ComparePage::showOutcome(Outcome outcome, bool movesSlider) {
 }
 
 void ComparePage::showDifferences(const Comparison& comparison) {
-    std::vector<std::vector<Cell>> cells;
-    cells.reserve(comparison.settings.size());
-    for (const SettingChange& change : comparison.settings)
-        cells.push_back({qs(change.key), qs(change.before), qs(change.after)});
+    std::vector<std::vector<Cell>> cells =
+        mapped(comparison.settings, [](const SettingChange& change) -> std::vector<Cell> {
+            return {qs(change.key), qs(change.before), qs(change.after)};
+        });
     const auto described = [](const std::optional<Array>& tensor) {
         return tensor ? qs(concat(dtypeName(tensor->dtype()), ' ', formatShape(tensor->shape()))) : tr("absent");
     };

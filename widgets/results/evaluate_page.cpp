@@ -2,6 +2,7 @@
 
 #include "core/analysis/python_export.h"
 #include "core/checkpoint/convert.h"
+#include "core/run/run_data.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/building.h"
 #include "widgets/base/file_dialogs.h"
@@ -34,8 +35,7 @@ EvaluatePage::EvaluatePage(const std::function<Path()>& currentRun)
       m_predict(new PredictView) {
     m_export->setMenu(new QMenu(m_export));
     m_export->menu()->addAction(tr("Weights, as .pt or safetensors…"), this, [this] {
-        askWhereToSave(this, "weights", tr("PyTorch (*.pt);;safetensors (*.safetensors)"),
-                       [this](const Path& file) { exportWeights(file); });
+        askWhereToSaveWeights(this, "weights", [this](const Path& file) { exportWeights(file); });
     });
     m_exportScripts = m_export->menu()->addAction(tr("Python scripts…"), this, [this] {
         askForFolder(this, tr("A folder for the scripts"), [this](const Path& folder) { exportScripts(folder); });
@@ -130,12 +130,11 @@ void EvaluatePage::exportWeights(const Path& file) {
     m_job.start(
         tr("Saving…"),
         [file, model = m_model, source = m_picker->checkpoint().path](const Progress&) {
-            requireOtherFile(file, source);
-            requireOutsideRuns(file);
+            requireExpendable(file, source);
             saveWeights(file, model->weights);
             return tr("Saved the weights as %1.").arg(qs(file));
         },
-        [this](const QString& text) { m_status->say(Banner::Tone::Good, text); });
+        m_status->announcer());
 }
 
 void EvaluatePage::exportScripts(const Path& folder) {
@@ -145,7 +144,7 @@ void EvaluatePage::exportScripts(const Path& folder) {
             const Exported exported = exportToPython(opener->checkout(checkpoint, {}, progress), folder, {}, progress);
             return tr("Wrote %1 in %2. %3").arg(qs(listed(exported.files)), qs(folder), linesText(exported.notes));
         },
-        [this](const QString& text) { m_status->say(Banner::Tone::Good, text); });
+        m_status->announcer());
 }
 
 } // namespace cairn

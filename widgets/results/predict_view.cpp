@@ -143,12 +143,12 @@ void PredictView::save(const Path& file) {
     m_fileJob.start(
         tr("Saving…"),
         [file, input = m_input, found = m_predictions](const Progress&) {
-            requireOtherFile(file, input);
-            requireOutsideRuns(file);
+            requireExpendable(file, input);
             replaceFile(file, formatPredictions(*found));
-            return tr("Saved %1 as %2.").arg(qs(counted(found->input.rows(), "prediction")), qs(file));
+            return tr("Saved %1 as %2.")
+                .arg(countText(found->input.rows(), tr("%1 prediction"), tr("%1 predictions")), qs(file));
         },
-        [this](const QString& text) { m_status->say(Banner::Tone::Good, text); });
+        m_status->announcer());
 }
 
 } // namespace cairn

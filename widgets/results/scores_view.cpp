@@ -1,5 +1,6 @@
 #include "widgets/results/scores_view.h"
 
+#include "core/base/lists.h"
 #include "widgets/base/building.h"
 #include "widgets/base/card.h"
 #include "widgets/base/strings.h"
@@ -71,11 +72,10 @@ void ScoresView::showClasses() {
     m_cards[2]->setTexts(tr("Loss"), scoreText(found.score.loss));
     m_confusion->setContent(
         confusionContent(tr("Click a cell for its examples"), m_data->preprocessing.classes, found.confusion));
-    std::vector<std::vector<Cell>> cells;
-    cells.reserve(found.classes.size());
-    for (const ClassScores& scores : found.classes)
-        cells.push_back({qs(scores.name), countText(scores.rows), qs(formatPercent(scores.precision)),
-                         qs(formatPercent(scores.recall))});
+    std::vector<std::vector<Cell>> cells = mapped(found.classes, [](const ClassScores& scores) -> std::vector<Cell> {
+        return {qs(scores.name), countText(scores.rows), qs(formatPercent(scores.precision)),
+                qs(formatPercent(scores.recall))};
+    });
     m_classes->setRows(Rows::of({tr("Class"), tr("Rows"), tr("Precision"), tr("Recall")}, std::move(cells)));
 }
 

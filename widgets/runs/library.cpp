@@ -1,6 +1,7 @@
 #include "widgets/runs/library.h"
 
 #include "widgets/base/strings.h"
+#include "widgets/runs/state_text.h"
 
 #include <set>
 
@@ -13,7 +14,7 @@ void describe(QStandardItem& item, const RunSummary& run) {
     item.setEditable(false);
     item.setText(name);
     item.setData(qs(run.path), Library::PathRole);
-    item.setData(qs(concat(name.toStdString(), ' ', stateName(run.state), ' ', run.label.notes, ' ',
+    item.setData(qs(concat(name.toStdString(), ' ', stateText(run.state).toStdString(), ' ', run.label.notes, ' ',
                            Path(run.experiment.data.source).filename().string(), ' ', run.experiment.recipe.optimizer)),
                  Library::SearchRole);
     item.setData(-static_cast<qlonglong>(run.changed.time_since_epoch().count()), Library::AgeRole);

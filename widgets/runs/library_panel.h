@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/library/summary.h"
+#include "widgets/runs/run_actions.h"
 
 #include <QWidget>
 
@@ -10,10 +10,7 @@ class QTreeView;
 
 namespace cairn {
 
-class Banner;
-class Library;
-
-/// The list of runs: to sort, filter, select and tidy.
+/// The list of runs: to sort, filter and select.
 class LibraryPanel : public QWidget {
     Q_OBJECT
 
@@ -22,20 +19,14 @@ public:
 
     /// Highlights it as soon as it is listed, and emits nothing.
     void highlight(const Path& path);
-    std::vector<RunSummary> selection() const;
+    RunActions* runActions() const { return m_actions; }
+    std::vector<RunSummary> selection() const { return m_actions->selection(); }
     QSize sizeHint() const override { return {fontMetrics().averageCharWidth() * 36, 400}; }
 
 signals:
     void selectionChanged();
-    void renamed(const cairn::Path& path);
-    void compareRequested(const cairn::Path& a, const cairn::Path& b);
 
 private:
-    void addActions();
-    void rename(const RunSummary& run);
-    void editNotes(const RunSummary& run);
-    void relabel(const std::function<void(Label&)>& edit);
-    void trash();
     void followWanted();
 
     Library& m_library;
@@ -43,6 +34,7 @@ private:
     QTreeView* m_tree;
     QLabel* m_empty;
     Banner* m_problem;
+    RunActions* m_actions = nullptr;
     Path m_wanted;
     bool m_isHighlighting = false;
 };

@@ -1,8 +1,8 @@
 #include "widgets/runs/overlay_page.h"
 
+#include "core/base/lists.h"
 #include "core/run/ending.h"
 #include "core/run/settings.h"
-#include "core/run/toml.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/building.h"
 #include "widgets/base/strings.h"
@@ -38,7 +38,7 @@ OverlayPage::Loaded OverlayPage::load(const RunSummary& run) {
 }
 
 void OverlayPage::showRuns(const std::vector<RunSummary>& runs) {
-    m_title->setText(qs(counted(std::ssize(runs), "run")));
+    m_title->setText(countText(std::ssize(runs), tr("%1 run"), tr("%1 runs")));
     m_reading.start(
         tr("Reading the runs…"),
         [runs, known = m_runs](const Progress& progress) {
@@ -91,12 +91,11 @@ void OverlayPage::showCurves() {
 
 void OverlayPage::showSettings() {
     QStringList headings{tr("Run"), tr("Best"), tr("At epoch")};
-    std::vector<std::vector<Cell>> cells;
-    cells.reserve(m_runs.size());
-    for (const Loaded& run : m_runs)
-        cells.push_back({{"■ " + qs(run.summary.path.filename()), run.colour},
-                         qs(formatMonitored(run.summary.best.value, run.summary.experiment.monitor)),
-                         countText(run.summary.best.epoch)});
+    std::vector<std::vector<Cell>> cells = mapped(m_runs, [](const Loaded& run) -> std::vector<Cell> {
+        return {{"■ " + qs(run.summary.path.filename()), run.colour},
+                qs(formatMonitored(run.summary.best.value, run.summary.experiment.monitor)),
+                countText(run.summary.best.epoch)};
+    });
     for (const Setting& setting : settings()) {
         if (std::ranges::all_of(m_runs, [&](const Loaded& run) {
                 return setting.get(run.summary.experiment) == setting.get(m_runs[0].summary.experiment);
@@ -104,10 +103,8 @@ void OverlayPage::showSettings() {
             continue;
         headings << qs(setting.key);
         for (std::size_t i = 0; i < m_runs.size(); ++i) {
-            const Value value = setting.get(m_runs[i].summary.experiment);
-            cells[i].emplace_back(
-                value.isNone() ? "–"
-                               : qs(value.getIf<std::string>() ? value.text() : formatTomlValue(value)).simplified());
+            const QString text = qs(settingText(m_runs[i].summary.experiment, setting.key)).simplified();
+            cells[i].emplace_back(text.isEmpty() ? "–" : text);
         }
     }
     m_settings->setRows(Rows::of(headings, std::move(cells)));

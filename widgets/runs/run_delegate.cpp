@@ -4,6 +4,7 @@
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 #include "widgets/runs/library.h"
+#include "widgets/runs/state_text.h"
 
 #include <QPainter>
 
@@ -64,7 +65,7 @@ void RunDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, c
                                           Qt::ElideMiddle, upper.width() - curveWidth - 6));
 
     painter->setFont(scaledFont(option.font, 0.92));
-    const QString state = run->state == State::Finished ? QString() : qs(stateName(run->state));
+    const QString state = run->state == State::Finished ? QString() : stateText(run->state);
     const QString best = run->best.epoch > 0 ? tr("★ %1 at %2")
                                                    .arg(qs(formatMonitored(run->best.value, run->experiment.monitor)),
                                                         countText(run->best.epoch))

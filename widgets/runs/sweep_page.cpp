@@ -128,7 +128,8 @@ void SweepPage::showBoard() {
         QStringList{tr("Mean best %1").arg(qs(monitorName(m_board.monitor))), tr("Spread"), tr("Seeds")} + keys,
         std::move(cells)));
     m_table->setCurrentIndex(m_table->model()->index(selected, 0));
-    m_summary->setText(tr("%1 of %2 done").arg(countText(runs - m_board.unfinished), qs(counted(runs, "run"))));
+    m_summary->setText(
+        tr("%1 of %2 done").arg(countText(runs - m_board.unfinished), countText(runs, tr("%1 run"), tr("%1 runs"))));
     m_failures->say(Banner::Tone::Warning, linesText(failures));
     m_proceed->setVisible(m_board.unfinished > 0 && !m_queue.isBusy());
     if (m_setting->count() == 0 && runs > 0)

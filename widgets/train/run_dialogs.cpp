@@ -1,5 +1,6 @@
 #include "widgets/train/run_dialogs.h"
 
+#include "core/base/lists.h"
 #include "core/train/optimizer.h"
 #include "widgets/base/question.h"
 #include "widgets/base/strings.h"
@@ -48,18 +49,13 @@ void askForBranch(QWidget* parent, const RunView& run, std::int64_t epoch,
         {"train.scheduler",
          question->addLine(Question::tr("Scheduler"), qs(before.recipe.scheduler), Question::tr("none"))},
         {"train.batch_size",
-         question->addLine(Question::tr("Batch size"),
-                           before.recipe.batchSize ? QString::number(*before.recipe.batchSize) : "all")},
+         question->addLine(Question::tr("Batch size"), qs(settingText(before, "train.batch_size")))},
         {"train.epochs", question->addLine(Question::tr("Up to epoch"),
                                            QString::number(before.epochs > epoch ? before.epochs : 2 * epoch))},
-        {"train.patience",
-         question->addLine(Question::tr("Patience"), before.patience ? QString::number(*before.patience) : QString(),
-                           Question::tr("never stop early"))}};
+        {"train.patience", question->addLine(Question::tr("Patience"), qs(settingText(before, "train.patience")),
+                                             Question::tr("never stop early"))}};
     question->ask([=] {
-        std::vector<std::string> overrides;
-        overrides.reserve(lines.size());
-        for (const auto& [key, line] : lines)
-            overrides.push_back(assignment(key, line));
+        const auto overrides = mapped(lines, [](const auto& line) { return assignment(line.first, line.second); });
         Experiment after = before;
         applyOverrides(after, overrides);
         OptimizerSettings(after.recipe.optimizer).learningRate();

@@ -1,5 +1,7 @@
 #include "widgets/train/run_view.h"
 
+#include "core/base/lists.h"
+
 #include <algorithm>
 
 namespace cairn {
@@ -47,7 +49,7 @@ RunView readRunView(const Path& folder) {
     const StoredRun stored = openRun(folder);
     RunView view = viewOf(stored.folder.path(), stored.record, stored.latest, stored.history);
     view.state = summariseRun(folder).state;
-    view.notes.insert(view.notes.end(), stored.notes.begin(), stored.notes.end());
+    extend(view.notes, stored.notes);
     return view;
 }
 

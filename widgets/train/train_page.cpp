@@ -4,9 +4,11 @@
 #include "core/run/verify.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/building.h"
-#include "widgets/base/file_dialogs.h"
 #include "widgets/base/strings.h"
 #include "widgets/plots/plot.h"
+#include "widgets/runs/state_text.h"
+#include "widgets/train/disk_prompt.h"
+#include "widgets/train/epoch_bar.h"
 #include "widgets/train/run_chart.h"
 #include "widgets/train/run_dialogs.h"
 
@@ -29,21 +31,35 @@ TrainPage::TrainPage(Training& training)
     : m_training(training),
       m_title(heading()),
       m_state(caption()),
-      m_epochTools(epochTools()),
+      m_epochs(new EpochBar([this] { return run(); })),
       m_progress(named(new QProgressBar, tr("Progress"))),
       m_banner(new Banner),
       m_chart(new RunChart) {
     m_progress->setTextVisible(false);
     m_progress->setFixedHeight(6);
     m_progress->setMaximum(1000);
-    setLayout(column(
-        {controls(), row({m_title, {m_state, 1}}), m_progress, m_banner, {m_chart, 1}, m_epochTools, runTools()}, 12));
+    setLayout(column({controls(),
+                      row({m_title, {m_state, 1}}),
+                      m_progress,
+                      new DiskPrompt(training),
+                      m_banner,
+                      {m_chart, 1},
+                      m_epochs,
+                      runTools()},
+                     12));
     const auto locate = [this](const QString& path) { std::function{m_retry}(path.toStdString()); };
     m_retry = [](const Path&) {};
     m_banner->watch(training.launching(), locate);
     m_banner->watch(m_replaying, locate);
     m_banner->watch(m_reading);
-    connect(m_chart->plot(), &Plot::picked, this, &TrainPage::pick);
+    connect(m_chart->plot(), &Plot::picked, m_epochs, &EpochBar::pick);
+    connect(m_epochs, &EpochBar::changed, this, &TrainPage::refresh);
+    connect(m_epochs, &EpochBar::compareRequested, this, &TrainPage::compareRequested);
+    connect(m_epochs, &EpochBar::evaluateRequested, this, &TrainPage::evaluateRequested);
+    connect(m_epochs, &EpochBar::saveRequested, this,
+            [this](std::int64_t epoch, const Path& file) { saveEpoch(epoch, file); });
+    connect(m_epochs, &EpochBar::branchRequested, this,
+            [this](std::int64_t epoch, const auto& overrides) { branch(epoch, overrides); });
     connect(&training, &Training::advanced, this, [this, drawn = std::tuple<std::int64_t, Activity, bool>()]() mutable {
         // Within an epoch only the progress moves, and drawing the curves again would take a core from training.
         const std::tuple now(m_training.status().epoch, m_training.status().activity, m_training.session() != nullptr);
@@ -52,11 +68,11 @@ TrainPage::TrainPage(Training& training)
         else if (showsLiveRun())
             showProgress(*run());
     });
-    connect(&training, &Training::advanced, this, &TrainPage::reportDisk);
+
     connect(&training, &Training::began, this, [this] {
         m_reading.cancel();
         m_stored.reset();
-        m_picked.clear();
+        m_epochs->forget();
         m_banner->say(Tone::Note, linesText(run()->notes));
         m_chart->plot()->resetView();
         refresh();
@@ -86,10 +102,19 @@ QLayout* TrainPage::controls() {
         });
     QStringList names;
     for (const int pace : paces)
-        names << (pace == 0 ? tr("Full speed") : qs(counted(pace, "epoch")) + tr(" a second"));
+        names << (pace == 0 ? tr("Full speed") : countText(pace, tr("%1 epoch a second"), tr("%1 epochs a second")));
     m_pace = choice(tr("Pace. It slows a run down for watching, and changes no number."), names, this,
                     [this](int index) { setPace(paces[index]); });
     setFocusProxy(m_train);
+    for (const auto& [control, keys] : {std::pair(m_train, tr("Ctrl+R")),
+                                        {m_pause, tr("F6")},
+                                        {m_step, tr("F7")},
+                                        {m_stop, tr("Ctrl+.")},
+                                        {m_resume, tr("F8")}}) {
+        QAction* action = m_commands.emplace_back(new QAction(control));
+        action->setShortcut(keys);
+        connect(action, &QAction::triggered, control, &QPushButton::click);
+    }
     return row({m_train, m_pause, m_step, m_stop, m_resume, Spring(), m_pace});
 }
 
@@ -123,39 +148,6 @@ QLayout* TrainPage::runTools() {
     return row({m_measure, logarithmic, Spring(), m_rate, m_reuse, m_verify, m_compare});
 }
 
-QWidget* TrainPage::epochTools() {
-    m_pickedText = paragraph();
-    m_comparePicked = button({}, {}, this, [this] {
-        const Path folder = run()->path;
-        emit compareRequested(m_picked.size() > 1 ? CheckpointRef{folder, m_picked.front()}
-                                                  : CheckpointRef{RunFolder(folder).best()},
-                              {folder, m_picked.back()});
-    });
-    const auto save = [this] {
-        askWhereToSave(this, tr("epoch-%1.pt").arg(m_picked.back()), tr("Checkpoints (*.pt)"),
-                       [this](const Path& file) { saveEpoch(file); });
-    };
-    const auto fork = [this] {
-        askForBranch(
-            this, *run(), m_picked.back(),
-            [this, epoch = m_picked.back()](const std::vector<std::string>& overrides) { branch(epoch, overrides); });
-    };
-    QPushButton* clear = named(button("×", tr("Forget the picked epochs."), this,
-                                      [this] {
-                                          m_picked.clear();
-                                          refresh();
-                                      }),
-                               tr("Forget the picked epochs"));
-    clear->setFixedWidth(fontMetrics().height() + 10);
-    return holding(
-        row({{m_pickedText, 1},
-             button(tr("Save…"), tr("Rebuild this epoch's exact checkpoint."), this, save),
-             button(tr("Branch…"), tr("Start a new run from this epoch."), this, fork),
-             button(tr("Evaluate"), {}, this, [this] { emit evaluateRequested({run()->path, m_picked.back()}); }),
-             m_comparePicked,
-             clear}));
-}
-
 const RunView* TrainPage::run() const {
     return m_stored ? &*m_stored : showsLiveRun() ? &m_training.view() : nullptr;
 }
@@ -168,7 +160,7 @@ void TrainPage::setPace(int epochsPerSecond) {
 void TrainPage::showRun(const Path& folder) {
     const bool isOther = !run() || run()->path != folder;
     if (isOther) {
-        m_picked.clear();
+        m_epochs->forget();
         m_replaying.cancel();
         m_chart->plot()->resetView();
     }
@@ -182,7 +174,7 @@ void TrainPage::showRun(const Path& folder) {
         [this, isOther](RunView view) {
             m_stored = std::move(view);
             if (isOther) {
-                m_picked.clear();
+                m_epochs->forget();
                 m_banner->say(Tone::Warning, linesText(m_stored->notes));
                 emit runLoaded(*m_stored);
             }
@@ -210,28 +202,18 @@ void TrainPage::step() {
         emit trainRequested(true);
 }
 
-void TrainPage::pick(double x) {
-    if (!run() || run()->epoch == 0)
-        return;
-    const std::int64_t epoch = std::clamp<std::int64_t>(std::llround(x), 1, run()->epoch);
-    m_picked = m_picked.empty() || m_picked.back() == epoch ? std::vector{epoch} : std::vector{m_picked.back(), epoch};
-    refresh();
-}
-
-void TrainPage::saveEpoch(const Path& file, const Path& movedData) {
-    if (m_picked.empty())
-        return;
-    m_retry = [=, this](const Path& moved) { saveEpoch(file, moved); };
+void TrainPage::saveEpoch(std::int64_t epoch, const Path& file, const Path& movedData) {
+    m_retry = [=, this](const Path& moved) { saveEpoch(epoch, file, moved); };
     m_replaying.start(
         tr("Rebuilding the epoch…"),
-        [=, folder = run()->path, epoch = m_picked.back()](const Progress& progress) {
-            requireOutsideRuns(file);
+        [=, folder = run()->path](const Progress& progress) {
+            requireExpendable(file);
             Replayer replayer(openRun(folder), nullptr, movedData);
             const RunCheckpoint checkpoint = replayer.checkout(epoch, progress);
             saveRunCheckpoint(file, checkpoint.record, checkpoint.state);
             return tr("Saved epoch %1 as %2. %3").arg(countText(epoch), qs(file), linesText(replayer.notes()));
         },
-        [this](const QString& text) { m_banner->say(Tone::Good, text); });
+        m_banner->announcer());
 }
 
 void TrainPage::branch(std::int64_t epoch, const std::vector<std::string>& overrides, const Path& movedData) {
@@ -246,7 +228,7 @@ void TrainPage::verify(const Path& movedData) {
     m_retry = [this](const Path& moved) { verify(moved); };
     m_replaying.start(
         tr("Training the run again, to compare…"),
-        [=, folder = run()->path, stretch = m_picked](const Progress& progress) {
+        [=, folder = run()->path, stretch = m_epochs->picked()](const Progress& progress) {
             Replayer replayer(openRun(folder), nullptr, movedData);
             return stretch.size() == 2
                        ? verifyRun(replayer, std::ranges::min(stretch), std::ranges::max(stretch), progress)
@@ -255,33 +237,6 @@ void TrainPage::verify(const Path& movedData) {
         [this](const Verification& found) {
             m_banner->say(found.identical ? Tone::Good : Tone::Error, qs(found.summary));
         });
-}
-
-void TrainPage::reportDisk() {
-    const SessionStatus& status = m_training.status();
-    const std::string problem = status.activity == Activity::WaitingForDisk ? status.problem : "";
-    if (std::exchange(m_diskProblem, problem) == problem)
-        return;
-    // Forgetting the problem makes it show again if it lasts.
-    const auto retry = [this](const std::function<void(Session&)>& steer) {
-        if (Session* session = m_training.session())
-            steer(*session);
-        QTimer::singleShot(500, this, [this] {
-            m_diskProblem.clear();
-            reportDisk();
-        });
-    };
-    const auto elsewhere = [=, this] {
-        retry([](Session&) {});
-        askForFolder(this, tr("Where to keep the run"), [=, this](const Path& folder) {
-            retry([&](Session& session) {
-                session.saveElsewhere(unusedPath(folder, m_training.view().path.filename().string()));
-            });
-        });
-    };
-    m_banner->say(Tone::Error,
-                  problem.empty() ? QString() : tr("%1 Training is paused, and nothing is lost.").arg(qs(problem)),
-                  {{tr("Try again"), [=] { retry(&Session::proceed); }}, {tr("Save elsewhere…"), elsewhere}});
 }
 
 void TrainPage::refresh() {
@@ -298,8 +253,13 @@ void TrainPage::refresh() {
     m_rate->setVisible(isLive && !shown->curves.rate->y.empty());
     m_verify->setEnabled(shown && shown->epoch > 0 && shown->state != State::Training);
     m_compare->setEnabled(shown && shown->best.epoch > 0);
-    m_epochTools->setVisible(!m_picked.empty());
+
     m_reuse->setVisible(shown && !isLive);
+    for (QAction* action : m_commands) {
+        const auto* control = static_cast<const QPushButton*>(action->parent());
+        action->setText(control->text());
+        action->setEnabled(control->isEnabled());
+    }
     if (!shown) {
         m_title->setText(tr("Ready"));
         m_state->setText(tr("Press Train, or drop a table, a folder of images or a checkpoint here."));
@@ -309,17 +269,8 @@ void TrainPage::refresh() {
     m_measure->setItemData(1, shown->hasClasses() ? QVariant() : QVariant(0), Qt::UserRole - 1);
     if (m_measure->currentIndex() == 1 && !shown->hasClasses() && shown->epoch > 0)
         m_measure->setCurrentIndex(0);
-    m_chart->showRun(*shown, static_cast<RunChart::Measure>(m_measure->currentIndex()), m_picked);
+    m_chart->showRun(*shown, static_cast<RunChart::Measure>(m_measure->currentIndex()), m_epochs->picked());
     showProgress(*shown);
-    if (m_picked.empty())
-        return;
-    const Monitor monitor = shown->experiment.monitor;
-    m_pickedText->setText(
-        tr("Epoch %1: %2")
-            .arg(countText(m_picked.back()),
-                 qs(formatMonitored(valueAt(*shown->curves.monitored(monitor), m_picked.back()), monitor))));
-    m_comparePicked->setText(m_picked.size() > 1 ? tr("Compare with %1").arg(countText(m_picked.front()))
-                                                 : tr("Compare with best"));
 }
 
 void TrainPage::showProgress(const RunView& run) {
@@ -327,14 +278,14 @@ void TrainPage::showProgress(const RunView& run) {
     const bool isPaused = isLive && m_training.status().activity != Activity::Training;
     QStringList parts{isPaused                                  ? tr("paused")
                       : run.state == State::Training && !isLive ? tr("training in another process")
-                                                                : qs(stateName(run.state)),
+                                                                : stateText(run.state),
                       tr("epoch %1 of %2").arg(countText(run.epoch), countText(run.experiment.epochs))};
     if (const auto left = patienceLeft(run.experiment, run.epoch, run.best, run.origin.epoch);
         left && run.state == State::Training)
         parts << tr("patience %1 of %2 left").arg(countText(*left), countText(*run.experiment.patience));
     if (const auto seconds = m_training.secondsLeft(); seconds && isLive && !isPaused)
         parts << (run.experiment.patience ? tr("at most %1 left") : tr("%1 left")).arg(qs(formatDuration(*seconds)));
-    if (run.state != State::Training && run.epoch > 0 && m_picked.empty())
+    if (run.state != State::Training && run.epoch > 0 && m_epochs->picked().empty())
         parts << tr("click the curve for any epoch");
     m_title->setText(qs(run.path.filename()));
     m_title->setToolTip(asRichText(qs(run.path)));

@@ -14,6 +14,7 @@ class QPushButton;
 namespace cairn {
 
 class Banner;
+class EpochBar;
 class RunChart;
 
 /// One run, live or stored, and all that can be done with it.
@@ -31,6 +32,8 @@ public:
     /// 0 for full speed.
     void setPace(int epochsPerSecond);
     Banner& banner() const { return *m_banner; }
+    /// For a menu: one for each of the buttons that steer a run.
+    const QList<QAction*>& commands() const { return m_commands; }
 
 signals:
     void trainRequested(bool step);
@@ -42,25 +45,21 @@ signals:
 private:
     QLayout* controls();
     QLayout* runTools();
-    QWidget* epochTools();
     void pauseOrProceed();
     void step();
-    void pick(double x);
-    void saveEpoch(const Path& file, const Path& movedData = {});
+    void saveEpoch(std::int64_t epoch, const Path& file, const Path& movedData = {});
     void branch(std::int64_t epoch, const std::vector<std::string>& overrides, const Path& movedData = {});
     void verify(const Path& movedData = {});
     void refresh();
     void showProgress(const RunView& run);
-    void reportDisk();
     bool showsLiveRun() const { return !m_stored && !m_training.view().path.empty(); }
 
     Training& m_training;
     std::optional<RunView> m_stored;
-    std::vector<std::int64_t> m_picked;
     /// Does again, with the data at another place, whatever last needed it.
     std::function<void(const Path&)> m_retry;
-    std::string m_diskProblem;
 
+    QList<QAction*> m_commands;
     QPushButton* m_train = nullptr;
     QPushButton* m_pause = nullptr;
     QPushButton* m_step = nullptr;
@@ -70,13 +69,11 @@ private:
     QPushButton* m_compare = nullptr;
     QPushButton* m_verify = nullptr;
     QPushButton* m_reuse = nullptr;
-    QPushButton* m_comparePicked = nullptr;
     QComboBox* m_pace = nullptr;
     QComboBox* m_measure = nullptr;
     QLabel* m_title;
     QLabel* m_state;
-    QLabel* m_pickedText = nullptr;
-    QWidget* m_epochTools;
+    EpochBar* m_epochs;
     QProgressBar* m_progress;
     Banner* m_banner;
     RunChart* m_chart;

@@ -1,5 +1,7 @@
 #include "widgets/train/training.h"
 
+#include "core/base/lists.h"
+
 namespace cairn {
 
 using Activity = SessionStatus::Activity;
@@ -20,7 +22,7 @@ void Training::launch(Launcher launcher, bool step) {
                 throw Error(tr("Another run is training. Stop it first.").toStdString());
             ReadyRun ready = launcher(progress);
             RunView view = viewOf(ready.files.folder().path(), ready.run.record(), ready.run.state(), ready.history);
-            view.notes.insert(view.notes.end(), ready.notes.begin(), ready.notes.end());
+            extend(view.notes, ready.notes);
             return std::pair(std::move(ready), std::move(view));
         },
         [this, step](std::pair<ReadyRun, RunView> launched) {

@@ -50,7 +50,13 @@ MainWindow::MainWindow(const Path& workspace)
     }
     addMenus(*this, m_workbench, {m_showsRuns, m_showsExperiment});
     if (!restoreGeometry(settings.value("geometry").toByteArray()))
-        resize(QSize(1280, 760).boundedTo(screen()->availableSize()));
+        resize(1280, 760);
+    // The title bar needs room too, and only the window manager knows how much.
+    if (const QSize room = screen()->availableSize() - QSize(0, 2 * fontMetrics().height());
+        size() != size().boundedTo(room)) {
+        resize(size().boundedTo(room));
+        setWindowState(Qt::WindowMaximized);
+    }
     restoreState(settings.value("docks").toByteArray());
     connect(m_workbench.pages(), &QTabWidget::currentChanged, this, &MainWindow::arrangeDocks);
     connect(m_workbench.pages(), &Pages::presentingChanged, this, &MainWindow::present);

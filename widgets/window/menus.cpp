@@ -6,6 +6,8 @@
 #include "widgets/base/theme.h"
 #include "widgets/lessons/lessons_page.h"
 #include "widgets/plots/figure.h"
+#include "widgets/train/train_page.h"
+#include "widgets/window/manual.h"
 #include "widgets/window/pages.h"
 #include "widgets/window/workbench.h"
 
@@ -20,7 +22,7 @@ namespace cairn {
 namespace {
 
 class Menus {
-    Q_DECLARE_TR_FUNCTIONS(Menus)
+    Q_DECLARE_TR_FUNCTIONS(cairn::Menus)
 
 public:
     static void addRecent(QMenu& file, Workbench& bench) {
@@ -80,8 +82,8 @@ public:
         edit->addActions({undo, redo});
 
         QMenu* run = window.menuBar()->addMenu(tr("&Run"));
-        run->addAction(tr("&Train"), tr("Ctrl+R"), &bench, [&] { bench.train(); });
-        run->addAction(tr("&Stop"), tr("Ctrl+."), &bench, [&] { bench.training().stop(); });
+        run->addActions(bench.pages()->trainPage().commands());
+        run->addSeparator();
         run->addAction(tr("New s&weep…"), tr("Ctrl+Shift+R"), &bench, &Workbench::newSweep);
     }
 
@@ -109,7 +111,12 @@ public:
 
     static void addHelp(QMainWindow& window, Workbench& bench) {
         QMenu* menu = window.menuBar()->addMenu(tr("&Help"));
-        menu->addAction(tr("&Lessons"), QKeySequence::HelpContents, &bench, [&] { bench.pages()->goLessons(); });
+        menu->addAction(tr("&Manual"), QKeySequence::HelpContents, &window, [&] {
+            Manual* manual = window.findChild<Manual*>() ? window.findChild<Manual*>() : new Manual(&window);
+            manual->show();
+            manual->activateWindow();
+        });
+        menu->addAction(tr("&Lessons"), &bench, [&] { bench.pages()->goLessons(); });
         menu->addAction(tr("&About Cairn"), &window, [&] {
             QMessageBox::about(
                 &window, tr("About Cairn"),

@@ -48,8 +48,7 @@ Pages::Pages(Draft& draft, Training& training)
         auto* page = new LessonsPage(m_draft);
         connect(page, &LessonsPage::presentingChanged, this, &Pages::presentingChanged);
         connect(page, &LessonsPage::workbenchRequested, this, [this](const Experiment& experiment) {
-            m_draft.startFrom(std::nullopt);
-            m_draft.change(experiment);
+            m_draft.replace(experiment);
             goTrain();
         });
         return page;

@@ -1,9 +1,8 @@
 #include "widgets/window/workbench.h"
 
 #include "core/analysis/python_run/python_resume.h"
-#include "core/run/logs/foreign_log.h"
+#include "core/run/library/path_kind.h"
 #include "core/run/sweep/sweep.h"
-#include "core/run/toml.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/strings.h"
 #include "widgets/checkpoints/inspect_page.h"
@@ -28,13 +27,6 @@ using Tone = Banner::Tone;
 
 constexpr int demoPace = 500;
 
-bool isNamedLikeData(const Path& file) {
-    constexpr std::array endings{".csv", ".tsv", ".txt", ".data", ".dat", ".xlsx", ".xls", ".tab"};
-    return std::ranges::count(endings, lowercased(file.extension().string())) > 0 ||
-           file.filename().string().find("ubyte") != std::string::npos ||
-           file.filename().string().find("_batch") != std::string::npos;
-}
-
 /// Leaves to Cairn again what it had filled in for a run, and might not suit the user's next change.
 Experiment asDraft(Experiment recorded) {
     recorded.recipe.threads = 0;
@@ -57,15 +49,13 @@ Workbench::Workbench(const Path& workspace)
             m_pages->trainPage().setPace(0);
     });
     connect(&page, &TrainPage::trainRequested, this, [this](bool step) { train(step); });
-    connect(&page, &TrainPage::settingsRequested, this, [this](const Experiment& experiment) {
-        m_draft.startFrom(std::nullopt);
-        m_draft.change(asDraft(experiment));
-    });
+    connect(&page, &TrainPage::settingsRequested, this,
+            [this](const Experiment& experiment) { m_draft.replace(asDraft(experiment)); });
     connect(m_pages, &Pages::loadRequested, this, &Workbench::loadStateDict);
     connect(m_pages, &Pages::openRequested, this, &Workbench::open);
     connect(m_panel, &LibraryPanel::selectionChanged, this, &Workbench::showSelection);
-    connect(m_panel, &LibraryPanel::renamed, this, &Workbench::open);
-    connect(m_panel, &LibraryPanel::compareRequested, this,
+    connect(m_panel->runActions(), &RunActions::renamed, this, &Workbench::open);
+    connect(m_panel->runActions(), &RunActions::compareRequested, this,
             [this](const Path& a, const Path& b) { m_pages->goCompare().compare({a}, {b}); });
     connect(&m_training, &Training::began, this, [this] {
         m_pages->goTrain();
@@ -76,7 +66,7 @@ Workbench::Workbench(const Path& workspace)
             [this](const QString& message, const std::exception_ptr& cause) {
                 if (failedWith<EpochUnclear>(cause))
                     m_pages->trainPage().banner().say(
-                        Tone::Warning, message.section(" Pass --", 0, 0),
+                        Tone::Warning, message,
                         {{tr("It counts from 0"), [this] { std::function{m_settleEpoch}(0); }},
                          {tr("It counts from 1"), [this] { std::function{m_settleEpoch}(1); }}});
             });
@@ -94,14 +84,11 @@ Workbench::Workbench(const Path& workspace)
 
 void Workbench::open(const Path& given) {
     try {
-        const Path path = RunFolder(given).path();
-        if (!std::filesystem::exists(path))
-            throw Error(tr("%1 does not exist.").arg(qs(path)).toStdString());
-        if (std::filesystem::is_directory(path))
-            openFolder(path);
-        else
-            openFile(path);
-        emit opened(path);
+        const KnownPath known = identifyPath(given);
+        show(known);
+        if (known.kind <= PathKind::ForeignLog)
+            m_panel->highlight(known.path);
+        emit opened(known.path);
     } catch (const std::exception& error) {
         m_pages->goTrain().banner().say(Tone::Error, error.what());
     }
@@ -114,44 +101,28 @@ void Workbench::openAll(const std::vector<Path>& paths) {
         open(path);
 }
 
-void Workbench::openFolder(const Path& folder) {
-    const auto holds = [&](auto test) {
-        return std::ranges::any_of(std::filesystem::directory_iterator(folder),
-                                   [&](const auto& entry) { return test(entry.path()); });
-    };
-    if (RunFolder(folder).holdsRun()) {
-        m_pages->goTrain().showRun(folder);
-    } else if (Sweep::isIn(folder)) {
-        m_pages->goSweep().showSweep(folder);
-    } else if (holds(isLogFile)) {
-        m_pages->goLog().follow(folder);
-    } else if (holds([](const Path& inside) {
-                   return RunFolder(inside).holdsRun() || inside.filename().string().starts_with("version_");
-               })) {
-        return m_library.include(folder);
-    } else {
-        m_draft.useData(folder.string());
+void Workbench::show(const KnownPath& known) {
+    const Path& path = known.path;
+    switch (known.kind) {
+    case PathKind::Run:
+        return m_pages->goTrain().showRun(path);
+    case PathKind::Sweep:
+        return m_pages->goSweep().showSweep(path);
+    case PathKind::ForeignLog:
+        return m_pages->goLog().follow(path);
+    case PathKind::FolderOfRuns:
+        return m_library.include(path);
+    case PathKind::Data:
+        m_draft.useData(path.string());
         return m_pages->setCurrentIndex(Pages::Data);
-    }
-    m_panel->highlight(folder);
-}
-
-void Workbench::openFile(const Path& file) {
-    if (lowercased(file.extension().string()) == ".toml") {
-        if (file.filename() == "sweep.toml" && Sweep::isIn(file.parent_path()))
-            return openFolder(file.parent_path());
-        if (parseToml(readFile(file), file.string()).root.find("step"))
-            return m_pages->goLessons().openFile(file);
-        m_draft.startFrom(std::nullopt);
-        m_draft.change(loadExperiment(file));
+    case PathKind::Experiment:
+        m_draft.replace(loadExperiment(path));
         m_pages->goTrain();
-    } else if (isEventFile(file) || file.filename() == "metrics.csv") {
-        openFolder(file.parent_path());
-    } else if (isNamedLikeData(file)) {
-        m_draft.useData(file.string());
-        m_pages->setCurrentIndex(Pages::Data);
-    } else {
-        m_pages->goInspect().open(file);
+        return;
+    case PathKind::Lesson:
+        return m_pages->goLessons().openFile(path);
+    case PathKind::Checkpoint:
+        return m_pages->goInspect().open(path);
     }
 }
 
@@ -251,7 +222,7 @@ void Workbench::newSweep() {
 
 void Workbench::saveExperiment(const Path& file) {
     m_pages->goTrain().banner().attempt([&] {
-        requireOutsideRuns(file);
+        requireExpendable(file);
         replaceFile(file, formatExperiment(m_draft.experiment(), file.parent_path()));
         emit opened(file);
         return tr("Saved the experiment as %1.").arg(qs(file));

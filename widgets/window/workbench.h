@@ -10,6 +10,7 @@ class ExperimentForm;
 class LibraryPanel;
 class Pages;
 struct AcceptedLoad;
+struct KnownPath;
 
 /// What the user can ask for, whether by menu, button, drop or command line. It joins the models to the three parts
 /// of the window, which must be destroyed before it is.
@@ -40,8 +41,7 @@ signals:
     void opened(const cairn::Path& path);
 
 private:
-    void openFolder(const Path& folder);
-    void openFile(const Path& file);
+    void show(const KnownPath& known);
     void showSelection();
     void takeLoad(const AcceptedLoad& load);
     void resumeFromPython(const AcceptedLoad& load, std::optional<std::int64_t> firstEpoch);

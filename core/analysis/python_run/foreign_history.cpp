@@ -8,11 +8,6 @@
 namespace cairn {
 namespace {
 
-bool mentions(const std::string& name, std::initializer_list<std::string_view> words) {
-    const std::string lower = lowercased(name);
-    return std::ranges::any_of(words, [&](std::string_view word) { return lower.find(word) != std::string::npos; });
-}
-
 std::optional<Monitor> measureNamed(const std::string& name) {
     if (mentions(name, {"acc", "prec1"}))
         return Monitor::Accuracy;

@@ -96,19 +96,17 @@ std::vector<std::string> ownersOf(const Value& state, const std::vector<Held>& h
 
 } // namespace
 
-Value findOptimizerState(const Value& root) {
+std::vector<Value> findOptimizerStates(const Value& root) {
     if (isOptimizerState(root))
-        return root;
-    if (!root.getIf<Dict>())
-        return {};
+        return {root};
     std::vector<Value> found;
+    if (!root.getIf<Dict>())
+        return found;
     for (const auto& [key, value] : root.entries())
-        for (const Value& item : key == Value("optimizer_states") ? value.items() : std::vector{value})
+        for (const Value& item : value.getIf<Sequence>() ? value.items() : std::vector{value})
             if (isOptimizerState(item))
                 found.push_back(item);
-    if (found.size() > 1)
-        throw Error("The file holds ", found.size(), " optimizers, and does not say which trained this network.");
-    return found.empty() ? Value() : found[0];
+    return found;
 }
 
 std::string optimizerTextOf(const Value& state, const std::string& given) {

@@ -4,8 +4,8 @@
 
 namespace cairn {
 
-/// An optimizer's state dict in a checkpoint, wherever scripts and Lightning put it; None if there is none.
-Value findOptimizerState(const Value& root);
+/// The state dicts of optimizers in a checkpoint, wherever scripts and Lightning put them.
+std::vector<Value> findOptimizerStates(const Value& root);
 
 /// The notation for the optimizer that wrote this state. `given` settles Adam against AdamW, which old files do not.
 /// Throws an Error that says why, if Cairn cannot train as it did.

@@ -2,6 +2,8 @@
 
 #include "core/analysis/python_run/foreign_history.h"
 #include "core/analysis/python_run/foreign_optimizer.h"
+#include "core/base/dotted_path.h"
+#include "core/base/lists.h"
 #include "core/run/launch.h"
 #include "core/train/generator.h"
 #include "core/train/optimizer.h"
@@ -80,7 +82,7 @@ private:
                 key = renames.contains(key) ? renames.at(key) : key;
         }
         LoadedWeights loaded = loadInto(file, m_network, m_experiment.seed, m_options.load);
-        notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
+        extend(notes, loaded.notes);
         notes.insert(notes.begin(), counted(std::ssize(loaded.state) - std::ssize(loaded.untouched), "tensor") + '.');
         note("weights", Status::Restored, joined(notes, " "));
         m_state.trainer.model = std::move(loaded.state);
@@ -115,9 +117,13 @@ private:
                               : ", so the curve will part from the unbroken run's.");
         };
         try {
-            const Value state = findOptimizerState(root);
-            if (state.isNone())
+            const std::vector<Value> states = findOptimizerStates(root);
+            if (states.empty())
                 return note("optimizer", Status::Absent, afresh());
+            if (states.size() > 1)
+                throw Error("The file holds ", states.size(),
+                            " optimizers, and does not say which trained this network.");
+            const Value& state = states[0];
             m_steps = stepsTaken(state);
             const std::string given = std::exchange(text, optimizerTextOf(state, text));
             m_rate = state.at("param_groups").items()[0].at("lr").number();
@@ -167,9 +173,10 @@ private:
             return one.first >= 0 && (one.first == *stored || one.first == *stored + 1);
         });
         if (found == evidence.end())
-            throw EpochUnclear("The file says epoch ", *stored, ", and nothing in it shows whether its script counts ",
-                               "from 0 or from 1. Pass --first-epoch 0 if ", *stored + 1, " epochs are done, or ",
-                               "--first-epoch 1 if ", *stored, " are.");
+            throw EpochUnclear(concat("The file says epoch ", *stored,
+                                      ", and nothing in it shows whether its script counts from 0 or from 1."),
+                               concat("Pass --first-epoch 0 if ", *stored + 1,
+                                      " epochs are done, or --first-epoch 1 if ", *stored, " are."));
         done = found->first;
         m_epochOffset = done - *stored;
         note("epoch", Status::Restored, counted(done, "epoch"), " done: the script counts from ", 1 - m_epochOffset,
@@ -224,7 +231,7 @@ private:
         } catch (const Error& reason) {
             note("generator", Status::Declined, reason.what(), ' ', otherwise);
         }
-        if (std::ranges::any_of(m_network.layers(), [](auto* layer) { return layer->type().starts_with("Dropout"); }))
+        if (m_network.hasDropout())
             note("dropout", Status::Absent, "Cairn draws its own masks, so the curve will differ by their noise.");
     }
 

@@ -15,9 +15,9 @@ struct PythonResumeOptions {
 };
 
 /// The file does not show whether its script counts epochs from 0 or from 1.
-class EpochUnclear : public Error {
+class EpochUnclear : public OptionError {
 public:
-    using Error::Error;
+    using OptionError::OptionError;
 };
 
 /// A run in memory that stands where a Python script left off. Nothing has been written yet.

@@ -1,5 +1,6 @@
 #include "core/checkpoint/pickle/graph.h"
 
+#include "core/base/lists.h"
 #include "core/checkpoint/pickle/literals.h"
 #include "core/checkpoint/pickle/opcode.h"
 #include "core/checkpoint/pickle/unicode.h"
@@ -232,7 +233,7 @@ private:
         if (!fits || (keyed && items.size() % 2 != 0))
             fail("items for something that cannot hold them");
         node.keyed = keyed;
-        node.items.insert(node.items.end(), items.begin(), items.end());
+        extend(node.items, items);
     }
 
     void setState(NodeId state) {

@@ -1,10 +1,10 @@
 #include "core/checkpoint/pickle/literals.h"
 
+#include "core/base/parse_number.h"
 #include "core/checkpoint/failure.h"
 #include "core/checkpoint/pickle/unicode.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace cairn {
 namespace {
@@ -13,16 +13,9 @@ namespace {
     failDamaged("its pickle has ", inQuotes(validUtf8(literal.substr(0, 40))), " in place of a number or a string");
 }
 
-template <typename Number>
-std::optional<Number> parse(std::string_view digits, auto... base) {
-    Number number{};
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number, base...);
-    return error == std::errc() && end == digits.end() ? std::optional(number) : std::nullopt;
-}
-
 /// Removes `count` hexadecimal digits from the front of `text`.
 std::uint32_t takeHex(std::string_view& text, std::size_t count) {
-    const auto number = parse<std::uint32_t>(text.substr(0, count), 16);
+    const auto number = parseNumber<std::uint32_t>(text.substr(0, count), 16);
     if (!number || text.size() < count)
         failOn(text);
     text.remove_prefix(count);
@@ -44,7 +37,7 @@ Value bigInteger(Value spelling) {
 Value decimalInteger(std::string_view digits) {
     if (digits.ends_with('L'))
         digits.remove_suffix(1);
-    if (const auto number = parse<std::int64_t>(digits))
+    if (const auto number = parseNumber<std::int64_t>(digits))
         return *number;
     if (digits.size() < 2 || digits.find_first_not_of("0123456789", digits.starts_with('-')) != std::string_view::npos)
         failOn(digits);
@@ -77,7 +70,7 @@ Value binaryInteger(const Bytes& bytes) {
 }
 
 double decimalFloat(std::string_view digits) {
-    const auto number = parse<double>(digits);
+    const auto number = parseNumber<double>(digits);
     if (!number)
         failOn(digits);
     return *number;

@@ -1,3 +1,4 @@
+#include "core/base/lists.h"
 #include "core/checkpoint/pickle/rebuild.h"
 #include "core/checkpoint/pickle/unicode.h"
 
@@ -12,7 +13,7 @@ Value rebuildDict(Dict::Kind kind, const Object& call, const Value& initial) {
             dict.entries.emplace_back(itemOf(pair, 0), itemOf(pair, 1));
     for (const Value* part : {&initial, &call.contents})
         if (const auto* more = part->getIf<Dict>())
-            dict.entries.insert(dict.entries.end(), more->entries.begin(), more->entries.end());
+            extend(dict.entries, more->entries);
     return dict;
 }
 

@@ -1,6 +1,7 @@
 #include "core/data/images/catalogue.h"
 
 #include "core/base/error.h"
+#include "core/base/lists.h"
 
 namespace cairn {
 
@@ -34,7 +35,7 @@ ImageList chained(std::vector<ImageList> lists) {
     ImageList chain{.origin = lists.front().origin};
     for (const ImageList& list : lists) {
         chain.count += list.count;
-        chain.labels.insert(chain.labels.end(), list.labels.begin(), list.labels.end());
+        extend(chain.labels, list.labels);
     }
     chain.read = [lists = std::move(lists)](std::int64_t index, Detail detail) {
         auto list = lists.begin();

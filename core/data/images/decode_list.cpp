@@ -1,7 +1,7 @@
 #include "core/data/images/decode_list.h"
 
 #include "core/base/memory.h"
-#include "core/data/images/parallel.h"
+#include "core/base/parallel.h"
 #include "core/data/images/resize.h"
 
 #include <algorithm>
@@ -15,12 +15,6 @@ using Size = std::array<std::int64_t, 2>;
 constexpr std::int64_t longestDefaultSide = 128;
 /// About how much of the time goes on reading headers.
 constexpr double surveyShare = 0.25;
-
-Progress portion(const Progress& whole, double from, double to) {
-    if (!whole.report)
-        return whole;
-    return {whole.stop, [&whole, from, to](double fraction) { whole.report(from + fraction * (to - from)); }};
-}
 
 std::string formatSize(const Size& size) {
     return formatShape({size[0], size[1]});
@@ -84,7 +78,7 @@ Shape chooseShape(const ImageList& list, std::int64_t deciding, const ImageOptio
 ImageSet decodeList(const ImageList& list, std::int64_t deciding, const ImageOptions& options,
                     std::vector<std::string>& notes, const Progress& progress) {
     checkOptions(options);
-    const Shape shape = chooseShape(list, deciding, options, notes, portion(progress, 0, surveyShare));
+    const Shape shape = chooseShape(list, deciding, options, notes, progress.between(0, surveyShare));
     const Size size{shape[1], shape[2]};
     requireRoom(list.count, shape[0], size);
 
@@ -95,7 +89,7 @@ ImageSet decodeList(const ImageList& list, std::int64_t deciding, const ImageOpt
     std::atomic<std::int64_t> resized = 0;
     std::atomic<std::int64_t> clipped = 0;
     std::atomic<std::int64_t> greyed = 0;
-    forEachInParallel(list.count, portion(progress, surveyShare, 1), [&](std::int64_t index) {
+    forEachInParallel(list.count, progress.between(surveyShare, 1), [&](std::int64_t index) {
         Picture picture = list.read(index, Detail::Pixels);
         resized += Size{picture.height, picture.width} != size;
         clipped += picture.clipped;

@@ -30,6 +30,7 @@ struct ImageOptions {
     /// 1 or 3.
     std::optional<std::int64_t> channels;
 
+    static ImageOptions toGive(const Shape& shape) { return {std::array{shape[1], shape[2]}, shape[0]}; }
     bool operator==(const ImageOptions&) const = default;
 };
 

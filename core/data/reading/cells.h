@@ -1,12 +1,9 @@
 #pragma once
 
+#include "core/base/text.h"
 #include "core/data/reading/rows.h"
 
 namespace cairn::reading {
-
-inline bool isDigit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
 
 inline bool isAscii(char letter) {
     return static_cast<unsigned char>(letter) < 0x80;

@@ -1,25 +1,16 @@
 #include "core/data/reading/gather_cells.h"
 
+#include "core/base/memory.h"
 #include "core/data/reading/cells.h"
 #include "core/data/reading/column_clues.h"
 #include "core/data/reading/number_cell.h"
 
-#include <fstream>
-#include <unistd.h>
 #include <utility>
 
 namespace cairn::reading {
 namespace {
 
 constexpr std::int64_t mostRows = 1'000'000'000;
-
-/// The machine's memory, or the container's share of it.
-double memoryBytes() {
-    const double physical =
-        static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * static_cast<double>(::sysconf(_SC_PAGESIZE));
-    double share = 0;
-    return std::ifstream("/sys/fs/cgroup/memory.max") >> share ? std::min(physical, share) : physical;
-}
 
 char decimalOf(const RowSource& source, const Layout& layout, const TableOptions& options) {
     if (!options.decimal.empty())
@@ -49,11 +40,11 @@ ColumnCells startColumn(const Layout& layout, std::size_t index, const TableOpti
     return trial.gaveUp() ? ColumnCells() : ColumnCells(decimal);
 }
 
-/// One scan of the file, which fills some of the columns and covers one stretch of the progress bar.
+/// One scan of the file, which fills some of the columns.
 class Pass {
 public:
-    Pass(GatheredCells& gathered, std::vector<std::size_t> columns, const Progress& progress, double from, double to)
-        : m_gathered(gathered), m_columns(std::move(columns)), m_progress(progress), m_from(from), m_to(to) {}
+    Pass(GatheredCells& gathered, std::vector<std::size_t> columns, Progress progress, bool isFirst)
+        : m_gathered(gathered), m_columns(std::move(columns)), m_progress(std::move(progress)), m_isFirst(isFirst) {}
 
     void run(const RowSource& source, const Layout& layout, std::int64_t end) {
         const auto visit = [&](const Row& row) {
@@ -74,7 +65,7 @@ public:
 
 private:
     void reach(double fraction) {
-        m_progress.update(std::llround((m_from + (m_to - m_from) * m_fraction) * 1000), 1000);
+        m_progress.update(std::llround(m_fraction * 1000), 1000);
         if (m_rows >= m_nextForecast) {
             forecast();
             m_nextForecast = m_rows * 2;
@@ -87,10 +78,9 @@ private:
         const double rows = static_cast<double>(m_rows) / m_fraction;
         double bytes = 0;
         for (const ColumnCells& column : m_gathered.columns)
-            bytes += static_cast<double>(column.bytes()) / (m_from == 0 ? m_fraction : 1);
-        if (const double memory = memoryBytes(); bytes > memory)
-            throw Error("Its rows, about ", formatCount(std::llround(rows)), ", would need ", formatBytes(bytes),
-                        " of memory, and this computer has ", formatBytes(memory), ". Use fewer rows or columns.");
+            bytes += static_cast<double>(column.bytes()) / (m_isFirst ? m_fraction : 1);
+        requireMemory(bytes, concat("Its rows, about ", formatCount(std::llround(rows)), ','),
+                      "Use fewer rows or columns.");
         if (rows > mostRows)
             throw Error("It has more than ", formatCount(mostRows), " rows, which is the limit. Use fewer.");
         // Growing by copying would need the memory twice. Room that stays untouched costs nothing.
@@ -102,9 +92,8 @@ private:
 
     GatheredCells& m_gathered;
     std::vector<std::size_t> m_columns;
-    const Progress& m_progress;
-    double m_from;
-    double m_to;
+    Progress m_progress;
+    bool m_isFirst;
     double m_fraction = 0;
     std::int64_t m_rows = 0;
     std::int64_t m_nextForecast = 100;
@@ -121,7 +110,7 @@ GatheredCells gatherCells(const RowSource& source, const Layout& layout, const T
         gathered.columns.push_back(startColumn(layout, column, options, gathered.decimal));
         all.push_back(column);
     }
-    Pass(gathered, all, progress, 0, 0.8).run(source, layout, end);
+    Pass(gathered, all, progress.between(0, 0.8), true).run(source, layout, end);
 
     std::vector<std::size_t> again;
     for (const std::size_t column : all) {
@@ -131,7 +120,7 @@ GatheredCells gatherCells(const RowSource& source, const Layout& layout, const T
         }
     }
     if (!again.empty())
-        Pass(gathered, again, progress, 0.8, 1).run(source, layout, end);
+        Pass(gathered, again, progress.between(0.8, 1), false).run(source, layout, end);
     return gathered;
 }
 

@@ -1,6 +1,7 @@
 #include "core/data/reading/make_column.h"
 
 #include "core/base/error.h"
+#include "core/base/lists.h"
 #include "core/data/reading/cells.h"
 #include "core/data/reading/column_clues.h"
 #include "core/data/reading/date_cell.h"
@@ -95,7 +96,7 @@ Column valueColumn(const TextCells& cells, const Values& values, ColumnKind kind
         throw Error(context.subject(), " has to hold ", kindName(kind), "s, but has ",
                     context.cell(cells, *fit.firstStray),
                     ". Correct the cell, list it in data.missing, or change data.kinds.");
-    context.notes.insert(context.notes.end(), values.notes.begin(), values.notes.end());
+    extend(context.notes, values.notes);
     if (const std::int64_t unread = fit.strays + fit.blanks; unread > 0)
         context.notes.push_back(concat(context.subject(), " has ", counted(unread, "cell"), " with no ", kindName(kind),
                                        ", read as missing: ", unread > 1 ? "for one, " : "",

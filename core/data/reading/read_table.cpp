@@ -1,5 +1,6 @@
 #include "core/data/reading/read_table.h"
 
+#include "core/base/mapped_file.h"
 #include "core/data/reading/gather_cells.h"
 #include "core/data/reading/make_column.h"
 #include "core/data/reading/text_source.h"
@@ -112,13 +113,17 @@ Table readRows(const Bytes& file, const TableOptions& options, const Progress& p
 
 Table readTable(const Path& path, const TableOptions& options, const Progress& progress) {
     const Bytes file = mapFile(path);
-    try {
-        return readRows(file, options, progress);
-    } catch (const Error& error) {
-        throw Error("Cannot read ", path.string(), ". ", error.what());
-    } catch (const std::bad_alloc&) {
-        throw Error("Cannot read ", path.string(), ". It does not fit in memory. Use fewer rows or columns.");
-    }
+    Table table;
+    file.guard([&] {
+        try {
+            table = readRows(file, options, progress);
+        } catch (const Error& error) {
+            throw Error("Cannot read ", path.string(), ". ", error.what());
+        } catch (const std::bad_alloc&) {
+            throw Error("Cannot read ", path.string(), ". It does not fit in memory. Use fewer rows or columns.");
+        }
+    });
+    return table;
 }
 
 } // namespace cairn

@@ -5,7 +5,6 @@
 #include <QStringDecoder>
 
 #include <algorithm>
-#include <sys/mman.h>
 
 namespace cairn::reading {
 namespace {
@@ -43,7 +42,7 @@ void scanText(const Bytes& mappedFile, const std::string& encoding, const BlockV
                         "reads what Excel saves in western Europe and the Americas.");
         }
         // Pages that were read would otherwise count as this program's memory, beside the table itself.
-        ::madvise(const_cast<char*>(block.data()), block.size(), MADV_DONTNEED);
+        mappedFile.slice(start, block.size()).release();
         const QByteArray utf8 = encoder(text);
         if (!visit({utf8.constData(), static_cast<std::size_t>(utf8.size())},
                    static_cast<double>(start + block.size()) / static_cast<double>(bytes.size())))

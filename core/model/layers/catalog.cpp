@@ -1,5 +1,7 @@
 #include "core/model/layers/catalog.h"
 
+#include "core/base/lists.h"
+
 namespace cairn {
 
 const std::vector<LayerKind>& layerCatalog() {
@@ -7,7 +9,7 @@ const std::vector<LayerKind>& layerCatalog() {
         std::vector<LayerKind> kinds;
         for (const auto& family : {linearLayers(), activationLayers(), dropoutLayers(), normalisationLayers(),
                                    convolutionLayers(), poolingLayers()})
-            kinds.insert(kinds.end(), family.begin(), family.end());
+            extend(kinds, family);
         return kinds;
     }();
     return catalog;

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/value_lists.h"
+#include "core/run/run_lock.h"
 #include "core/run/toml.h"
 
 #include <algorithm>

@@ -1,8 +1,10 @@
 #include "core/run/library/summary.h"
 
+#include "core/base/mapped_file.h"
 #include "core/run/ending.h"
 #include "core/run/metrics_file.h"
 #include "core/run/run_checkpoint.h"
+#include "core/run/run_lock.h"
 
 namespace cairn {
 namespace {

@@ -1,23 +1,19 @@
 #include "core/run/logs/foreign_log.h"
 
 #include "core/base/error.h"
+#include "core/base/parse_number.h"
+#include "core/base/text.h"
 #include "core/checkpoint/checkpoint.h"
 
 #include <csv.h>
 
 #include <algorithm>
-#include <charconv>
 #include <fcntl.h>
 
 namespace cairn {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool mentions(std::string_view tag, std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(words,
-                               [lower = lowercased(tag)](auto word) { return lower.find(word) != std::string::npos; });
-}
 
 /// The files in a folder and just below it, where `add_scalars` and checkpoint callbacks put theirs.
 std::vector<Path> filesNear(const Path& folder) {
@@ -50,12 +46,6 @@ std::vector<std::vector<std::string>> csvRows(std::string_view text) {
     return rows;
 }
 
-std::optional<double> numberIn(const std::string& cell) {
-    double number = 0;
-    const auto [end, fault] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
-    return fault == std::errc() && end == cell.data() + cell.size() ? std::optional(number) : std::nullopt;
-}
-
 } // namespace
 
 bool isLogFile(const Path& file) {
@@ -76,6 +66,7 @@ std::size_t ForeignLog::parseCsv(std::string_view bytes, Cursor& cursor, std::ve
     for (const std::vector<std::string>& cells : csvRows(bytes.substr(0, whole))) {
         if (cursor.columns.empty()) {
             cursor.columns = cells;
+            cursor.header = cursor.offset == 0 ? bytes.substr(0, bytes.find('\n') + 1) : "";
             continue;
         }
         const std::size_t count = std::min(cells.size(), cursor.columns.size());
@@ -83,9 +74,9 @@ std::size_t ForeignLog::parseCsv(std::string_view bytes, Cursor& cursor, std::ve
         for (const std::string_view axis : {"epoch", "step"})
             for (std::size_t i = 0; i < count; ++i)
                 if (lowercased(cursor.columns[i]) == axis)
-                    step = numberIn(cells[i]).value_or(step);
+                    step = parseNumber(cells[i]).value_or(step);
         for (std::size_t i = 0; i < count; ++i)
-            if (const auto value = numberIn(cells[i]);
+            if (const auto value = parseNumber(cells[i]);
                 value && !cursor.columns[i].empty() && lowercased(cursor.columns[i]) != "step")
                 scalars.push_back({cursor.columns[i], step, *value});
     }
@@ -132,8 +123,7 @@ bool ForeignLog::update() {
         const auto& [file, cursor] = entry;
         if (!std::ranges::binary_search(files, file) || sizeOf(file) < cursor.offset)
             return true;
-        const auto head = cursor.columns.empty() ? csvRows("") : csvRows(File(file, O_RDONLY).read(0, 1 << 16));
-        return !head.empty() && head[0] != cursor.columns;
+        return !cursor.header.empty() && File(file, O_RDONLY).read(0, cursor.header.size()) != cursor.header;
     });
     if (changed)
         *this = ForeignLog(m_folder);

@@ -37,6 +37,8 @@ public:
 private:
     struct Cursor {
         std::size_t offset = 0;
+        /// The first line of a CSV, as it is written and as names.
+        std::string header;
         std::vector<std::string> columns;
         double rows = 0;
     };

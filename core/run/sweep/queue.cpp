@@ -1,8 +1,9 @@
 #include "core/run/sweep/queue.h"
 
+#include "core/base/lists.h"
+#include "core/base/parallel.h"
 #include "core/run/launch.h"
 #include "core/run/library/summary.h"
-#include "core/train/batch.h"
 
 namespace cairn {
 namespace {
@@ -53,39 +54,20 @@ void trainTrials(const Sweep& sweep, const std::vector<std::int64_t>& trials, in
     if (const int threads = sweep.experimentOf(trials.at(0)).recipe.threads; jobs <= 0)
         jobs = threads == 1 ? availableCores() + 3 : std::max(1, availableCores() / threads);
     SourceCache sources;
-    std::atomic<std::size_t> next = 0;
     std::mutex mutex;
     std::int64_t done = 0;
-    std::string unrecorded;
-    const auto work = [&] {
-        for (std::size_t index = 0; !progress.stop.stop_requested() && (index = next++) < trials.size();) {
-            std::string failure;
-            try {
-                trainTrial(sweep, trials[index], sources, progress.stop);
-            } catch (const Cancelled&) {
-                return;
-            } catch (const std::exception& error) {
-                failure = error.what();
-            }
-            const std::lock_guard lock(mutex);
-            try {
-                if (!failure.empty())
-                    replaceFile(sweep.failureOf(trials[index]), failure + '\n');
-            } catch (const Error&) {
-                unrecorded = failure;
-            }
-            if (progress.report)
-                progress.report(static_cast<double>(++done) / static_cast<double>(trials.size()));
+    const auto work = [&](std::int64_t index) {
+        try {
+            trainTrial(sweep, trials[index], sources, progress.stop);
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const std::exception& error) {
+            replaceFile(sweep.failureOf(trials[index]), concat(error.what(), '\n'));
         }
+        const std::lock_guard lock(mutex);
+        progress.update(++done, std::ssize(trials));
     };
-    std::vector<std::jthread> workers(std::min<std::size_t>(jobs, trials.size()));
-    for (std::jthread& worker : workers)
-        worker = std::jthread(work);
-    for (std::jthread& worker : workers)
-        worker.join();
-    progress.check();
-    if (!unrecorded.empty())
-        throw Error(unrecorded);
+    forEachInParallel(std::ssize(trials), {progress.stop}, work, jobs);
 }
 
 void trainAllTrials(const Sweep& sweep, int jobs, const Progress& progress) {

@@ -1,6 +1,7 @@
 #include "core/run/sweep/sweep.h"
 
 #include "core/base/error.h"
+#include "core/base/lists.h"
 #include "core/base/value_lists.h"
 #include "core/model/arguments.h"
 #include "core/run/run_checkpoint.h"
@@ -24,7 +25,7 @@ std::vector<std::vector<std::string>> axesOf(const std::vector<std::string>& var
     for (const std::string& variation : variations) {
         const std::size_t equals = variation.find('=');
         if (equals == std::string::npos)
-            throw Error("--vary ", variation, ": write KEY=VALUE, such as train.batch_size=32.");
+            throw Error(inQuotes(variation), " is not KEY=VALUE, such as train.batch_size=32.");
         const auto axis = std::ranges::find_if(
             axes, [&](const auto& values) { return values[0].starts_with(variation.substr(0, equals + 1)); });
         (axis == axes.end() ? axes.emplace_back() : *axis).push_back(variation);
@@ -52,7 +53,7 @@ std::string withDraws(std::string text, std::mt19937_64* engine) {
     for (const std::string_view name : {"loguniform(", "uniform(", "randint("}) {
         for (std::size_t at = 0; (at = text.find(name)) != std::string::npos;) {
             if (!engine)
-                throw Error(text, " draws at random. Say how many draws to make, with --random N.");
+                throw OptionError(text + " draws at random. Say how many draws to make.", "Use --random N.");
             const std::size_t length = std::min(text.find(')', at), text.size()) + 1 - at;
             text.replace(at, length,
                          drawFrom(parseCall(text.substr(at, length), "distribution"), drawFraction(*engine)));
@@ -128,7 +129,7 @@ Sweep Sweep::open(const Path& folder) {
         if (plan.at("format").integer() > formatVersion)
             throw Error("It comes from a later Cairn.");
         sweep.m_seeds = std::clamp<std::int64_t>(plan.at("seeds").integer(), 1, mostTrials);
-        sweep.m_variants = itemsIn<Variant>(plan.at("variants"), textsIn);
+        sweep.m_variants = mapped(plan.at("variants").items(), textsIn);
     } catch (const Error& error) {
         throw Error((folder / planFile).string(), " cannot be read. ", error.what());
     }

@@ -1,6 +1,7 @@
 #include "core/data/images/formats/cifar.h"
 
 #include "core/base/error.h"
+#include "core/base/mapped_file.h"
 
 namespace cairn {
 namespace {
@@ -36,17 +37,19 @@ ImageList listBatch(const Path& file) {
     const auto imageAt = [bytes, recordSize](std::int64_t index) {
         return reinterpret_cast<const std::uint8_t*>(bytes.data()) + (index + 1) * recordSize - imageSize;
     };
-    const auto read = [imageAt](std::int64_t index, Detail detail) {
+    const auto read = [bytes, imageAt](std::int64_t index, Detail detail) {
         Picture picture{3, side, side};
         if (detail == Detail::Pixels)
-            picture.planes.assign(imageAt(index), imageAt(index) + imageSize);
+            bytes.guard([&] { picture.planes.assign(imageAt(index), imageAt(index) + imageSize); });
         return picture;
     };
     ImageList list{file, size / recordSize, read};
-    for (std::int64_t index = 0; index < list.count; ++index)
-        if (list.labels.emplace_back(imageAt(index)[-1]) >= edition.classCount)
-            throw Error(file.string(), " is not a CIFAR-", edition.classCount, " batch: image ", formatCount(index + 1),
-                        " has the label ", list.labels.back(), ". Download it again.");
+    bytes.guard([&] {
+        for (std::int64_t index = 0; index < list.count; ++index)
+            if (list.labels.emplace_back(imageAt(index)[-1]) >= edition.classCount)
+                throw Error(file.string(), " is not a CIFAR-", edition.classCount, " batch: image ",
+                            formatCount(index + 1), " has the label ", list.labels.back(), ". Download it again.");
+    });
     return list;
 }
 

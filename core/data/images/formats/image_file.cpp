@@ -1,21 +1,23 @@
 #include "core/data/images/formats/image_file.h"
 
 #include "core/base/error.h"
+#include "core/base/mapped_file.h"
 #include "core/data/images/formats/decoders.h"
 
 #include <algorithm>
 #include <array>
-#include <fcntl.h>
-#include <unistd.h>
 
 namespace cairn {
 namespace {
 
-/// Mapping a small file costs as much as decoding it, and makes the other threads wait.
-Bytes contentsOf(const Path& path) {
-    std::array<char, 32'768> start;
-    const ssize_t size = ::read(File(path, O_RDONLY | O_NONBLOCK).descriptor(), start.data(), start.size());
-    return size > 0 && size < std::ssize(start) ? Bytes::own(std::string(start.data(), size)) : mapFile(path);
+Picture decode(std::string_view contents, Detail detail) {
+    if (contents.empty())
+        throw Error("The file is empty.");
+    if (contents.starts_with("\xFF\xD8"))
+        return decodeJpeg(contents, detail);
+    if (contents.starts_with("\x89PNG"))
+        return decodePng(contents, detail);
+    return decodeWithQt(contents, detail);
 }
 
 } // namespace
@@ -26,19 +28,15 @@ bool isImageFile(const Path& file) {
 }
 
 Picture readImageFile(const Path& file, Detail detail) {
-    const Bytes bytes = contentsOf(file);
-    const std::string_view contents = bytes.text();
+    // Mapping a small file costs as much as decoding it, and makes the other threads wait.
+    const Bytes bytes = mapFile(file, 32 << 10);
+    Picture picture;
     try {
-        if (contents.empty())
-            throw Error("The file is empty.");
-        if (contents.starts_with("\xFF\xD8"))
-            return decodeJpeg(contents, detail);
-        if (contents.starts_with("\x89PNG"))
-            return decodePng(contents, detail);
-        return decodeWithQt(contents, detail);
+        bytes.guard([&] { picture = decode(bytes.text(), detail); });
     } catch (const Error& cause) {
         throw Error("Cannot read the image ", file.string(), ". ", cause.what(), " Replace or remove it.");
     }
+    return picture;
 }
 
 } // namespace cairn

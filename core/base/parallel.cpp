@@ -1,15 +1,22 @@
-#include "core/data/images/parallel.h"
+#include "core/base/parallel.h"
 
-#include <QThread>
-
+#include <algorithm>
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <sched.h>
 #include <thread>
+#include <vector>
 
 namespace cairn {
 
-void forEachInParallel(std::int64_t count, const Progress& progress, const std::function<void(std::int64_t)>& work) {
+int availableCores() {
+    cpu_set_t allowed;
+    return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+void forEachInParallel(std::int64_t count, const Progress& progress, const std::function<void(std::int64_t)>& work,
+                       int threads) {
     constexpr std::int64_t mostReports = 200;
     std::atomic<std::int64_t> next = 0;
     std::mutex failuresLock;
@@ -33,7 +40,7 @@ void forEachInParallel(std::int64_t count, const Progress& progress, const std::
         }
     };
     {
-        std::vector<std::jthread> others(QThread::idealThreadCount() - 1);
+        std::vector<std::jthread> others(std::clamp<std::int64_t>(count, 1, threads) - 1);
         for (std::jthread& thread : others)
             thread = std::jthread(drain, Progress{});
         drain(progress);

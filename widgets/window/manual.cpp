@@ -1,0 +1,94 @@
+#include "widgets/window/manual.h"
+
+#include "widgets/base/building.h"
+#include "widgets/base/theme.h"
+
+#include <QAbstractTextDocumentLayout>
+#include <QFile>
+#include <QListWidget>
+#include <QScreen>
+#include <QScrollBar>
+#include <QTextBlock>
+#include <QTextBrowser>
+#include <QTextTable>
+
+namespace cairn {
+namespace {
+
+constexpr int pictureWidth = 720;
+
+QStringList pageNames() {
+    return {"guide.md",   "experiments.md",        "tables.md",       "images.md",
+            "runs.md",    "checkpoint-formats.md", "command-line.md", "sweeps.md",
+            "lessons.md", "performance.md",        "architecture.md"};
+}
+
+class PageView : public QTextBrowser {
+public:
+    PageView() {
+        setOpenExternalLinks(true);
+        document()->setDocumentMargin(16);
+    }
+
+protected:
+    QVariant loadResource(int type, const QUrl& name) override {
+        QVariant resource = QTextBrowser::loadResource(type, name);
+        if (type != QTextDocument::ImageResource)
+            return resource;
+        QImage picture = QImage::fromData(resource.toByteArray())
+                             .scaledToWidth(qRound(pictureWidth * devicePixelRatioF()), Qt::SmoothTransformation);
+        picture.setDevicePixelRatio(devicePixelRatioF());
+        return picture;
+    }
+
+    void doSetSource(const QUrl& url, QTextDocument::ResourceType type) override {
+        QTextBrowser::doSetSource(url, type);
+        for (QTextFrame* frame : document()->rootFrame()->childFrames())
+            if (auto* table = qobject_cast<QTextTable*>(frame))
+                restyle(*table);
+        // Qt's Markdown gives headings no anchors.
+        for (QTextBlock block = document()->begin(); block.isValid(); block = block.next())
+            if (block.blockFormat().headingLevel() > 0 && block.text().toLower().replace(' ', '-') == url.fragment())
+                verticalScrollBar()->setValue(qRound(document()->documentLayout()->blockBoundingRect(block).top()));
+    }
+
+private:
+    static void restyle(QTextTable& table) {
+        QTextTableFormat format = table.format();
+        format.setBorderCollapse(true);
+        format.setBorderBrush(withAlpha(colours::neutral, 0.4));
+        format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+        format.setBorder(1);
+        format.setCellPadding(5);
+        format.setTopMargin(8);
+        format.setBottomMargin(8);
+        table.setFormat(format);
+    }
+};
+
+} // namespace
+
+Manual::Manual(QWidget* parent) : QDialog(parent) {
+    setWindowTitle(tr("Cairn's manual"));
+    auto* contents = named(new QListWidget, tr("Contents of the manual"));
+    auto* page = named(new PageView, tr("Page of the manual"));
+    for (const QString& name : pageNames()) {
+        QFile file(":/docs/" + name);
+        file.open(QIODevice::ReadOnly);
+        contents->addItem(QString(file.readLine()).mid(2).trimmed());
+    }
+    contents->setSpacing(2);
+    contents->setFixedWidth(contents->sizeHintForColumn(0) + 24);
+    connect(contents, &QListWidget::currentRowChanged, page, [page](int row) {
+        if (page->source().fileName() != pageNames()[row])
+            page->setSource("qrc:/docs/" + pageNames()[row]);
+    });
+    connect(page, &QTextBrowser::sourceChanged, contents, [contents](const QUrl& url) {
+        contents->setCurrentRow(static_cast<int>(pageNames().indexOf(url.fileName())));
+    });
+    setLayout(row({contents, page}, 8));
+    resize(QSize(contents->width() + pictureWidth + 90, 760).boundedTo(screen()->availableSize() * 0.92));
+    contents->setCurrentRow(0);
+}
+
+} // namespace cairn
