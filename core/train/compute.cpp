@@ -22,7 +22,7 @@ namespace cairn {
 namespace {
 
 // Raise this with any change that alters the bits that a run computes.
-constexpr int engineVersion = 1;
+constexpr int engineVersion = 2;
 
 /// Stops glibc from handing freed blocks back to the system, only to fault them in again a step later.
 void keepFreedMemory() {

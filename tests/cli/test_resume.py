@@ -244,8 +244,11 @@ def test_a_run_of_format_1_opens_and_resumes(cairn):
     before = cairn.metrics("kept/run")
     assert cairn("evaluate", "kept/run")["loss"] == pytest.approx(min(cairn.curve("kept/run")), rel=1e-5)
     assert cairn("predict", "kept/run", "kept/plants.csv")["predictions"][0] in ("fern", "moss", "reed")
-    assert cairn("checkout", "kept/run", "--epoch", 2, "--out", "2.pt")["val_loss"] == pytest.approx(
-        before[1]["val_loss"], rel=1e-4
-    )
-    assert cairn("resume", "kept/run", "--epochs", 8)["epochs"] == 8
+    # Adam turns the rounding noise of a bias before BatchNorm into whole steps, so other kernels end a little apart.
+    rebuilt = cairn("checkout", "kept/run", "--epoch", 2, "--out", "2.pt")
+    assert rebuilt["val_loss"] == pytest.approx(before[1]["val_loss"], rel=0.05)
+    assert rebuilt["val_loss"] == before[1]["val_loss"] or "cannot promise" in rebuilt["notes"][0]
+    resumed = cairn("resume", "kept/run", "--epochs", 8)
+    assert resumed["epochs"] == 8
+    assert "cannot promise the same bits" in " ".join(resumed["notes"])
     assert cairn.metrics("kept/run")[:5] == before

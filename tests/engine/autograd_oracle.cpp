@@ -40,7 +40,8 @@ at::Tensor forwardWithAutograd(const Layer& layer, const std::map<std::string, a
         return after ? forwardWithAutograd(*after, tensors, main) : main;
     };
     const auto batchNorm = [&] {
-        return at::batch_norm(x, own("weight"), own("bias"), own("running_mean"), own("running_var"), true,
+        const bool isFrozen = own("weight").defined() && !own("weight").requires_grad();
+        return at::batch_norm(x, own("weight"), own("bias"), own("running_mean"), own("running_var"), !isFrozen,
                               given.number("momentum"), given.number("eps"), false);
     };
     const std::map<std::string, std::function<at::Tensor()>> operations{

@@ -1,3 +1,4 @@
+#include "core/base/parallel.h"
 #include "core/model/fusion/kernels.h"
 #include "core/model/fusion/team.h"
 #include "core/train/compute.h"

@@ -64,6 +64,18 @@ std::vector<Case> listCases() {
     cases.push_back({"Linear(?, 20), ReLU, Linear(?, 20), ReLU, Linear(?, 3)", {7}, 9, {"0", "4.weight"}});
     cases.push_back({"Conv2d(?, 16, 3), ReLU, Conv2d(?, 8, 3), MaxPool2d(2), Flatten", {2, 8, 8}, 4, {"2"}});
 
+    for (const char* start :
+         {"BatchNorm2d(?)", "Residual(BatchNorm2d(?), after=after: ReLU)", "Residual(Identity)",
+          "Conv2d(?, 4, 1), Residual(Identity)", "Conv2d(?, 4, 1), Residual(Residual(BatchNorm2d(?), ReLU), Tanh)",
+          "Conv2d(?, 21, 1, bias=False), BatchNorm2d(?, momentum=0.3), MaxPool2d(3, 2), ReLU",
+          "Conv2d(?, 21, 1, bias=False), BatchNorm2d(?), MaxPool2d(2)",
+          "Conv2d(?, 21, 1), Residual(Conv2d(?, 21, 3, 1, 1, bias=False), BatchNorm2d(?), after=after: Tanh)",
+          "Conv2d(?, 21, 1), Residual(Conv2d(?, 21, 3, 1, 1, bias=False), BatchNorm2d(?), ReLU, after=after: ReLU)",
+          "Conv2d(?, 21, 1), Residual(Conv2d(?, 21, 3, groups=3, padding=1), after=after: ReLU)"})
+        cases.push_back({concat(start, ", Conv2d(?, 2, 3), Flatten"), {3, 25, 24}, 19});
+    cases.push_back({"Linear(?, 301), BatchNorm1d(?), Tanh, Linear(?, 2)", {7}, 900});
+    cases.push_back({"Conv2d(?, 16, 3), BatchNorm2d(?), ReLU, Flatten, Linear(?, 2)", {2, 8, 8}, 4, {"1"}});
+
     // Sizes on both sides of every tile, panel and block, and of the ways in which a team divides the work.
     std::mt19937 engine(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
     const auto pick = [&](const std::vector<std::int64_t>& sizes) { return sizes[engine() % sizes.size()]; };

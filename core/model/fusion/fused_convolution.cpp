@@ -27,10 +27,11 @@ public:
           m_out(plan.bufferedSignal((pool ? *pool : layer).output(), in.gradient || m_operands.learn())),
           m_outputSize(elementCount((pool ? *pool : layer).output())),
           m_team(teamFor(layer.multiplications() * static_cast<double>(m_images), m_images)),
-          m_padded(plan, m_team, m_group * m_patches.imageStride) {
+          m_padded(plan, m_team, m_group * m_patches.imageStride),
+          m_pool(pool) {
         m_out.disposable = !rectify || pool;
         if (pool)
-            preparePooling(*pool, plan);
+            preparePooling(plan);
         if (!m_out.gradient)
             return;
         m_partialWeights = {plan, m_team, m_depth * m_filters};
@@ -58,7 +59,7 @@ public:
                                 .finish = {.bias = m_operands.bias, .rectify = m_rectify && !pools()},
                                 .segments = m_patches.runs});
             for (std::int64_t image = images.first; pools() && image < images.end; ++image)
-                m_kernels.pool(pooling(), convolved + (image - images.first) * m_pixels * m_filters, m_rectify,
+                m_kernels.pool(m_pool.pooling(), convolved + (image - images.first) * m_pixels * m_filters, m_rectify,
                                y + image * m_outputSize,
                                m_winners.empty() ? nullptr : &m_winners[image * m_outputSize]);
         });
@@ -103,31 +104,25 @@ private:
         std::vector<std::int32_t> tapCounts;
     };
 
-    bool pools() const { return !m_poolWindow.empty(); }
-    Pooling pooling() const { return {m_filters, m_poolWindow, m_poolCorners}; }
+    bool pools() const { return !m_pool.empty(); }
 
-    void preparePooling(const Layer& pool, Plan& plan) {
-        const Window& window = *pool.window();
-        const std::int64_t row = m_outputWidth * m_filters;
-        m_poolWindow = gridOffsets(window.size[0], row, window.size[1], m_filters);
-        m_poolCorners =
-            gridOffsets(pool.output()[1], window.stride[0] * row, pool.output()[2], window.stride[1] * m_filters);
+    void preparePooling(Plan& plan) {
         m_convolved = {plan, m_team, m_group * m_pixels * m_filters};
         if (!m_out.gradient)
             return;
         m_winners.resize(m_images * m_outputSize);
         // Only one place in each window has a gradient. Visiting just those pays where a patch's rows fill vectors
         // about as well as the filters do.
-        const std::size_t taps = m_poolWindow.size();
+        const std::size_t taps = m_pool.taps.size();
         if ((m_patches.run < m_kernels.lanes && m_filters >= m_kernels.lanes) ||
-            std::ssize(m_poolCorners) * 3 > m_pixels)
+            std::ssize(m_pool.corners) * 3 > m_pixels)
             return;
-        m_terms.assign(m_team, {std::vector<SparseTerm>((m_poolCorners.size() + 1) * m_filters),
+        m_terms.assign(m_team, {std::vector<SparseTerm>((m_pool.corners.size() + 1) * m_filters),
                                 std::vector<std::int32_t>(m_filters), std::vector<SparseTerm>((taps + 1) * m_filters),
                                 std::vector<std::int32_t>(taps + 1)});
-        for (const std::int64_t corner : m_poolCorners) {
+        for (const std::int64_t corner : m_pool.corners) {
             m_winnerPatches.push_back(0);
-            for (const std::int64_t tap : m_poolWindow)
+            for (const std::int64_t tap : m_pool.taps)
                 m_winnerPatches.push_back(static_cast<std::int32_t>(m_patches.corners[(corner + tap) / m_filters]));
         }
     }
@@ -155,7 +150,7 @@ private:
             float* const spread = m_convolved.of(member);
             std::fill_n(spread, pixels * m_filters, 0.0F);
             for (std::int64_t i = 0; i < images.size(); ++i)
-                m_kernels.unpool(pooling(), dy + i * m_outputSize, &m_winners[(images.first + i) * m_outputSize],
+                m_kernels.unpool(m_pool.pooling(), dy + i * m_outputSize, &m_winners[(images.first + i) * m_outputSize],
                                  spread + i * m_pixels * m_filters);
             dy = spread;
         } else if (m_rectify) {
@@ -193,10 +188,10 @@ private:
     /// Its weight gradient lies filter by filter.
     void backwardSparse(int member, Range images) {
         Terms& terms = m_terms[member];
-        const std::int64_t room = std::ssize(m_poolCorners) + 1;
+        const std::int64_t room = std::ssize(m_pool.corners) + 1;
         for (std::int64_t i = 0; i < images.size(); ++i) {
             std::ranges::fill(terms.filterCounts, 0);
-            for (std::int64_t window = 0; window < std::ssize(m_poolCorners); ++window)
+            for (std::int64_t window = 0; window < std::ssize(m_pool.corners); ++window)
                 takeWindow(member, (images.first + i) * m_outputSize + window * m_filters, window,
                            i * m_patches.imageStride);
             const SparseSum patches{std::ssize(m_patches.runs), m_patches.run,
@@ -215,7 +210,7 @@ private:
         const float* const dy = floatsOf(m_out.gradient) + start;
         const std::int32_t* const winners = &m_winners[start];
         const std::int64_t lists = std::ssize(terms.tapCounts);
-        const std::int64_t room = std::ssize(m_poolCorners) + 1;
+        const std::int64_t room = std::ssize(m_pool.corners) + 1;
         const std::int32_t* const patchOf = &m_winnerPatches[window * lists];
         float* const bias = m_partialBias.of(member);
         std::ranges::fill(terms.tapCounts, 0);
@@ -256,8 +251,7 @@ private:
     Scratchpad m_partialBias;
     /// The weight, and then its gradient, transposed.
     float* m_byFilter = nullptr;
-    std::vector<std::int64_t> m_poolWindow;
-    std::vector<std::int64_t> m_poolCorners;
+    PoolWindows m_pool;
     std::vector<std::int32_t> m_winners;
     /// For each window, the patch of each winner, after a place for noWinner.
     std::vector<std::int32_t> m_winnerPatches;
@@ -267,11 +261,7 @@ private:
 } // namespace
 
 Signal planFusedConvolution(const Layer& convolution, bool rectify, const Layer* pool, Plan& plan, Signal in) {
-    const auto step = std::make_shared<FusedConvolution>(convolution, rectify, pool, plan, in);
-    plan.addForward([step] { step->forward(); });
-    if (step->output().gradient)
-        plan.addBackward([step] { step->backward(); });
-    return step->output();
+    return addSteps(plan, std::make_shared<FusedConvolution>(convolution, rectify, pool, plan, in));
 }
 
 } // namespace cairn

@@ -194,11 +194,7 @@ private:
 } // namespace
 
 Signal planFusedLinear(const Layer& linear, bool rectify, Plan& plan, Signal in) {
-    const auto step = std::make_shared<FusedLinear>(linear, rectify, plan, in);
-    plan.addForward([step] { step->forward(); });
-    if (step->output().gradient)
-        plan.addBackward([step] { step->backward(); });
-    return step->output();
+    return addSteps(plan, std::make_shared<FusedLinear>(linear, rectify, plan, in));
 }
 
 } // namespace cairn

@@ -31,7 +31,8 @@ Shape fusedStrides(const Layer& layer) {
 
 std::size_t planFused(std::span<const std::unique_ptr<Layer>> layers, Plan& plan, Signal& signal) {
     const Layer& first = *layers[0];
-    if (!plan.weights().kernels() || (first.type() != "Linear" && !isPlainConvolution(first)))
+    const bool isBatchNorm = first.type().starts_with("BatchNorm");
+    if (!plan.weights().kernels() || (first.type() != "Linear" && !isBatchNorm && !isPlainConvolution(first)))
         return 0;
     bool rectify = false;
     const Layer* pool = nullptr;
@@ -46,6 +47,7 @@ std::size_t planFused(std::span<const std::unique_ptr<Layer>> layers, Plan& plan
             break;
     }
     signal = first.type() == "Linear" ? planFusedLinear(first, rectify, plan, signal)
+             : isBatchNorm            ? planFusedBatchNorm(first, rectify, pool, plan, signal)
                                       : planFusedConvolution(first, rectify, pool, plan, signal);
     return taken;
 }

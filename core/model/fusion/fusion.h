@@ -14,5 +14,9 @@ Shape fusedStrides(const Layer& layer);
 Signal planFusedLinear(const Layer& linear, bool rectify, Plan& plan, Signal in);
 /// `pool` may be null.
 Signal planFusedConvolution(const Layer& convolution, bool rectify, const Layer* pool, Plan& plan, Signal in);
+Signal planFusedBatchNorm(const Layer& norm, bool rectify, const Layer* pool, Plan& plan, Signal in);
+
+/// Adds `bypass` to `main` in place, with a ReLU if asked. False, with nothing planned, where that cannot be done.
+bool planFusedSum(Plan& plan, const Shape& row, Signal& main, Signal bypass, bool rectify);
 
 } // namespace cairn

@@ -90,6 +90,23 @@ struct SparseSum {
     std::int64_t targetStride = 0;
 };
 
+/// Rows of channels, seen from a centre for each channel.
+struct Centred {
+    const float* values = nullptr;
+    const float* centre = nullptr;
+    std::int64_t rows = 0;
+    std::int64_t channels = 0;
+};
+
+/// For each channel: centred value * `scale` + `shift`, plus `other` * `otherScale` if there is another matrix.
+struct ChannelMap {
+    const float* scale = nullptr;
+    const float* shift = nullptr;
+    const float* other = nullptr;
+    const float* otherScale = nullptr;
+    bool rectify = false;
+};
+
 /// Each is written once, and compiled for every width of vector.
 struct Kernels {
     const char* instructions;
@@ -107,6 +124,11 @@ struct Kernels {
     /// Adds each gradient to its winner's place in `image`.
     void (*unpool)(const Pooling&, const float* gradients, const std::int32_t* winners, float* image);
     void (*addSparse)(const SparseSum&, std::span<const SparseTerm> terms, float* target);
+    /// Adds each channel's sum of `factors`, and then each one's sum of factor times centred value, to `sums`.
+    /// Without factors, the centred values stand in for them.
+    void (*addMoments)(const Centred&, const float* factors, float* sums);
+    /// `to` may be the map's other matrix.
+    void (*mapChannels)(const Centred&, const ChannelMap&, float* to);
 };
 
 /// Null where the processor has neither AVX2 nor AVX-512, or the build has no fusion.

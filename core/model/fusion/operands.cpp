@@ -38,6 +38,11 @@ void makeDense(at::Tensor* tensor) {
         *tensor = tensor->contiguous(format);
 }
 
+const float* denseValues(const at::Tensor* tensor, at::Tensor* copy) {
+    makeDense(&(*copy = *tensor));
+    return floatsOf(copy);
+}
+
 void sumColumns(const Kernels& kernels, const float* matrix, std::int64_t rows, std::int64_t columns, float* sums,
                 bool accumulate) {
     const float one = 1;

@@ -36,9 +36,20 @@ private:
     int m_members = 0;
 };
 
+/// Adds a fused step's two passes to the plan, and returns its output.
+template <typename Step>
+Signal addSteps(Plan& plan, const std::shared_ptr<Step>& step) {
+    plan.addForward([step] { step->forward(); });
+    if (step->output().gradient)
+        plan.addBackward([step] { step->backward(); });
+    return step->output();
+}
+
 float* floatsOf(const at::Tensor* tensor);
 /// Gives the tensor this layout, if an ATen step has left it in another: rows, or channels-last images.
 void makeDense(at::Tensor* tensor);
+/// The values of a tensor that other steps share, in that layout. `copy` holds them if they lie otherwise.
+const float* denseValues(const at::Tensor* tensor, at::Tensor* copy);
 void sumColumns(const Kernels& kernels, const float* matrix, std::int64_t rows, std::int64_t columns, float* sums,
                 bool accumulate);
 

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 namespace cairn {
+namespace {
 
+/// The offsets of a grid of `rows` by `columns` places, row by row.
 std::vector<std::int64_t> gridOffsets(std::int64_t rows, std::int64_t rowStride, std::int64_t columns,
                                       std::int64_t columnStride) {
     std::vector<std::int64_t> offsets;
@@ -15,6 +17,8 @@ std::vector<std::int64_t> gridOffsets(std::int64_t rows, std::int64_t rowStride,
             offsets.push_back(row * rowStride + column * columnStride);
     return offsets;
 }
+
+} // namespace
 
 Patches::Patches(const Layer& convolution, std::int64_t images)
     : channels(convolution.input()[0]), height(convolution.input()[1]), width(convolution.input()[2]) {
@@ -48,6 +52,16 @@ void Patches::pad(const float* image, std::span<const std::int64_t> strides, flo
 void Patches::crop(const float* padded, float* image) const {
     for (std::int64_t y = 0; y < height; ++y)
         std::copy_n(padded + border + y * rowStride, width * channels, image + y * width * channels);
+}
+
+PoolWindows::PoolWindows(const Layer* pool) {
+    if (!pool)
+        return;
+    const Window& window = *pool->window();
+    channels = pool->input()[0];
+    const std::int64_t row = pool->input()[2] * channels;
+    taps = gridOffsets(window.size[0], row, window.size[1], channels);
+    corners = gridOffsets(pool->output()[1], window.stride[0] * row, pool->output()[2], window.stride[1] * channels);
 }
 
 } // namespace cairn

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/fusion/kernels.h"
 #include "core/model/layer.h"
 
 namespace cairn {
@@ -32,8 +33,16 @@ struct Patches {
     std::vector<std::int64_t> taps;
 };
 
-/// The offsets of a grid of `rows` by `columns` places, row by row.
-std::vector<std::int64_t> gridOffsets(std::int64_t rows, std::int64_t rowStride, std::int64_t columns,
-                                      std::int64_t columnStride);
+/// Where a max pool's windows lie in one channels-last image. Empty without a pool.
+struct PoolWindows {
+    explicit PoolWindows(const Layer* pool);
+
+    bool empty() const { return taps.empty(); }
+    Pooling pooling() const { return {channels, taps, corners}; }
+
+    std::int64_t channels = 0;
+    std::vector<std::int64_t> taps;
+    std::vector<std::int64_t> corners;
+};
 
 } // namespace cairn

@@ -49,21 +49,23 @@ public:
     }
 
     Signal plan(Plan& plan, Signal in) const override {
-        // Each branch gets a gradient of its own, and neither may overwrite the value that they share.
-        const auto fork = [&] { return Signal{in.value, in.gradient ? plan.buffer(input()) : nullptr}; };
-        const Signal mainIn = fork();
-        const Signal bypassIn = fork();
+        // Neither branch may overwrite the value that they share.
+        const Signal mainIn{in.value, in.gradient};
+        const Signal bypassIn{in.value, in.gradient ? plan.buffer(input()) : nullptr};
         if (in.gradient)
-            plan.addBackward([=] { at::add_out(*in.gradient, *mainIn.gradient, *bypassIn.gradient); });
-        const Signal main = planChain(std::span(children()).first(m_mainCount), plan, mainIn);
+            plan.addBackward([=] { in.gradient->add_(*bypassIn.gradient); });
+        Signal main = planChain(std::span(children()).first(m_mainCount), plan, mainIn);
         const Signal bypass = planChain(std::span(children()).subspan(m_mainCount, m_shortcut ? 1 : 0), plan, bypassIn);
 
+        const auto after = std::span(children()).last(m_after ? 1 : 0);
+        if (const bool rectify = m_after && m_after->type() == "ReLU"; planFusedSum(plan, m_sum, main, bypass, rectify))
+            return rectify ? main : planChain(after, plan, main);
         const Signal sum = plan.bufferedSignal(m_sum, main.gradient || bypass.gradient);
         plan.addForward([=] { at::add_out(*sum.value, *main.value, *bypass.value); });
         for (const Signal& branch : {main, bypass})
             if (branch.gradient)
                 plan.addBackward([=] { branch.gradient->copy_(*sum.gradient); });
-        return planChain(std::span(children()).last(m_after ? 1 : 0), plan, sum);
+        return planChain(after, plan, sum);
     }
 
 private:

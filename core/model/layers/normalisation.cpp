@@ -1,4 +1,5 @@
 #include "core/model/layers/backward_outputs.h"
+#include "core/model/layers/batch_norm_settings.h"
 #include "core/model/layers/catalog.h"
 #include "core/model/plan.h"
 #include "core/model/weights.h"
@@ -15,14 +16,15 @@ using at::Tensor;
 
 class BatchNorm : public Layer {
 public:
-    explicit BatchNorm(LayerSite site) : Layer(std::move(site)), m_epsilon(given().number("eps")) {
+    explicit BatchNorm(LayerSite site) : Layer(std::move(site)) {
         if (type() == "BatchNorm1d" && input().size() > 1)
             given().fail("this layer needs flat rows, but gets images. Use BatchNorm2d, or put Flatten before it.");
         Shape shape = type() == "BatchNorm2d" ? imageInput() : input().empty() ? Shape{unknownSize} : input();
         shape[0] = given().chainedSize("num_features", shape[0]);
         setOutput(shape);
+        given().number("eps");
         if (!given().value("momentum").isNone())
-            m_momentum = given().number("momentum", 0, 1);
+            given().number("momentum", 0, 1);
         const Shape features{shape[0]};
         if (given().flag("affine"))
             addEntry("weight", {.shape = features, .fill = 1});
@@ -44,35 +46,28 @@ public:
         const Tensor mean = weights.tensor(key("running_mean"));
         const Tensor variance = weights.tensor(key("running_var"));
         const Tensor batches = weights.tensor(key("num_batches_tracked"));
-        // A frozen layer keeps its statistics too.
-        const bool training = plan.training() && !weights.isFrozen(key("running_mean"));
+        const BatchNormSettings settings(*this, plan);
         const BackwardOutputs gradients{in.gradient, plan.gradientOf(key("weight")), plan.gradientOf(key("bias"))};
         const Signal out{plan.slot(), gradients.any() ? plan.buffer(output()) : nullptr, true};
         Tensor* const batchMean = plan.slot();
         Tensor* const batchScale = plan.slot();
-        if (!m_momentum)
+        if (!settings.momentum)
             plan.forbidRecording();
-
-        plan.addForward([=, this] {
-            if (training)
+        plan.addForward([=] {
+            if (settings.usesBatch)
                 batches.add_(1);
-            const double momentum = m_momentum ? *m_momentum : 1 / std::max(1.0, batches.item<double>());
-            std::tie(*out.value, *batchMean, *batchScale) =
-                at::native_batch_norm(*in.value, weight, bias, mean, variance, training, momentum, m_epsilon);
+            const double momentum = settings.momentumAt(settings.momentum ? 0 : batches.item<std::int64_t>());
+            std::tie(*out.value, *batchMean, *batchScale) = at::native_batch_norm(
+                *in.value, weight, bias, mean, variance, settings.usesBatch, momentum, settings.epsilon);
         });
         if (gradients.any())
-            plan.addBackward([=, this] {
+            plan.addBackward([=] {
                 gradients.store(at::native_batch_norm_backward(*out.gradient, *in.value, weight, mean, variance,
-                                                               *batchMean, *batchScale, training, m_epsilon,
-                                                               gradients.mask()));
+                                                               *batchMean, *batchScale, settings.usesBatch,
+                                                               settings.epsilon, gradients.mask()));
             });
         return out;
     }
-
-private:
-    double m_epsilon;
-    /// Empty for a plain average of all the batches so far.
-    std::optional<double> m_momentum;
 };
 
 class LayerNorm : public Layer {

@@ -18,6 +18,7 @@ namespace cairn::HWY_NAMESPACE {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
 #include "core/model/fusion/kernels/vectors.h"
 
+#include "core/model/fusion/kernels/channels.h"
 #include "core/model/fusion/kernels/pooling.h"
 #include "core/model/fusion/kernels/product.h"
 #include "core/model/fusion/kernels/update.h"
@@ -32,7 +33,9 @@ const Kernels* kernelTable() {
                                    update,
                                    pool,
                                    unpool,
-                                   addSparse};
+                                   addSparse,
+                                   addMoments,
+                                   mapChannels};
     return &table;
 }
 #else
