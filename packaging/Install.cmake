@@ -3,7 +3,6 @@
 
 set(id org.cairn.Cairn)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
-set_target_properties(cairn cairn-cli PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/cairn")
 install(TARGETS cairn cairn-cli RUNTIME DESTINATION bin)
 install(FILES packaging/${id}.desktop DESTINATION share/applications)
 install(FILES packaging/${id}.metainfo.xml DESTINATION share/metainfo)

@@ -12,6 +12,12 @@ if("${CMAKE_MATCH_1}.${CMAKE_MATCH_2}" VERSION_LESS 2.11)
     message(FATAL_ERROR "${CAIRN_LIBTORCH} holds LibTorch ${CMAKE_MATCH_1}.${CMAKE_MATCH_2}; Cairn needs 2.11 or later.")
 endif()
 
+# The programs find LibTorch at the same place whether they are built or installed.
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/cairn")
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+file(CREATE_LINK "${CAIRN_LIBTORCH}/lib" "${PROJECT_BINARY_DIR}/lib/cairn" SYMBOLIC)
+
 add_library(LibTorch INTERFACE IMPORTED)
 target_include_directories(LibTorch INTERFACE "${CAIRN_LIBTORCH}/include")
 target_link_libraries(LibTorch INTERFACE "${CAIRN_LIBTORCH}/lib/libtorch_cpu.so" "${CAIRN_LIBTORCH}/lib/libc10.so")
