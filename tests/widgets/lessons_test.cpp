@@ -51,7 +51,8 @@ private slots:
         user.click("Use these");
         user.click("Run");
         user.find("Finding");
-        user.photograph("playground-own");
+        QVERIFY(!user.sees("Data\nHidden units"));
+user.photograph("playground-own");
         user.click("Open in workbench");
         user.see("2 inputs → 2 classes");
         QCOMPARE(user.bench().draft().experiment().data.ignore, std::vector<std::string>{"weight"});

@@ -64,8 +64,8 @@ void StepPanel::showStep(const LessonStep& step, const LessonSetup& setup) {
     clearLayout(m_setting);
     clearOutcome();
     m_setting->addWidget(prose(step.text.text));
-    for (const Control& control : step.controls)
-        addControl(control, setup.controls.contains(control.name) ? setup.controls.at(control.name) : control.initial);
+    // A teacher's own table takes the place of any choice of data.
+for (const Control& control : step.controls) if (!setup.data || std::ranges::none_of(control.values, isBuiltin)) addControl(control, setup.controls.contains(control.name) ? setup.controls.at(control.name) : control.initial);
     if (!step.question.empty())
         m_setting->addWidget(prose("**" + step.question + "**"));
     for (const std::string& text : step.choices) {
