@@ -9,7 +9,7 @@ install(FILES packaging/${id}.metainfo.xml DESTINATION share/metainfo)
 install(FILES packaging/${id}.xml DESTINATION share/mime/packages)
 install(FILES resources/icons/cairn.svg DESTINATION share/icons/hicolor/scalable/apps RENAME ${id}.svg)
 install(FILES LICENSE DESTINATION share/doc/cairn RENAME copyright)
-install(FILES README.md CHANGELOG.md DESTINATION share/doc/cairn)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/cairn)
 install(DIRECTORY docs data DESTINATION share/doc/cairn)
 
 function(cairn_bundle what from)

@@ -113,9 +113,11 @@ Answer convert(const Options& options) {
 }
 
 Answer match(const Options& options) {
+    if (options.network.ends_with(".toml"))
+        throw Error("--network takes the layers themselves. For a file, use --experiment.");
     const WeightFile file = openWeights(options.first, options.load.location);
     std::optional<TrialData> trial;
-    if (const std::optional<Experiment> experiment = options.modelOptions().experiment)
+    if (const std::optional<Experiment> experiment = options.modelOptions(file).experiment)
         trial = {*experiment, readSource(experiment->data, options.progress)};
     Answer answer;
     std::string network = options.network.empty() && trial ? trial->experiment.network : options.network;

@@ -27,7 +27,7 @@ struct Options {
     std::optional<std::int64_t> lastEpoch;
     std::optional<std::int64_t> seed;
     std::optional<std::int64_t> draws;
-    std::int64_t seeds = 1;
+    std::optional<std::int64_t> seeds;
     int jobs = 0;
     std::optional<std::int64_t> trial;
     bool slurm = false;
@@ -36,9 +36,8 @@ struct Options {
     bool json = false;
     Progress progress;
 
-    ModelOptions modelOptions() const {
-        return {experiment.empty() ? std::nullopt : std::optional(loadExperiment(experiment, overrides)), load, data};
-    }
+    /// Without --experiment, --set changes the one that the file records.
+    ModelOptions modelOptions(const WeightFile& file) const;
 };
 
 /// What a command has to say, for people and for scripts.

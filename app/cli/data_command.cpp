@@ -41,6 +41,8 @@ void describeColumns(const DataProfile& profile, Answer& answer) {
 Answer data(const Options& options) {
     const DataSpec spec = specFor(options);
     const Source source = readSource(spec, options.progress);
+    if (source.main.table && !spec.target.empty())
+        requireColumn(source.main, spec.target, "The target");
     const DataProfile profile = profileData(source.main, spec.target, options.progress);
     Answer answer{.notes = source.notes};
     const std::int64_t rows = profile.rows;

@@ -1,5 +1,6 @@
 #include "app/cli/grammar.h"
 
+#include "core/base/lists.h"
 #include "core/run/version.h"
 
 #include <CLI/CLI.hpp>
@@ -29,6 +30,10 @@ public:
             m_app.exit(asked);
             return nullptr;
         } catch (const CLI::ParseError& error) {
+            if (m_app.get_subcommands().empty() && argc > 1 && argv[1][0] != '-')
+                throw Error("There is no command called ", inQuotes(argv[1]), ". ",
+                            suggestion(argv[1], mapped(m_app.get_subcommands({}),
+                                                       [](const CLI::App* command) { return command->get_name(); })));
             throw Error(error.what(), ". See --help.");
         }
         if (!m_chosen)
@@ -116,7 +121,7 @@ private:
         sub =
             add("checkout", checkout, "Rebuild the checkpoint of any past epoch", "runs/first --epoch 20 --out 20.pt");
         path(sub, "RUN", m_options.first, "The run")->required();
-        sub->add_option("--epoch", m_options.epoch, "The epoch, counting from 1")->required();
+        sub->add_option("--epoch", m_options.epoch, "The epoch, counting from 1; 0 is the untrained start")->required();
         path(sub, "--out", m_options.out, "The file to write")->required();
         takeMovedData(sub);
 

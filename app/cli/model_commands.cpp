@@ -70,8 +70,8 @@ Value describeScores(const std::string& name, const std::optional<Contest>& cont
 } // namespace
 
 Answer evaluate(const Options& options) {
-    const Model model =
-        loadModel(openWeights(options.first, options.load.location), options.modelOptions(), options.progress);
+    const WeightFile file = openWeights(options.first, options.load.location);
+    const Model model = loadModel(file, options.modelOptions(file), options.progress);
     const Split split = options.split == "test" ? Split::Test : options.split == "fit" ? Split::Fit : Split::Validation;
     const Evaluation result = cairn::evaluate(model, split, options.progress);
     Answer answer{concat(model.name, " on ", counted(result.rows(), options.split + " row"), ": loss ",
@@ -87,15 +87,23 @@ Answer evaluate(const Options& options) {
 }
 
 Answer predict(const Options& options) {
-    const Model model = loadModelForPrediction(openWeights(options.first, options.load.location),
-                                               options.modelOptions(), options.progress);
-    const Predictions result =
-        cairn::predict(model, readInputFor(model, options.second, options.progress), options.progress);
+    const WeightFile file = openWeights(options.first, options.load.location);
+    // Settings for reading a table are meant for the input, and need none of the run's data.
+    const auto isForInput = [](const std::string& assignment) {
+        Experiment changed;
+        applyOverrides(changed, {assignment});
+        return changed.data.table != TableOptions();
+    };
+    Options forModel = options;
+    if (options.experiment.empty())
+        std::erase_if(forModel.overrides, isForInput);
+    const Model model = loadModelForPrediction(file, forModel.modelOptions(file), options.progress);
+    const Predictions result = cairn::predict(
+        model, readInputFor(model, options.second, options.overrides, options.progress), options.progress);
     Answer answer{.fields = {{"rows", result.values.size()}}, .notes = model.notes, .textIsData = true};
     extend(answer.notes, result.notes);
     if (!options.out.empty()) {
-        requireExpendable(options.out, options.second);
-        replaceFile(options.out, formatPredictions(result));
+        savePredictions(options.out, result, model, options.second);
     } else if (!options.json) {
         answer.text = formatPredictions(result);
     } else {
@@ -109,9 +117,9 @@ Answer predict(const Options& options) {
 }
 
 Answer compare(const Options& options) {
-    const ModelOptions how = options.modelOptions();
     const auto contender = [&](const Path& path) {
-        return contenderFrom(openWeights(path, options.load.location), how, options.progress);
+        const WeightFile file = openWeights(path, options.load.location);
+        return contenderFrom(file, options.modelOptions(file), options.progress);
     };
     const Contender a = contender(options.first);
     const Contender b = contender(options.second);
@@ -148,6 +156,10 @@ Answer compare(const Options& options) {
 }
 
 Answer exportModel(const Options& options) {
+    if (!isRunCheckpoint(openCheckpoint(checkpointFile(options.first))))
+        throw Error(options.first.string(),
+                    " was not written by Cairn, so it has no network, scaling or recipe to export. convert saves its "
+                    "weights, and train --init makes a run from them.");
     const Exported exported =
         exportToPython(loadRunCheckpoint(checkpointFile(options.first)), options.out, options.data, options.progress);
     return {concat("Wrote ", listed(exported.files, 20), " in ", options.out.string(), '\n'),

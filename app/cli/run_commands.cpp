@@ -108,9 +108,9 @@ Answer resumeFromPython(const WeightFile& file, const Options& options) {
 }
 
 Answer resumeInPlace(const Path& folder, const Options& options) {
-    if (!options.overrides.empty() || !options.experiment.empty() || !options.out.empty())
-        throw Error("A run resumes in its own folder, with its own settings. To change either, use branch.");
-    return trainToEnd(resumeRun(folder, {options.epochs, options.patience, options.data}, options.progress), options);
+    if (!options.experiment.empty() || !options.out.empty())
+        throw Error("A run resumes in its own folder, with its own experiment. To change either, use branch.");
+    return trainToEnd(resumeRun(folder, {overridesAndLimits(options), options.data}, options.progress), options);
 }
 
 } // namespace
@@ -119,6 +119,8 @@ Answer train(const Options& options) {
     const Experiment experiment = loadExperiment(options.first, overridesAndLimits(options));
     RunFolder(options.out).requireUnused();
     if (options.init.empty()) {
+        if (options.load.location || options.load.repair || options.load.partial)
+            throw Error("--weights, --repair and --partial are for the file that --init names.");
         const auto data = loadDataset(experiment.data, experiment.seed, options.progress);
         return trainToEnd(startRun(experiment, data, options.out), options);
     }
@@ -127,11 +129,16 @@ Answer train(const Options& options) {
 }
 
 Answer resume(const Options& options) {
-    if (!std::filesystem::is_regular_file(options.first))
-        return resumeInPlace(options.first, options);
-    const WeightFile file = openWeights(options.first, options.load.location);
-    if (!file.own)
+    const bool isFile = std::filesystem::is_regular_file(options.first);
+    const WeightFile file = isFile ? openWeights(options.first, options.load.location) : WeightFile();
+    if (isFile && !file.own)
         return resumeFromPython(file, options);
+    if (!options.optimizerFile.empty() || options.firstEpoch || options.load.location || options.load.repair ||
+        options.load.partial)
+        throw Error(
+            "--optimizer, --first-epoch, --weights, --repair and --partial are for a checkpoint that Python wrote.");
+    if (!isFile)
+        return resumeInPlace(options.first, options);
     const Path path = std::filesystem::canonical(options.first);
     const RunFolder home(path.parent_path());
     if (options.out.empty() && home.holdsRun() && path == home.latest())

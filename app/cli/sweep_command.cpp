@@ -15,15 +15,17 @@ namespace {
 
 Sweep sweepFor(const Options& options) {
     if (Sweep::isIn(options.first)) {
-        if (!options.variations.empty() || !options.overrides.empty() || !options.out.empty())
-            throw Error(options.first.string(),
-                        " is a sweep, which goes on as it was planned. Drop --vary, --set and --out.");
+        if (!options.variations.empty() || !options.overrides.empty() || !options.out.empty() || options.seeds ||
+            options.draws)
+            throw Error(
+                options.first.string(),
+                " is a sweep, which goes on as it was planned. Drop --vary, --set, --seeds, --random and --out.");
         return Sweep::open(options.first);
     }
     if (options.out.empty())
         throw Error("Name a folder for the runs, with --out.");
     return Sweep::create(loadExperiment(options.first, options.overrides),
-                         {options.variations, options.seeds, options.draws}, options.out);
+                         {options.variations, options.seeds.value_or(1), options.draws}, options.out);
 }
 
 Answer trainOne(const Sweep& sweep, std::int64_t trial, const Progress& progress) {
@@ -68,6 +70,8 @@ Answer describe(const Leaderboard& board) {
     }
     std::ranges::sort(runs, {}, [](const Value& run) { return run.at("run").text(); });
     answer.text = formatColumns(rows);
+    if (!board.caveat.empty())
+        answer.notes.push_back(board.caveat);
     answer.fields = {{"runs", Value::list(runs)}, {"leaderboard", listOf(board.standings, [](const Standing& standing) {
                                                        return Value::dict({{"settings", listOf(standing.variant)},
                                                                            {"mean", standing.mean},

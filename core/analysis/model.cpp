@@ -42,6 +42,12 @@ Model loadModel(const WeightFile& file, const ModelOptions& options, const Progr
     Objective objective = objectiveOf(experiment.network, experiment.recipe.loss, preprocessing);
     LoadedWeights loaded = loadInto(file, objective.network, experiment.seed, options.load);
     const bool ownData = file.own && file.own->record.fingerprint == data->fingerprint;
+    if (const Experiment* own = file.own ? &file.own->record.experiment : nullptr;
+        own && !ownData && experiment.data.validation.empty() &&
+        Path(own->data.source).filename() == Path(experiment.data.source).filename() &&
+        (own->seed != experiment.seed || own->data.split != experiment.data.split))
+        loaded.notes.emplace_back("The checkpoint was trained with another seed or split. It has fitted on some of "
+                                  "these validation and test rows, which flatters its scores.");
     return {name,
             std::move(objective),
             std::move(loaded.state),

@@ -5,6 +5,7 @@
 #include "core/data/encoding.h"
 #include "core/data/images/read_images.h"
 #include "core/data/reading/read_table.h"
+#include "core/run/settings.h"
 
 #include <charconv>
 
@@ -26,22 +27,29 @@ std::string Predictions::text(std::int64_t row) const {
     return classes.empty() ? formatScore(values[row]) : classes[static_cast<std::size_t>(values[row])];
 }
 
-Part readInputFor(const Model& model, const Path& path, const Progress& progress) {
+Part readInputFor(const Model& model, const Path& path, const std::vector<std::string>& overrides,
+                  const Progress& progress) {
     const DataSpec spec = model.preprocessing.constrain(model.experiment.data);
     Part part{.name = path.filename().string()};
     if (holdsImages(path)) {
         part.images = std::make_shared<const ImageSet>(readUnlabelledImages(path, spec.image, progress));
         return part;
     }
-    // How the user writes values carries over. The layout of the training file does not.
+    // How the user writes values carries over. The layout of the training file does not, except to that very file.
     TableOptions options{.decimal = spec.table.decimal,
+
                          .dateOrder = spec.table.dateOrder,
                          .missing = spec.table.missing,
                          .kinds = spec.table.kinds};
+    if (std::error_code absent; std::filesystem::equivalent(path, spec.source, absent))
+        options = spec.table;
     if (spec.table.header == false)
         options.header = false;
     options.kinds.erase(spec.target);
-    part.table = std::make_shared<const Table>(readTable(path, options, progress));
+
+    Experiment reading{.data = {.table = options}};
+    applyOverrides(reading, overrides);
+    part.table = std::make_shared<const Table>(readTable(path, reading.data.table, progress));
     return part;
 }
 
@@ -76,7 +84,8 @@ Predictions predict(const Model& model, const Part& input, const Progress& progr
 std::string formatPredictions(const Predictions& predictions) {
     const Part& input = predictions.input;
     const bool hasFiles = input.images && !input.images->names.empty();
-    std::string text = hasFiles ? "file," : "";
+    const bool hasGaps = input.table && !input.table->fileRows.empty();
+    std::string text = hasFiles ? "file," : hasGaps ? "row," : "";
     std::vector<const Column*> identifiers;
     for (const Column& column : input.table ? std::span(input.table->columns) : std::span<const Column>()) {
         if (column.kind == ColumnKind::Identifier && column.name != "prediction" && column.name != "probability") {
@@ -88,6 +97,8 @@ std::string formatPredictions(const Predictions& predictions) {
     for (std::int64_t row = 0; row < input.rows(); ++row) {
         if (hasFiles)
             text.append(csvText(input.images->names[row])).push_back(',');
+        if (hasGaps)
+            text.append(std::to_string(input.table->fileRows[row])).push_back(',');
         for (const Column* column : identifiers)
             text.append(csvText(cellText(*column, row))).push_back(',');
         if (!predictions.classes.empty())
@@ -96,6 +107,17 @@ std::string formatPredictions(const Predictions& predictions) {
         text.push_back('\n');
     }
     return text;
+}
+
+void savePredictions(const Path& out, const Predictions& predictions, const Model& model, const Path& input) {
+    if (hasCheckpointName(out) || out.extension() == ".toml" || lowercased(out.extension().string()) == ".xlsx")
+        throw Error("Predictions are CSV, so they cannot be saved as ", out.string(),
+                    ". Choose a name that ends in .csv.");
+    requireExpendable(out, input);
+    for (const auto member : dataPaths)
+        if (std::error_code absent; std::filesystem::equivalent(out, model.experiment.data.*member, absent))
+            throw Error(out.string(), " is the model's own data, which would be lost. Choose another name.");
+    replaceFile(out, formatPredictions(predictions));
 }
 
 } // namespace cairn

@@ -102,6 +102,7 @@ std::string trainScript(const RunCheckpoint& checkpoint, const Loss& loss) {
 Value preprocessingForPython(const RunRecord& record, const Loss& loss) {
     Dict stored = *toValue(record.preprocessing).getIf<Dict>();
     stored.entries.emplace_back("classes", listOf(record.preprocessing.classes));
+    stored.entries.emplace_back("missing", listOf(record.experiment.data.table.missing));
     stored.entries.emplace_back("threshold", loss.kind == Loss::Kind::BinaryCrossEntropy ? 0.5 : 0.0);
     return stored;
 }

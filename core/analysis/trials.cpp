@@ -147,7 +147,8 @@ void runTrials(const WeightFile& file, const Objective& objective, const Dataset
     if (!report.warnings.empty())
         return;
     if (!(loaded.loss < report.untrained->loss) && !(loaded.accuracy > report.untrained->accuracy + 0.1))
-        report.warnings.emplace_back("Loaded, the network does no better than untrained. The file may be for other "
+        report.warnings.emplace_back("Loaded, the network does no better than untrained. It may lack what keys do not "
+                                     "show, such as skip connections, strides or padding. Or the file is for other "
                                      "data, another scaling or another order of columns or classes.");
     else if (stored && !file.own && loaded.loss > 1.5 * *stored)
         report.warnings.push_back(concat("The loss here, ", formatScore(loaded.loss), ", is far above the ",

@@ -79,10 +79,6 @@ bool isComplex(DType dtype) {
     return dtype >= DType::Complex32 && dtype <= DType::Complex128;
 }
 
-bool isQuantized(DType dtype) {
-    return dtype >= DType::QInt8 && dtype <= DType::QUInt2x4;
-}
-
 std::string_view storageName(DType dtype) {
     return traitsOf(dtype).storage;
 }

@@ -48,7 +48,6 @@ std::string_view dtypeName(DType dtype);
 std::optional<DType> dtypeNamed(std::string_view name);
 std::size_t dtypeSize(DType dtype);
 bool isComplex(DType dtype);
-bool isQuantized(DType dtype);
 
 /// PyTorch's typed storage class, "FloatStorage". Empty for the newer dtypes, which have none.
 std::string_view storageName(DType dtype);

@@ -74,7 +74,7 @@ std::optional<std::string> explainForeignFile(std::string_view file) {
         return explanation("an HTML page", "The download fetched a web page: use the link to the raw file.");
     if (trimmed(start).starts_with('{') && start.find("\"weight_map\"") != std::string_view::npos)
         return explanation("the index of a sharded model", "Open one of the files that it lists.");
-    return explanation("a text file", "If it was downloaded, it may hold the server's error message.");
+    return explanation("a text file", "Check the name. If it was downloaded, it may hold the server's error message.");
 }
 
 std::string explainForeignArchive(std::span<const std::string> names) {

@@ -5,6 +5,9 @@
 #include "core/checkpoint/safetensors.h"
 #include "core/checkpoint/zip/zip_writer.h"
 
+#include <algorithm>
+#include <array>
+
 namespace cairn {
 namespace {
 
@@ -20,6 +23,12 @@ auto prepare(const Path& path, const auto& step) {
 } // namespace
 
 void saveCheckpoint(const Path& path, const Value& root) {
+    // Such a name would mislead, and may well be that of the user's data.
+    constexpr std::array others{".safetensors", ".onnx", ".h5",   ".keras", ".gguf", ".npy", ".npz",
+                                ".py",          ".json", ".toml", ".csv",   ".tsv",  ".txt", ".xlsx"};
+    if (std::ranges::count(others, lowercased(path.extension().string())) > 0)
+        throw Error("This is saved in PyTorch's format, so it cannot be called ", path.string(),
+                    ". Choose a name that ends in .pt.");
     const Pickled pickled = prepare(path, [&] { return pickleValue(root); });
     replaceFile(path, [&](File& file) {
         ZipWriter zip(file);

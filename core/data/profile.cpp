@@ -60,6 +60,15 @@ ColumnProfile profileColumn(const Column& column) {
     return profile;
 }
 
+/// SalePrice and sale_price end in "price", but poutcome does not end in "outcome".
+bool endsInWord(const std::string& name, std::string_view word) {
+    if (!lowercased(name).ends_with(word))
+        return false;
+    const std::size_t start = name.size() - word.size();
+    const auto isLower = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+    return start == 0 || !isLower(name[start]) || !isLower(name[start - 1]);
+}
+
 } // namespace
 
 DataProfile profileData(const Part& part, const std::string& target, const Progress& progress) {
@@ -86,10 +95,10 @@ std::string likelyTarget(const Table& table) {
     for (const Column& column : table.columns | std::views::reverse)
         if (column.kind == ColumnKind::Number || column.kind == ColumnKind::Category)
             usable.push_back(column.name);
-    for (const std::string_view ending :
-         {"target", "label", "outcome", "price", "value", "species", "survived", "quality"})
+    for (const std::string_view word :
+         {"target", "label", "y", "outcome", "price", "value", "species", "survived", "quality"})
         for (const std::string& name : usable)
-            if (lowercased(name).ends_with(ending))
+            if (word == "y" ? lowercased(name) == word && name == usable.front() : endsInWord(name, word))
                 return name;
     return usable.empty() ? "" : usable.front();
 }

@@ -51,6 +51,8 @@ struct Table {
     /// Names are unique and never empty.
     std::vector<Column> columns;
     std::int64_t rows = 0;
+    /// The file's number for each row; empty if no row was skipped between the first and the last.
+    std::vector<std::int64_t> fileRows;
     /// Whole sentences about each thing that the reader skipped or settled.
     std::vector<std::string> notes;
 };

@@ -152,15 +152,13 @@ std::string guessNetwork(const StateDict& state, const Shape& input) {
     const bool fromImages =
         input.size() == 3 || (input.empty() && first.size() == 2 && (first[1] == 784 || first[1] == 3072));
 
-    std::string reason;
     const auto attempt = [&](const Geometry& geometry, const Shape& shape) {
         const std::vector<Placed> layers = layersFor(groups, geometry, fromImages);
         try {
             std::string text = textFor(layers);
             [[maybe_unused]] const Network checked(text, shape);
             return text;
-        } catch (const Error& error) {
-            reason = error.what();
+        } catch (const Error&) {
             return std::string();
         }
     };
@@ -173,7 +171,8 @@ std::string guessNetwork(const StateDict& state, const Shape& input) {
             for (const Geometry& geometry : geometriesFor(convolutions))
                 if (std::string text = attempt(geometry, shape); !text.empty())
                     return text;
-    throw Error("Cairn cannot propose a network: the file's layers do not form one chain. ", reason);
+    throw Error("Cairn cannot propose a network: the file's layers do not form one chain in the order of its keys. "
+                "Write the network yourself.");
 }
 
 } // namespace cairn

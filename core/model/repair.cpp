@@ -36,11 +36,14 @@ std::vector<std::string> prefixesOf(const std::vector<std::string>& keys) {
 
 std::string originOf(const std::string& prefix) {
     std::vector<std::string> wrappers;
-    if (prefix.starts_with("module.") || prefix.find(".module.") != std::string::npos)
-        wrappers.emplace_back("DataParallel");
-    if (prefix.find("_orig_mod.") != std::string::npos)
-        wrappers.emplace_back("torch.compile");
-    return wrappers.empty() ? "" : concat(", which ", listed(wrappers), " added");
+    std::string rest = prefix;
+    for (const auto& [mark, wrapper] :
+         {std::pair<std::string_view, const char*>{"module.", "DataParallel"}, {"_orig_mod.", "torch.compile"}})
+        if (const std::size_t at = rest.find(mark); at != std::string::npos) {
+            rest.erase(at, mark.size());
+            wrappers.emplace_back(wrapper);
+        }
+    return !rest.empty() ? "" : concat(", which ", listed(wrappers), " added");
 }
 
 Repair prefixChange(const StateDict& file, const std::string& from, const std::string& to) {
@@ -189,7 +192,8 @@ std::optional<Repair> widthRepair(const StateDict& file, const Network& network)
     Repair repair{
         "width", concat("Give the network the file's sizes: ", listed(changes, 4), '.'), {}, formatCalls(calls)};
     try {
-        return fitOf(file, Network(repair.network)) > fitOf(file, network) ? std::optional(repair) : std::nullopt;
+        return fitOf(file, Network(repair.network, network.input())) > fitOf(file, network) ? std::optional(repair)
+                                                                                            : std::nullopt;
     } catch (const Error&) {
         // The file's sizes do not chain in this network, so it is no repair.
         return std::nullopt;

@@ -16,6 +16,15 @@ void takeLimits(Experiment& experiment, const Experiment& from) {
     experiment.tensorboard = from.tensorboard;
 }
 
+Experiment withNewLimits(Experiment experiment, const std::vector<std::string>& overrides) {
+    Experiment wanted = experiment;
+    applyOverrides(wanted, overrides);
+    takeLimits(experiment, wanted);
+    if (const auto others = differences(experiment, wanted); !others.empty())
+        throw Error("A run resumes with its own ", others[0].key, ". To change that, make a branch.");
+    return experiment;
+}
+
 /// Makes best.pt and latest.pt agree with the state that the run goes on from. A crash between their two renames
 /// leaves best.pt ahead, and the run might now end, or change course, before it gets there again.
 void mendCheckpoints(const StoredRun& stored, const std::shared_ptr<const Dataset>& data, const Progress& progress) {
@@ -56,7 +65,11 @@ ReadyRun startRun(const Experiment& experiment, std::shared_ptr<const Dataset> d
     LiveRun run(newRecord(experiment, *data, origin), *data);
     if (weights)
         run.restore({.trainer = {.model = weights->tensors}});
-    return createRun(std::move(run), std::move(data), folder);
+    ReadyRun ready = createRun(std::move(run), std::move(data), folder);
+    if (!weights && !experiment.recipe.freeze.empty())
+        ready.notes.push_back(concat("Frozen at their random first values, since the run starts from no checkpoint: ",
+                                     listed(experiment.recipe.freeze), '.'));
+    return ready;
 }
 
 std::vector<SettingChange> editsToExperiment(const StoredRun& run) {
@@ -79,17 +92,14 @@ ReadyRun resumeRun(const Path& path, const ResumeOptions& options, const Progres
 
     RunRecord& record = stored.record;
     const Experiment written = loadExperiment(stored.folder.experiment());
-    takeLimits(record.experiment, written);
+    takeLimits(record.experiment, withNewLimits(written, options.overrides));
     for (const auto member : dataPaths)
         record.experiment.data.*member = written.data.*member;
     const std::int64_t epoch = stored.latest.epoch();
-    if (options.epochs && *options.epochs < epoch)
+    if (record.experiment.epochs < epoch && !options.overrides.empty())
         throw Error("The run has already reached epoch ", epoch,
-                    ", and the number of epochs is the new total. To go back to epoch ", *options.epochs,
+                    ", and the number of epochs is the new total. To go back to epoch ", record.experiment.epochs,
                     ", check it out or branch from it.");
-    record.experiment.epochs = options.epochs.value_or(record.experiment.epochs);
-    if (options.patience)
-        record.experiment.patience = *options.patience > 0 ? options.patience : std::nullopt;
 
     const std::shared_ptr<const Dataset> data = loadRunData(record, options.movedData, progress);
     if (epoch > record.origin.epoch && !findEpoch(stored.history, epoch))
@@ -102,6 +112,8 @@ ReadyRun resumeRun(const Path& path, const ResumeOptions& options, const Progres
 
     LiveRun run(record, *data);
     run.restore(stored.latest);
+    if (run.ending() == Ending::EarlyStopped)
+        stored.notes.emplace_back("Its patience has run out. To go on, raise train.patience, or set it to \"none\".");
     files.reopen(run.record(), stored.history, epoch);
     return {std::move(files), std::move(run), data, std::move(stored.history), std::move(stored.notes)};
 }

@@ -20,10 +20,8 @@ ReadyRun createRun(LiveRun run, std::shared_ptr<const Dataset> data, const Path&
                    const RunCheckpoint* best = nullptr);
 
 struct ResumeOptions {
-    /// A new total.
-    std::optional<std::int64_t> epochs;
-    /// A new patience, where 0 is none.
-    std::optional<std::int64_t> patience;
+    /// Such as "train.epochs=100", which is the new total. Only settings that change no epoch's numbers are taken.
+    std::vector<std::string> overrides;
     Path movedData;
 };
 

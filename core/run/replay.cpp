@@ -80,7 +80,8 @@ RunCheckpoint Replayer::checkoutFromParent(std::int64_t epoch, const Progress& p
         throw Error(begins, " cannot be rebuilt: it was trained before ", origin.source.string(), " was saved.");
     const Path parent = currentPlaceOf(origin.source);
     if (!RunFolder(parent).holdsRun() || parent == m_run.folder.path())
-        throw Error(begins, " belongs to its parent, which is no longer at ", origin.source.string(), '.');
+        throw Error(begins, " belongs to its parent, which is no longer at ", origin.source.string(),
+                    ". Put it back there, or take that epoch from the parent itself.");
     RunCheckpoint inherited = Replayer(openRun(parent), m_data, m_movedData).checkout(epoch, progress);
     const EpochMetrics* recorded = findEpoch(m_run.history, epoch);
     if (recorded && !sameMeasure(recorded->validation.loss, inherited.state.validation.loss))

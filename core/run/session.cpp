@@ -13,7 +13,7 @@ std::string describeDivergence(const EpochMetrics& metrics) {
                   : std::isnan(metrics.fit.loss)  ? "the fit loss is NaN"
                                                   : "the fit loss is infinite",
                   metrics.epoch > 1 ? ". The best and the last finite checkpoint are intact" : "",
-                  ". Lower the learning rate, or set train.clip_grad_norm.");
+                  ". Lower the learning rate, or clip the norm of the gradient (train.clip_grad_norm).");
 }
 
 } // namespace

@@ -56,7 +56,11 @@ Path checkpointFile(const Path& runOrFile) {
         return runOrFile;
     const Path best = RunFolder(runOrFile).best();
     if (!fs::exists(best))
-        throw Error(runOrFile.string(), " has no best.pt. Name a checkpoint file, such as the run's latest.pt.");
+        throw Error(
+            runOrFile.string(),
+            RunFolder(runOrFile).holdsRun()
+                ? " has no best.pt. Name a checkpoint file, such as the run's latest.pt."
+                : " is not a run. Name a checkpoint file, or one run's folder, such as a trial inside a sweep.");
     return best;
 }
 

@@ -1,13 +1,15 @@
 """Prints predictions as CSV.
 
-python predict.py TABLE.csv          commas, a header, decimal points and ISO dates
+python predict.py TABLE.csv          UTF-8, with a header, decimal points and ISO dates
 python predict.py IMAGE_OR_FOLDER    needs Pillow
 """
 
 import csv
 import json
 import math
+import re
 import sys
+import unicodedata
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -21,10 +23,24 @@ MISSING = {"", "na", "n/a", "nan", "null", "?"}
 IMAGE_TYPES = {".jpg", ".jpeg", ".png", ".bmp", ".ppm", ".pgm", ".tif", ".tiff", ".webp"}
 
 
+def spelling(cell: str) -> str:
+    """One for each value, as Cairn has it: 1.0 and 01 are both 1."""
+    cell = unicodedata.normalize("NFC", cell.strip()).replace("\xa0", " ")
+    if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)", cell) and abs(number := float(cell)) < 1e15:
+        return str(int(number) if number.is_integer() else number)
+    return cell
+
+
+OWN_MISSING = {spelling(cell) for cell in PREPROCESSING["missing"]}
+
+
 def encode_cell(cell: str, column: dict[str, Any]) -> list[float]:
     if column["kind"] == "category":
-        return [float(cell == level) for level in column["levels"]]
-    known = cell.lower() not in MISSING and not column["constant"]
+        label = spelling(cell)
+        return [float(label == level) for level in column["levels"]]
+    known = (
+        cell.lower() not in MISSING and not (OWN_MISSING and spelling(cell) in OWN_MISSING) and not column["constant"]
+    )
     if not known:
         value = column["fill"]
     elif column["kind"] == "date":
@@ -41,7 +57,17 @@ def encode_cell(cell: str, column: dict[str, Any]) -> list[float]:
 def read_table(path: Path) -> Tensor:
     columns = PREPROCESSING["columns"]
     with path.open(newline="", encoding="utf-8-sig") as file:
-        rows = list(csv.DictReader(file))
+        names = {column["name"] for column in columns}
+        header = file.readline()
+        delimiter = max(
+            ",;\t", key=lambda mark: len(names.intersection(next(csv.reader([header], delimiter=mark), [])))
+        )
+        file.seek(0)
+        table = csv.DictReader(file, delimiter=delimiter, restval="")
+        table.fieldnames = [" ".join(unicodedata.normalize("NFC", name).split()) for name in table.fieldnames or []]
+        if absent := [column["name"] for column in columns if column["name"] not in table.fieldnames]:
+            sys.exit(f"The first line of {path} does not name these columns: {', '.join(absent)}")
+        rows = list(table)
     return torch.tensor([[x for c in columns for x in encode_cell(row[c["name"]].strip(), c)] for row in rows])
 
 

@@ -1,5 +1,6 @@
 #include "core/analysis/python_run/foreign_optimizer.h"
 
+#include "core/checkpoint/tree.h"
 #include "core/train/optimizer.h"
 
 #include <algorithm>
@@ -86,9 +87,10 @@ std::vector<std::string> ownersOf(const Value& state, const std::vector<Held>& h
         const auto fits = [&](const Entry& entry) { return entry.shape == one.shape; };
         const auto count = std::ranges::count_if(orders.all, fits);
         if (one.shape && count != 1)
-            throw Error("Its parameters are not listed in the network's order, and ",
-                        count == 0 ? "none" : "more than one", " of the network's has the shape ",
-                        formatShape(*one.shape), ", so there is no telling whose state that is.");
+            throw Error(
+                "Its parameters are not listed in the network's order, and ", count == 0 ? "none" : "more than one",
+                " of the network's has the shape ", formatShape(*one.shape),
+                ", so there is no telling whose state that is. If some layers were frozen, name them in train.freeze.");
         owners.push_back(one.shape ? std::ranges::find_if(orders.all, fits)->key : "");
     }
     return owners;
@@ -100,9 +102,7 @@ std::vector<Value> findOptimizerStates(const Value& root) {
     if (isOptimizerState(root))
         return {root};
     std::vector<Value> found;
-    if (!root.getIf<Dict>())
-        return found;
-    for (const auto& [key, value] : root.entries())
+    for (const auto& [key, value] : childrenOf(root))
         for (const Value& item : value.getIf<Sequence>() ? value.items() : std::vector{value})
             if (isOptimizerState(item))
                 found.push_back(item);

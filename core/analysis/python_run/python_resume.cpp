@@ -257,10 +257,11 @@ private:
                         .validation = {stored->value, stored->value}},
                        monitor);
         if (!usable && history.size() < 2)
-            return note(
-                "best", stored ? Status::Declined : Status::Absent,
-                stored ? concat(stored->key, " is not the ", monitorName(monitor), " that train.monitor names. ") : "",
-                "The best is counted from this checkpoint on.");
+            return note("best", stored ? Status::Declined : Status::Absent,
+                        stored ? concat("Its best score, ", stored->key, ", measures something other than ",
+                                        monitorName(monitor), ", which this run is judged by. ")
+                               : "",
+                        "The best is counted from this checkpoint on.");
         note("best", Status::Restored, formatMonitored(best.value, monitor),
              best.epoch == m_state.epoch()
                  ? ", which is this checkpoint."

@@ -1,5 +1,6 @@
 #include "core/data/reading/read_table.h"
 
+#include "core/base/lists.h"
 #include "core/base/mapped_file.h"
 #include "core/data/reading/gather_cells.h"
 #include "core/data/reading/make_column.h"
@@ -41,6 +42,8 @@ Table makeTable(GatheredCells cells, const Layout& layout, char delimiter, const
     Table table{.rows = cells.rowNumbers.size(), .notes = std::move(cells.notes)};
     if (table.rows == 0)
         throw Error("It has no rows of data.");
+    if (cells.rowNumbers[table.rows - 1] - cells.rowNumbers[0] >= table.rows)
+        table.fileRows = mapped(rowsInOrder(table.rows), [&](std::int64_t row) { return cells.rowNumbers[row]; });
     if (cells.decimal == ',' && options.decimal.empty())
         table.notes.emplace_back("Numbers have decimal commas.");
     std::vector<std::string> spellings;

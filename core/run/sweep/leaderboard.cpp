@@ -23,10 +23,25 @@ TrialResult resultOf(const Sweep& sweep, std::int64_t trial) {
     return result;
 }
 
+std::string caveatOf(const Sweep& sweep) {
+    const Experiment first = sweep.experimentOf(0);
+    const auto changesMeasure = [&](const SettingChange& change) {
+        return change.key == "data.target" || change.key == "data.source" || change.key == "data.validation" ||
+               change.key == "data.task" ||
+               (first.monitor == Monitor::Loss && (change.key == "train.loss" || change.key == "data.scale"));
+    };
+    for (std::int64_t trial = 0; trial < sweep.trials(); trial += sweep.seeds())
+        for (const SettingChange& change : differences(first, sweep.experimentOf(trial)))
+            if (changesMeasure(change))
+                return concat("These runs differ in ", change.key,
+                              ", so their scores do not measure the same thing. Compare their checkpoints instead.");
+    return {};
+}
+
 } // namespace
 
 Leaderboard readLeaderboard(const Sweep& sweep, const Progress& progress) {
-    Leaderboard board{sweep.experimentOf(0).monitor};
+    Leaderboard board{.monitor = sweep.experimentOf(0).monitor, .caveat = caveatOf(sweep)};
     const double sign = board.monitor == Monitor::Loss ? 1 : -1;
     std::int64_t trial = 0;
     for (const Variant& variant : sweep.variants()) {

@@ -32,6 +32,8 @@ struct Leaderboard {
     std::vector<Standing> standings;
     std::int64_t unfinished = 0;
     std::int64_t failed = 0;
+    /// Why the ranking may mislead; usually empty.
+    std::string caveat;
 };
 
 Leaderboard readLeaderboard(const Sweep& sweep, const Progress& progress = {});

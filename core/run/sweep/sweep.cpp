@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <iomanip>
 #include <random>
+#include <set>
 
 namespace cairn {
 namespace {
@@ -80,6 +81,9 @@ std::vector<Variant> variantsOf(const SweepDesign& design, std::int64_t seed) {
             variants[index].push_back(withDraws(axis[choice % axis.size()], design.draws ? &engine : nullptr));
         }
     }
+    // The same values would only give the same runs again.
+    std::set<Variant> seen;
+    std::erase_if(variants, [&](const Variant& variant) { return !seen.insert(variant).second; });
     return variants;
 }
 
@@ -87,7 +91,13 @@ std::vector<Variant> variantsOf(const SweepDesign& design, std::int64_t seed) {
 Variant withAbsolutePaths(const Experiment& base, Variant variant) {
     for (std::string& assignment : variant) {
         Experiment changed = base;
-        applyOverrides(changed, {assignment});
+        try {
+            applyOverrides(changed, {assignment});
+        } catch (const Error& error) {
+            if (assignment.find(',') == std::string::npos)
+                throw;
+            throw OptionError(error.what(), "Each value takes a --vary of its own.");
+        }
         for (const SettingChange& change : differences(base, changed))
             if (change.key == "data.source" || change.key == "data.validation" || change.key == "data.test")
                 assignment = change.asOverride();
@@ -104,6 +114,9 @@ Sweep Sweep::create(const Experiment& base, const SweepDesign& design, const Pat
     sweep.m_seeds = design.seeds;
     for (const Variant& variant : variantsOf(design, base.seed))
         sweep.m_variants.push_back(withAbsolutePaths(base, variant));
+    for (std::int64_t trial = 0; trial < sweep.trials(); trial += design.seeds)
+        if (sweep.experimentOf(trial).monitor != sweep.experimentOf(0).monitor)
+            throw Error("A sweep ranks its runs by train.monitor, so that cannot vary. Make one sweep for each.");
     if (isIn(folder)) {
         const Sweep held = open(folder);
         if (held.m_base != base || held.m_variants != sweep.m_variants || held.m_seeds != design.seeds)
