@@ -20,7 +20,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
 endif()
 
 if(CAIRN_SANITIZERS)
-    add_compile_options(-g1 -fsanitize=${CAIRN_SANITIZERS} -fno-sanitize-recover=all)
+    set(CMAKE_CXX_FLAGS_RELEASE -O1)
+    add_compile_options(-g1 -fno-omit-frame-pointer -fsanitize=${CAIRN_SANITIZERS} -fno-sanitize-recover=all)
     add_link_options(-fsanitize=${CAIRN_SANITIZERS})
 endif()
 

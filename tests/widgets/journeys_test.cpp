@@ -105,6 +105,14 @@ private slots:
         const RunCheckpoint tuned = loadRunCheckpoint(user.workspace() / "mnist/latest.pt");
         QVERIFY(tuned.state.validation.accuracy > 0.97);
         QVERIFY(tuned.state.trainer.model[0] == (NamedArray{"0.weight", openWeights(file).tensors()[0].array}));
+        user.click("Start from random weights");
+        user.see("Frozen at random values: 0");
+        user.click("Use its settings");
+        user.see("Starts from the weights in mnist_cnn_lightning_adam.ckpt");
+        user.click("Train");
+        user.see("mnist-2\nfinished");
+        QVERIFY(loadRunCheckpoint(user.workspace() / "mnist-2/latest.pt").state.trainer.model ==
+                tuned.state.trainer.model);
     }
 
     void aKilledRunIsResumedAndVerified() {
@@ -151,6 +159,7 @@ private slots:
         user.photograph("overlay");
         user.clickItem("Runs", "sweep");
         user.click("Open its best run");
+        user.see("train.optimizer=Adam(lr=1e-");
         user.click("Best against latest");
         user.see("Scored on the same 575");
         user.photograph("compare");
@@ -165,7 +174,7 @@ private slots:
         user.openTab("Evaluate");
         user.see("Mean absolute error");
         user.photograph("evaluate-table");
-        std::filesystem::create_directory(user.scratch().path("python"));
+
         user.choose("Export", "Python scripts");
         user.answerFileDialog(user.scratch().path("python"));
         user.see("Wrote model.py");

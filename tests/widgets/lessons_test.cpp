@@ -52,7 +52,7 @@ private slots:
         user.click("Run");
         user.find("Finding");
         QVERIFY(!user.sees("Data\nHidden units"));
-user.photograph("playground-own");
+        user.photograph("playground-own");
         user.click("Open in workbench");
         user.see("2 inputs → 2 classes");
         QCOMPARE(user.bench().draft().experiment().data.ignore, std::vector<std::string>{"weight"});

@@ -37,6 +37,15 @@ private slots:
             QVERIFY(!label->text().contains("<b>zip") || label->textFormat() == Qt::PlainText);
     }
 
+    void guessesTheTargetByWholeWords() {
+        const User user;
+        user.drop(
+            user.scratch().write("calls.csv", "age,poutcome,reply\n30,a,no\n41,b,yes\n52,a,no\n25,b,no\n33,a,yes\n"));
+        user.see("rows to fit");
+        user.waitForRun();
+        QCOMPARE(user.bench().draft().experiment().data.target, "reply");
+    }
+
     void editsTheNetwork() {
         const User user;
         const auto text = [&] { return user.bench().draft().experiment().network; };
@@ -84,6 +93,10 @@ private slots:
         user.answerFileDialog(user.scratch().path("repaired.pt"));
         user.see("Saved as");
         QCOMPARE(openWeights(user.scratch().path("repaired.pt")).tensors()[2].name, "3.weight");
+        user.click("Data…");
+        user.pick("A table");
+        user.answerFileDialog(test::sourceFile("tests/fixtures/format-1/plants.csv"));
+        user.see("0.weight  [128, 4]");
         user.click("Cancel");
         QVERIFY(user.bench().draft().isDemo() && !user.bench().draft().startingPoint());
     }

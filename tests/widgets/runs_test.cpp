@@ -76,6 +76,18 @@ private slots:
         user.see("They differ in 2 of 2 tensors");
     }
 
+    void aRunWithoutABestIsNotGivenAnothersScores() {
+        const User user;
+        std::filesystem::remove(user.trainInTerminal("bare") / "best.pt");
+        user.trainInTerminal("whole");
+        user.clickItem("Runs", "whole");
+        user.openTab("Evaluate");
+        user.see("Mean absolute error");
+        user.clickItem("Runs", "bare");
+        user.see("bare/best.pt: No such file");
+        QVERIFY(!user.sees("Mean absolute error"));
+    }
+
     void labelsAndDuplicatesARun() {
         const User user;
         const Path run = user.trainInTerminal("first");

@@ -83,7 +83,7 @@ private slots:
         user.click("Branch");
         user.see("Did you mean 'SGD'");
         user.type("Optimizer", "SGD(lr=0.01)");
-        user.click("Branch");
+        user.press(Qt::Key_Return);
         user.see("listings-from-12\nfinished");
         QCOMPARE(user.find<Plot>("Training curves")->chart().series[0].name, "listings");
         user.waitUntil(

@@ -1,6 +1,7 @@
 #include "tests/widgets/user.h"
 
 #include "widgets/base/strings.h"
+#include "widgets/base/style.h"
 #include "widgets/base/theme.h"
 
 #include <QAbstractItemModelTester>
@@ -37,7 +38,7 @@ User::User() {
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, qs(m_scratch.path("settings")));
     qputenv("XDG_DATA_HOME", m_scratch.path().c_str());
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new Style);
     applyTheme(qEnvironmentVariableIsSet("CAIRN_DARK") ? Theme::Dark : Theme::Light);
     restart();
 }

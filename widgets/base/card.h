@@ -12,6 +12,7 @@ public:
     explicit Card(const QColor& accent, const QString& tip = {});
 
     void setTexts(const QString& title, const QString& figure, const QString& remark = {});
+    void setAccent(const QColor& accent) { m_accent = accent; }
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override { return {90, sizeHint().height()}; }
 

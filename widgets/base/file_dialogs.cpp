@@ -31,10 +31,12 @@ void askForFile(QWidget* parent, const QString& title, const QString& filter, co
     dialog->open();
 }
 
-void askForFolder(QWidget* parent, const QString& title, const PathTaker& take) {
+void askForFolder(QWidget* parent, const QString& title, const PathTaker& take, const Path& start) {
     QFileDialog* dialog = dialogFor(parent, title, {}, take);
     dialog->setFileMode(QFileDialog::Directory);
     dialog->setOption(QFileDialog::ShowDirsOnly);
+    if (!start.empty())
+        dialog->setDirectory(QString::fromStdString(start));
     dialog->open();
 }
 
@@ -42,7 +44,7 @@ void askWhereToSave(QWidget* parent, const QString& name, const QString& filter,
     QFileDialog* dialog = dialogFor(parent, QObject::tr("Save as"), filter, take);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     const auto followFormat = [dialog](const QString& format) {
-        dialog->setDefaultSuffix(format.section('.', -1).chopped(1));
+        dialog->setDefaultSuffix(format.section('.', -1).remove(')'));
     };
     followFormat(filter.section(";;", 0, 0));
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, followFormat);

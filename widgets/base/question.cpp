@@ -15,10 +15,13 @@ Question::Question(QWidget* parent, const QString& title, const QString& explana
     setAttribute(Qt::WA_DeleteOnClose);
     setMinimumWidth(fontMetrics().averageCharWidth() * 72);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    emphasised(buttons->addButton(verb, QDialogButtonBox::AcceptRole))->setDefault(true);
+    QPushButton* accepting = emphasised(buttons->addButton(verb, QDialogButtonBox::AcceptRole));
     connect(buttons, &QDialogButtonBox::accepted, this, &Question::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     setLayout(column({paragraph(explanation), m_form, m_problem, Spring(), buttons}, 14));
+    // Only a button that is already in the dialog can become the one that Return presses.
+    buttons->button(QDialogButtonBox::Cancel)->setAutoDefault(false);
+    accepting->setDefault(true);
 }
 
 QLineEdit* Question::addLine(const QString& label, const QString& text, const QString& whenEmpty) {

@@ -2,6 +2,7 @@
 
 #include "widgets/base/strings.h"
 
+#include <QEvent>
 #include <QHeaderView>
 
 namespace cairn {
@@ -66,10 +67,22 @@ TableView::TableView(const QString& name) : m_model(new RowsModel(this)) {
 }
 
 void TableView::setRows(Rows rows) {
+    m_model->setRows(std::move(rows));
+    fitCells();
+}
+
+void TableView::changeEvent(QEvent* event) {
+    QTableView::changeEvent(event);
+    if (event->type() == QEvent::FontChange)
+        fitCells();
+}
+
+void TableView::fitCells() {
+    const Rows& rows = m_model->rows();
     // Columns are sized by their first rows, and a very wide table's later columns by their headings alone.
     const QFontMetrics metrics = fontMetrics();
     int height = metrics.height() + 8;
-    std::vector<int> widths;
+
     for (int column = 0; column < std::min<qsizetype>(rows.headings.size(), 200); ++column) {
         int width = metrics.horizontalAdvance(rows.headings[column]);
         for (std::int64_t row = 0; row < std::min<std::int64_t>(rows.count, column < 16 ? 30 : 0); ++row) {
@@ -77,12 +90,9 @@ void TableView::setRows(Rows rows) {
             width = std::max(width, metrics.horizontalAdvance(cell.text.left(50)) + cell.image.width());
             height = std::max(height, cell.image.height() + 4);
         }
-        widths.push_back(width + 16);
+        setColumnWidth(column, width + 16);
     }
     verticalHeader()->setDefaultSectionSize(height);
-    m_model->setRows(std::move(rows));
-    for (int column = 0; column < std::ssize(widths); ++column)
-        setColumnWidth(column, widths[column]);
 }
 
 } // namespace cairn

@@ -31,6 +31,7 @@ public:
     using QAbstractTableModel::QAbstractTableModel;
 
     void setRows(Rows rows);
+    const Rows& rows() const { return m_rows; }
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
@@ -54,7 +55,12 @@ public:
 signals:
     void rowChosen(int row);
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
+    void fitCells();
+
     RowsModel* m_model;
 };
 

@@ -28,8 +28,10 @@ void CheckpointPicker::fillMenu(const Path& run) {
             menu()->addAction(asButtonText(qs(CheckpointRef{file}.name())), this, [=, this] { pick({file}); });
     menu()->addAction(tr("A file…"), this,
                       [this] { askForCheckpoint(this, [this](const Path& file) { pick({file}); }); });
-    menu()->addAction(tr("The best of another run…"), this, [this] {
-        askForFolder(this, tr("Choose a run"), [this](const Path& folder) { pick({RunFolder(folder).best()}); });
+    menu()->addAction(tr("The best of another run…"), this, [=, this] {
+        askForFolder(
+            this, tr("Choose a run"), [this](const Path& folder) { pick({RunFolder(folder).best()}); },
+            run.parent_path());
     });
 }
 

@@ -32,7 +32,11 @@ CheckpointView::CheckpointView()
     m_tree->setUniformRowHeights(true);
     m_tree->setAlternatingRowColors(true);
     m_tree->setTextElideMode(Qt::ElideMiddle);
-    m_tree->header()->resizeSection(0, fontMetrics().averageCharWidth() * 32);
+    m_tree->header()->setMinimumSectionSize(fontMetrics().averageCharWidth() * 11);
+    m_tree->header()->setResizeContentsPrecision(200);
+    for (const int column : {0, 1})
+        m_tree->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
+    m_tree->header()->setMaximumSectionSize(fontMetrics().averageCharWidth() * 50);
     setLayout(
         column({m_refusals,
                 {splitter(Qt::Horizontal,

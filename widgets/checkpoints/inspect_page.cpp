@@ -27,14 +27,22 @@ InspectPage::InspectPage()
         button(tr("Open…"), {}, this, [this] { askForCheckpoint(this, [this](const Path& file) { open(file); }); });
     setLayout(
         column({row({choose, m_title, {m_summary, 1}, m_save, m_load}), m_banner, {m_empty, 1}, {m_view, 1}}, 12));
-    m_banner->watch(m_job);
-    m_view->hide();
-    m_load->setEnabled(false);
-    m_save->setEnabled(false);
+    m_banner->watch(m_saving);
+    const auto showNothing = [this] {
+        m_title->clear();
+        m_summary->clear();
+        m_empty->show();
+        m_view->hide();
+        m_load->setEnabled(false);
+        m_save->setEnabled(false);
+    };
+    showNothing();
+    connect(&m_opening, &Job::failed, this, showNothing);
+    m_banner->watch(m_opening);
 }
 
 void InspectPage::open(const Path& file) {
-    m_job.start(
+    m_opening.start(
         tr("Opening %1…").arg(qs(file.filename())),
         [file](const Progress&) {
             Checkpoint checkpoint = openCheckpoint(file);
@@ -68,7 +76,7 @@ void InspectPage::open(const Path& file) {
 
 void InspectPage::saveWeights(const std::string& location) {
     askWhereToSaveWeights(this, "weights", [=, this](const Path& out) {
-        m_job.start(
+        m_saving.start(
             tr("Saving…"),
             [=, checkpoint = m_checkpoint](const Progress&) {
                 saveWeightsOf(weightsIn(checkpoint, location), out);

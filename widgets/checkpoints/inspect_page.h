@@ -35,7 +35,8 @@ private:
     Banner* m_banner;
     QLabel* m_empty;
     CheckpointView* m_view;
-    Job m_job;
+    Job m_opening;
+    Job m_saving;
 };
 
 } // namespace cairn

@@ -49,7 +49,7 @@ LoadDialog::LoadDialog(Draft& draft, QWidget* parent)
       m_network(new NetworkText(tr("Network to load into"))),
       m_view(new LoadReportView),
       m_repair(named(new Banner(false), tr("Repair"))),
-      m_leftRandom(new Banner(false)),
+      m_caveat(new Banner(false)),
       m_outcome(new Banner) {
     setWindowTitle(tr("Load state dict"));
     setAttribute(Qt::WA_DeleteOnClose);
@@ -61,7 +61,7 @@ LoadDialog::LoadDialog(Draft& draft, QWidget* parent)
     QPushButton* data =
         button(tr("Data…"), tr("With data, Cairn scores the load, and tries other activations and scalings."), this,
                [this] { askForData(this, [this](const Path& path) { m_draft.useData(path.string()); }); });
-    QWidget* report = holding(column({{m_view, 1}, m_repair, m_leftRandom, m_outcome}));
+    QWidget* report = holding(column({{m_view, 1}, m_repair, m_caveat, m_outcome}));
     setLayout(column({row({file, m_fileName, m_sets, Spring(), m_dataName, data}),
                       {splitter(Qt::Horizontal, {{holding(networkColumn()), 2}, {report, 4}}), 1},
                       buttons()},
@@ -81,6 +81,8 @@ LoadDialog::LoadDialog(Draft& draft, QWidget* parent)
         assess();
     });
     connect(&draft, &Draft::dataChanged, this, [this] { chooseNetwork(m_networks->currentIndex()); });
+    connect(this, &QDialog::rejected, &draft,
+            [&draft, before = draft.history().index()] { draft.history().setIndex(before); });
     chooseNetwork(Current);
 }
 
@@ -148,8 +150,7 @@ void LoadDialog::openFile(const Path& path, const std::optional<std::string>& lo
 
 void LoadDialog::chooseNetwork(int index) {
     const auto& data = m_draft.data().dataset;
-    m_dataName->setText(data ? tr("Scored on %1").arg(qs(Path(data->spec.source).filename()))
-                             : tr("No data to score on"));
+    m_dataName->setText(qs(Path(m_draft.experiment().data.source).filename()));
     if (index >= 0)
         m_file = m_original;
     if (index == Current)
@@ -248,8 +249,12 @@ void LoadDialog::updateButtons() {
         for (const KeyMatch& key : m_report->keys.rows)
             if (key.status == KeyMatch::Status::Missing || key.status == KeyMatch::Status::SizeMismatch)
                 random.push_back(key.key);
-    m_leftRandom->say(Tone::Warning,
-                      random.empty() ? QString() : tr("These stay at random values: %1.").arg(qs(listed(random, 12))));
+    m_caveat->say(Tone::Warning,
+                  !m_draft.data().problem.empty() ? qs(m_draft.data().problem)
+                  : matches && !m_report->loaded
+                      ? tr("To evaluate or fine-tune these weights, press Data… and choose data that suits them.")
+                  : random.empty() ? QString()
+                                   : tr("These stay at random values: %1.").arg(qs(listed(random, 12))));
 }
 
 void LoadDialog::finish(Purpose purpose) {

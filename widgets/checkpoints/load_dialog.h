@@ -30,7 +30,7 @@ struct AcceptedLoad {
     LoadOptions options;
 };
 
-/// "Load state dict": a file beside a network, with a live report. It changes nothing until it is accepted.
+/// "Load state dict": a file beside a network, with a live report. Unless it is accepted, it changes nothing.
 class LoadDialog : public QDialog {
     Q_OBJECT
 
@@ -68,7 +68,7 @@ private:
     QListWidget* m_frozen = nullptr;
     LoadReportView* m_view;
     Banner* m_repair;
-    Banner* m_leftRandom;
+    Banner* m_caveat;
     Banner* m_outcome;
     QCheckBox* m_partial = nullptr;
     QPushButton* m_copyError = nullptr;

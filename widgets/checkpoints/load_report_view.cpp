@@ -1,5 +1,6 @@
 #include "widgets/checkpoints/load_report_view.h"
 
+#include "core/analysis/trials.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/building.h"
 #include "widgets/base/strings.h"
@@ -18,6 +19,8 @@ void LoadReportView::setReport(const LoadReport& report) {
     using Status = KeyMatch::Status;
     std::vector<std::string> verdict = report.warnings;
     verdict.insert(verdict.begin(), report.verdict());
+    if (report.isSound() && report.loaded)
+        verdict.push_back(tr("On your data it scores %1.").arg(qs(describeScore(*report.loaded))).toStdString());
     m_verdict->say(report.isSound()        ? Banner::Tone::Good
                    : report.keys.matches() ? Banner::Tone::Warning
                                            : Banner::Tone::Error,

@@ -156,6 +156,7 @@ void DataPage::showColumns() {
     m_columns->setRows(Rows::of({tr("Column"), tr("Kind"), tr("Use"), tr("Missing")}, std::move(cells)));
     m_histogram->setChart({});
     m_columns->setCurrentIndex(m_columns->model()->index(std::max(0, chosen), 0));
+    QTimer::singleShot(0, m_columns, [this] { m_columns->scrollTo(m_columns->currentIndex()); });
     m_rows->setRows(data.source ? withExamples({{}, data.source->main.rows()}, data.source->main, std::identity())
                                 : Rows());
 }

@@ -26,6 +26,8 @@ public:
     struct StartingPoint {
         WeightFile file;
         LoadOptions options;
+        /// What the user knows the weights as. `file` may be a run's copy of them.
+        Path origin;
     };
 
     /// Starts as the demo.

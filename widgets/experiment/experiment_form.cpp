@@ -78,8 +78,14 @@ QLayout* ExperimentForm::networkSection() {
     afresh->hide();
     connect(&m_draft, &Draft::changed, this, [=, this] {
         const auto& point = m_draft.startingPoint();
-        origin->say(point ? tr("Starts from the weights in %1.").arg(qs(point->file.checkpoint.path.filename()))
-                          : QString());
+        const std::vector<std::string>& frozen = m_draft.experiment().recipe.freeze;
+        QStringList lines;
+        if (point)
+            lines << tr("Starts from the weights in %1.").arg(qs(point->origin.filename()));
+        if (!frozen.empty())
+            lines << (point ? tr("Frozen: %1.") : tr("Frozen at random values: %1. See Freeze, under More settings."))
+                         .arg(qs(listed(frozen, 4)));
+        origin->say(lines.join('\n'), !point);
         afresh->setVisible(point.has_value());
     });
     return column({m_network, m_networkStatus, origin, afresh});

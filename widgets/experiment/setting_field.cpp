@@ -12,7 +12,11 @@
 namespace cairn {
 
 SettingField::SettingField(Draft& draft, const SettingPrompt& prompt)
-    : m_draft(draft), m_key(prompt.key), m_line(named(new QLineEdit, prompt.label)), m_problem(new StatusLabel) {
+    : m_draft(draft),
+      m_key(prompt.key),
+      m_example(prompt.suggestions.value(1)),
+      m_line(named(new QLineEdit, prompt.label)),
+      m_problem(new StatusLabel) {
     m_line->setPlaceholderText(prompt.empty);
     QWidget* editor = m_line;
     if (!prompt.suggestions.empty()) {
@@ -44,6 +48,11 @@ bool SettingField::commit() {
             makeScheduler(value, 1);
         m_draft.set(m_key, value);
         return true;
+    } catch (const NotationError& error) {
+        const QString message = error.what();
+        m_problem->say(
+            message.startsWith("Expected") ? tr("Write it as in PyTorch, such as %1.").arg(m_example) : message, true);
+        return false;
     } catch (const Error& error) {
         m_problem->say(error.what(), true);
         return false;

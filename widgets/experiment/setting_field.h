@@ -28,6 +28,7 @@ private:
 
     Draft& m_draft;
     std::string m_key;
+    QString m_example;
     std::optional<QString> m_shown;
     QLineEdit* m_line;
     StatusLabel* m_problem;

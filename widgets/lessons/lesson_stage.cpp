@@ -99,7 +99,7 @@ void LessonStage::showTrainings(const std::vector<const ActionResult*>& training
         const QColor colour = seriesColour(chart.series.size());
         // The first is broad and the others are thin, so that curves which coincide can both be seen.
         const bool isBroad = isFirst && run.repeats.empty();
-        chart.series.push_back({qs(training->label), isBroad ? blend(colour, palette().base().color(), 0.55) : colour,
+        chart.series.push_back({qs(training->label), isBroad ? blend(colour, palette().base().color(), 0.4) : colour,
                                 RunCurves::of(run.history).validationLoss, Series::Style::Solid, isBroad ? 4.0 : 1});
         for (const History& repeat : run.repeats)
             chart.series.push_back({{}, seriesColour(chart.series.size()), RunCurves::of(repeat).validationLoss});

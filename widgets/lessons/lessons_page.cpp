@@ -258,6 +258,7 @@ void LessonsPage::updateButtons() {
     m_runButton->setEnabled(!m_job.isBusy());
     m_next->setEnabled(m_hasOutcome && !m_job.isBusy() &&
                        (m_step + 1 < lesson().steps.size() || m_chooser->currentIndex() + 1 < m_chooser->count()));
+    m_next->setText(m_step + 1 < lesson().steps.size() ? tr("Next") : tr("Next lesson"));
     m_workbench->setEnabled(m_trained.has_value());
 }
 

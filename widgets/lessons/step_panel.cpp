@@ -65,7 +65,10 @@ void StepPanel::showStep(const LessonStep& step, const LessonSetup& setup) {
     clearOutcome();
     m_setting->addWidget(prose(step.text.text));
     // A teacher's own table takes the place of any choice of data.
-for (const Control& control : step.controls) if (!setup.data || std::ranges::none_of(control.values, isBuiltin)) addControl(control, setup.controls.contains(control.name) ? setup.controls.at(control.name) : control.initial);
+    for (const Control& control : step.controls)
+        if (!setup.data || std::ranges::none_of(control.values, isBuiltin))
+            addControl(control,
+                       setup.controls.contains(control.name) ? setup.controls.at(control.name) : control.initial);
     if (!step.question.empty())
         m_setting->addWidget(prose("**" + step.question + "**"));
     for (const std::string& text : step.choices) {
@@ -101,7 +104,7 @@ void StepPanel::showOutcome(const LessonStep& step, const StepOutcome& outcome) 
             prose(finding.text.empty() ? concat("This time, `", finding.condition, "` does not hold.") : finding.text),
             tr("Finding")));
     if (!step.fault.empty())
-        m_outcome->addWidget(listing(tr("The fault"), colours::bad, step.fault));
+        m_outcome->addWidget(listing(tr("The usual fault"), colours::bad, step.fault));
     if (!step.fix.empty())
         m_outcome->addWidget(listing(step.fault.empty() ? tr("In PyTorch") : tr("The fix"), colours::good, step.fix));
 }

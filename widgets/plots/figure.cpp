@@ -6,7 +6,10 @@
 #include "widgets/base/strings.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QBuffer>
+#include <QFocusEvent>
+#include <QFocusFrame>
 #include <QMessageBox>
 #include <QPainter>
 #include <QPdfWriter>
@@ -73,6 +76,18 @@ void Figure::askToSave() {
 void Figure::paintEvent(QPaintEvent*) {
     QPainter painter(this);
     draw(painter, false);
+}
+
+void Figure::focusInEvent(QFocusEvent* event) {
+    if (event->reason() != Qt::TabFocusReason && event->reason() != Qt::BacktabFocusReason)
+        return;
+    auto* frame = new QFocusFrame(this);
+    frame->setWidget(this);
+    connect(this, &QObject::destroyed, frame, &QObject::deleteLater);
+    connect(qApp, &QApplication::focusChanged, frame, [this, frame](QWidget*, const QWidget* now) {
+        if (now != this)
+            frame->deleteLater();
+    });
 }
 
 } // namespace cairn

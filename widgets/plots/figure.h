@@ -23,6 +23,7 @@ protected:
     virtual void draw(QPainter& painter, bool asVectors) = 0;
     virtual std::string numbersAsCsv() const = 0;
     void paintEvent(QPaintEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
 };
 
 } // namespace cairn

@@ -27,7 +27,7 @@ protected:
     }
 
     QString getTickLabel(double tick, const QLocale&, QChar, int) override {
-        return std::abs(tick) >= 1000 && std::abs(tick) < 1e10 && tick == std::round(tick)
+        return std::abs(tick) >= 10'000 && std::abs(tick) < 1e10 && tick == std::round(tick)
                    ? countText(std::llround(tick))
                    : QString::number(tick, 'g', 6);
     }

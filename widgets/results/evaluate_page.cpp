@@ -37,8 +37,8 @@ EvaluatePage::EvaluatePage(const std::function<Path()>& currentRun)
     m_export->menu()->addAction(tr("Weights, as .pt or safetensors…"), this, [this] {
         askWhereToSaveWeights(this, "weights", [this](const Path& file) { exportWeights(file); });
     });
-    m_exportScripts = m_export->menu()->addAction(tr("Python scripts…"), this, [this] {
-        askForFolder(this, tr("A folder for the scripts"), [this](const Path& folder) { exportScripts(folder); });
+    m_exportScripts = m_export->menu()->addAction(tr("Python scripts, in a new folder…"), this, [this] {
+        askWhereToSave(this, "python", {}, [this](const Path& folder) { exportScripts(folder); });
     });
     m_tabs->addTab(m_scores, tr("Scores"));
     m_tabs->addTab(m_predict, tr("Predict"));

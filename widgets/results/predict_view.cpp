@@ -35,7 +35,7 @@ PredictView::PredictView()
                                           {holding(column({row({choose, m_save, Spring()}), m_status, m_table})), 3}})},
                8));
     m_status->watch(m_fileJob);
-    connect(&m_rowJob, &Job::failed, this, [this](const QString& message) { m_answer->setTexts(message, "–"); });
+    connect(&m_rowJob, &Job::failed, this, &PredictView::showProblem);
 }
 
 void PredictView::setModel(std::shared_ptr<const Model> model) {
@@ -79,7 +79,7 @@ void PredictView::buildForm() {
             editor = date;
         } else {
             auto* line = new QLineEdit;
-            line->setPlaceholderText(tr("%1 if empty").arg(scoreText(column.fill)));
+            line->setPlaceholderText(tr("%1 if empty").arg(scoreText(column.fill).remove(',')));
             connect(line, &QLineEdit::textEdited, this, &PredictView::predictRow);
             m_cells.emplace_back([line, name = column.name] {
                 bool isNumber = false;
@@ -106,15 +106,21 @@ void PredictView::predictRow() {
             cells.push_back(cell());
     } catch (const Error& error) {
         m_rowJob.cancel();
-        return m_answer->setTexts(error.what(), "–");
+        return showProblem(error.what());
     }
     m_rowJob.start(
         {},
         [cells, model = m_model](const Progress&) { return predict(*model, typedRow(model->preprocessing, cells)); },
         [this](const Predictions& found) {
+            m_answer->setAccent(colours::good);
             m_answer->setTexts(tr("Predicted %1").arg(qs(m_model->preprocessing.target)), qs(found.text(0)),
                                found.classes.empty() ? QString() : qs(formatPercent(found.probabilities[0])));
         });
+}
+
+void PredictView::showProblem(const QString& problem) {
+    m_answer->setAccent(colours::bad);
+    m_answer->setTexts(problem, "–");
 }
 
 void PredictView::predictFile(const Path& path) {
@@ -122,7 +128,7 @@ void PredictView::predictFile(const Path& path) {
         tr("Predicting…"),
         [path, model = m_model](const Progress& progress) {
             return std::make_shared<const Predictions>(
-                predict(*model, readInputFor(*model, path, progress.part(0, 2)), progress.part(1, 2)));
+                predict(*model, readInputFor(*model, path, {}, progress.part(0, 2)), progress.part(1, 2)));
         },
         [=, this](const std::shared_ptr<const Predictions>& found) {
             m_predictions = found;
@@ -142,9 +148,8 @@ void PredictView::predictFile(const Path& path) {
 void PredictView::save(const Path& file) {
     m_fileJob.start(
         tr("Saving…"),
-        [file, input = m_input, found = m_predictions](const Progress&) {
-            requireExpendable(file, input);
-            replaceFile(file, formatPredictions(*found));
+        [file, input = m_input, found = m_predictions, model = m_model](const Progress&) {
+            savePredictions(file, *found, *model, input);
             return tr("Saved %1 as %2.")
                 .arg(countText(found->input.rows(), tr("%1 prediction"), tr("%1 predictions")), qs(file));
         },

@@ -29,6 +29,7 @@ protected:
 private:
     void buildForm();
     void predictRow();
+    void showProblem(const QString& problem);
     void predictFile(const Path& path);
     void save(const Path& file);
 

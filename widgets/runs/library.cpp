@@ -17,7 +17,9 @@ void describe(QStandardItem& item, const RunSummary& run) {
     item.setData(qs(concat(name.toStdString(), ' ', stateText(run.state).toStdString(), ' ', run.label.notes, ' ',
                            Path(run.experiment.data.source).filename().string(), ' ', run.experiment.recipe.optimizer)),
                  Library::SearchRole);
-    item.setData(-static_cast<qlonglong>(run.changed.time_since_epoch().count()), Library::AgeRole);
+    const bool isTrial = run.parent == run.path.parent_path();
+    item.setData(isTrial ? name.toLongLong() : -static_cast<qlonglong>(run.changed.time_since_epoch().count()),
+                 Library::AgeRole);
     item.setData(std::isnan(score) ? INFINITY : score, Library::ScoreRole);
     item.setData(static_cast<int>(run.state), Library::StateRole);
     item.setToolTip(asRichText(qs(concat(run.path.string(), '\n', run.problem, run.label.notes)).trimmed()));

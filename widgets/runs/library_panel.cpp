@@ -18,6 +18,7 @@ LibraryPanel::LibraryPanel(Library& library)
     : m_library(library),
       m_sorted(new QSortFilterProxyModel(this)),
       m_tree(named(new QTreeView, tr("Runs"))),
+      m_filter(named(new QLineEdit, tr("Filter the runs"))),
       m_empty(hint({})),
       m_problem(new Banner) {
     m_sorted->setSourceModel(&library);
@@ -37,15 +38,14 @@ LibraryPanel::LibraryPanel(Library& library)
     m_empty->setMargin(6);
     m_empty->setAttribute(Qt::WA_TransparentForMouseEvents);
 
-    auto* filter = named(new QLineEdit, tr("Filter the runs"));
-    filter->setPlaceholderText(tr("Filter"));
-    connect(filter, &QLineEdit::textChanged, m_sorted, &QSortFilterProxyModel::setFilterFixedString);
+    m_filter->setPlaceholderText(tr("Filter"));
+    connect(m_filter, &QLineEdit::textChanged, m_sorted, &QSortFilterProxyModel::setFilterFixedString);
     QComboBox* order =
         choice(tr("Order of the runs"), {tr("Newest"), tr("Best"), tr("Name"), tr("State")}, this, [this](int index) {
             m_sorted->setSortRole(
                 std::array<int, 4>{Library::AgeRole, Library::ScoreRole, Qt::DisplayRole, Library::StateRole}[index]);
         });
-    setLayout(column({row({{filter, 1}, order}), {m_tree, 1}, m_problem}, 8));
+    setLayout(column({row({{m_filter, 1}, order}), {m_tree, 1}, m_problem}, 8));
     setMinimumWidth(fontMetrics().averageCharWidth() * 28);
     m_actions = new RunActions(library, m_tree, m_problem);
     connect(m_tree->selectionModel(), &QItemSelectionModel::selectionChanged, this,
@@ -61,6 +61,7 @@ LibraryPanel::LibraryPanel(Library& library)
 
 void LibraryPanel::highlight(const Path& path) {
     m_wanted = path;
+    m_filter->clear();
     m_library.include(path);
     followWanted();
 }

@@ -5,6 +5,7 @@
 #include <QWidget>
 
 class QLabel;
+class QLineEdit;
 class QSortFilterProxyModel;
 class QTreeView;
 
@@ -32,6 +33,7 @@ private:
     Library& m_library;
     QSortFilterProxyModel* m_sorted;
     QTreeView* m_tree;
+    QLineEdit* m_filter;
     QLabel* m_empty;
     Banner* m_problem;
     RunActions* m_actions = nullptr;

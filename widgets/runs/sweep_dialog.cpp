@@ -1,5 +1,6 @@
 #include "widgets/runs/sweep_dialog.h"
 
+#include "core/base/error.h"
 #include "core/run/run_folder.h"
 #include "core/run/settings.h"
 #include "core/run/sweep/sweep.h"
@@ -9,6 +10,7 @@
 
 #include <QComboBox>
 #include <QLineEdit>
+#include <QRegularExpression>
 #include <QSpinBox>
 
 namespace cairn {
@@ -46,10 +48,13 @@ void askForSweep(QWidget* parent, const Experiment& base, const Path& workspace,
     question->ask([=] {
         SweepDesign design{.seeds = seeds->value(),
                            .draws = draws->value() > 0 ? std::optional<std::int64_t>(draws->value()) : std::nullopt};
-        for (const auto& [key, line] : axes)
+        for (const auto& [key, line] : axes) {
+            if (line->text().contains(QRegularExpression(R"(^\s*\w+\s*,\s*\d)")))
+                throw Error(Question::tr("Separate the values with semicolons, as in 32; 64.").toStdString());
             for (const QString& value : line->text().split(';'))
                 if (!value.trimmed().isEmpty())
                     design.variations.push_back((key->currentText() + '=' + value.trimmed()).toStdString());
+        }
         take(Sweep::create(base, design, unusedPath(workspace, "sweep")).folder());
     });
 }

@@ -43,8 +43,7 @@ SweepPage::SweepPage()
     : m_title(heading()),
       m_summary(caption()),
       m_proceed(button(tr("Continue"), tr("Train the runs that are left."), this, [this] { train(); })),
-      m_open(emphasised(button(tr("Open its best run"), {}, this,
-                               [this] { emit runRequested(m_board.standings[m_table->currentRow()].bestRun); }))),
+      m_open(emphasised(button(tr("Open its best run"), {}, this, [this] { emit runRequested(chosenRun()); }))),
       m_status(new Banner),
       m_failures(new Banner(false)),
       m_table(new TableView(tr("Leaderboard"))),
@@ -90,6 +89,10 @@ void SweepPage::train() {
     m_proceed->hide();
 }
 
+Path SweepPage::chosenRun() const {
+    return m_table->currentRow() < 0 ? Path() : m_board.standings[m_table->currentRow()].bestRun;
+}
+
 void SweepPage::reread() {
     m_reading.start(
         {}, [folder = m_folder](const Progress& progress) { return readLeaderboard(Sweep::open(folder), progress); },
@@ -106,6 +109,8 @@ void SweepPage::showBoard() {
     QStringList keys;
     std::vector<std::vector<Cell>> cells;
     std::vector<std::string> failures;
+    if (!m_board.caveat.empty())
+        failures.push_back(m_board.caveat);
     std::int64_t runs = 0;
     for (const Standing& standing : m_board.standings) {
         std::vector<Cell>& row =

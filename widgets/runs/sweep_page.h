@@ -26,6 +26,8 @@ public:
     void showSweep(const Path& folder);
     /// Trains what is left of the sweep that is on show.
     void train();
+    /// The best run of the selected row; empty if it has none.
+    Path chosenRun() const;
 
 signals:
     void runRequested(const cairn::Path& run);

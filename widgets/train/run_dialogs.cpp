@@ -30,9 +30,10 @@ void askHowFar(QWidget* parent, const RunView& run, const std::function<void(con
                                                   keepsPatience ? QString::number(*run.experiment.patience) : QString(),
                                                   Question::tr("never stop early"));
     question->ask([=] {
-        Experiment limits;
-        applyOverrides(limits, {assignment("train.epochs", epochs), assignment("train.patience", patience)});
-        take({limits.epochs, limits.patience.value_or(0)});
+        const ResumeOptions options{{assignment("train.epochs", epochs), assignment("train.patience", patience)}};
+        Experiment checked;
+        applyOverrides(checked, options.overrides);
+        take(options);
     });
 }
 

@@ -1,6 +1,8 @@
 #include "widgets/train/run_view.h"
 
 #include "core/base/lists.h"
+#include "core/base/parse_number.h"
+#include "core/run/sweep/sweep.h"
 
 #include <algorithm>
 
@@ -50,6 +52,10 @@ RunView readRunView(const Path& folder) {
     RunView view = viewOf(stored.folder.path(), stored.record, stored.latest, stored.history);
     view.state = summariseRun(folder).state;
     extend(view.notes, stored.notes);
+    const std::int64_t trial = parseNumber<std::int64_t>(view.path.filename().native()).value_or(-1);
+    if (trial >= 0 && Sweep::isIn(view.path.parent_path()))
+        if (const Sweep sweep = Sweep::open(view.path.parent_path()); trial < sweep.trials())
+            view.variant = sweep.variants()[trial / sweep.seeds()];
     return view;
 }
 

@@ -40,6 +40,8 @@ struct RunView {
     std::vector<RateChange> rateChanges;
     RunSummary::State state = RunSummary::State::Stopped;
     std::vector<std::string> notes;
+    /// For a trial of a sweep, the values that it was given.
+    std::vector<std::string> variant;
 
     bool hasClasses() const { return !curves.validationAccuracy->x.empty(); }
 };

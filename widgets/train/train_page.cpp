@@ -127,8 +127,12 @@ QLayout* TrainPage::runTools() {
     connect(logarithmic, &QCheckBox::toggled, m_chart->plot(), &Plot::setLogarithmic);
     // On a linear axis a divergence flattens all that came before it.
     connect(&m_training, &Training::ended, logarithmic, [=, this] {
-        if (m_training.view().state == State::Diverged)
-            logarithmic->setChecked(true);
+        if (m_training.view().state != State::Diverged || logarithmic->isChecked())
+            return;
+        logarithmic->setChecked(true);
+        connect(
+            &m_training, &Training::began, logarithmic, [=] { logarithmic->setChecked(false); },
+            Qt::SingleShotConnection);
     });
     m_rate = button(tr("Change rate…"), tr("Set another learning rate from the next epoch on."), this, [this] {
         askForRate(this, run()->curves.rate->y.back(), [this](double rate) {
@@ -144,7 +148,7 @@ QLayout* TrainPage::runTools() {
         emit compareRequested({RunFolder(run()->path).best()}, {RunFolder(run()->path).latest()});
     });
     m_reuse = button(tr("Use its settings"), tr("Copy this run's experiment into the form on the right."), this,
-                     [this] { emit settingsRequested(run()->experiment); });
+                     [this] { emit settingsRequested(*run()); });
     return row({m_measure, logarithmic, Spring(), m_rate, m_reuse, m_verify, m_compare});
 }
 
@@ -184,7 +188,7 @@ void TrainPage::showRun(const Path& folder) {
 }
 
 void TrainPage::resume(const Path& folder, const ResumeOptions& options) {
-    m_retry = [=, this](const Path& moved) { resume(folder, {options.epochs, options.patience, moved}); };
+    m_retry = [=, this](const Path& moved) { resume(folder, {options.overrides, moved}); };
     m_training.launch([=](const Progress& progress) { return resumeRun(folder, options, progress); });
 }
 
@@ -285,9 +289,14 @@ void TrainPage::showProgress(const RunView& run) {
         parts << tr("patience %1 of %2 left").arg(countText(*left), countText(*run.experiment.patience));
     if (const auto seconds = m_training.secondsLeft(); seconds && isLive && !isPaused)
         parts << (run.experiment.patience ? tr("at most %1 left") : tr("%1 left")).arg(qs(formatDuration(*seconds)));
-    if (run.state != State::Training && run.epoch > 0 && m_epochs->picked().empty())
+    if (run.origin.kind == Origin::Kind::Weights)
+        parts << tr("from %1").arg(qs(run.origin.source.filename()));
+    if (!run.variant.empty())
+        parts << qs(joined(run.variant, "  ")).simplified();
+    else if (run.state != State::Training && run.epoch > 0 && m_epochs->picked().empty())
         parts << tr("click the curve for any epoch");
-    m_title->setText(qs(run.path.filename()));
+    m_title->setText(
+        qs(run.variant.empty() ? run.path.filename() : run.path.parent_path().filename() / run.path.filename()));
     m_title->setToolTip(asRichText(qs(run.path)));
     m_state->setText(parts.join("  ·  "));
     const double done = static_cast<double>(run.epoch) + (isLive ? m_training.status().epochFraction : 0);

@@ -38,7 +38,7 @@ public:
 signals:
     void trainRequested(bool step);
     void runLoaded(const cairn::RunView& run);
-    void settingsRequested(const cairn::Experiment& experiment);
+    void settingsRequested(const cairn::RunView& run);
     void compareRequested(const cairn::CheckpointRef& a, const cairn::CheckpointRef& b);
     void evaluateRequested(const cairn::CheckpointRef& checkpoint);
 

@@ -1,5 +1,6 @@
 #include "widgets/window/application.h"
 
+#include "widgets/base/style.h"
 #include "widgets/window/menus.h"
 
 #include <QIcon>
@@ -13,7 +14,7 @@ Application::Application(int& argc, char** argv) : QApplication(argc, argv) {
     setApplicationName("Cairn");
     setDesktopFileName("org.cairn.Cairn");
     setWindowIcon(QIcon(":/resources/icons/cairn.svg"));
-    setStyle("Fusion");
+    setStyle(new Style);
     applySavedTheme();
     if (m_translator.load(QLocale(), "cairn", "_", applicationDirPath() + "/../share/cairn/translations"))
         installTranslator(&m_translator);

@@ -5,9 +5,11 @@
 
 #include <QAbstractTextDocumentLayout>
 #include <QFile>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QScreen>
 #include <QScrollBar>
+#include <QShortcut>
 #include <QTextBlock>
 #include <QTextBrowser>
 #include <QTextTable>
@@ -46,6 +48,11 @@ protected:
         for (QTextFrame* frame : document()->rootFrame()->childFrames())
             if (auto* table = qobject_cast<QTextTable*>(frame))
                 restyle(*table);
+        QTextBlockFormat wrapping;
+        wrapping.setNonBreakableLines(false);
+        QTextCursor whole(document());
+        whole.select(QTextCursor::Document);
+        whole.mergeBlockFormat(wrapping);
         // Qt's Markdown gives headings no anchors.
         for (QTextBlock block = document()->begin(); block.isValid(); block = block.next())
             if (block.blockFormat().headingLevel() > 0 && block.text().toLower().replace(' ', '-') == url.fragment())
@@ -86,7 +93,16 @@ Manual::Manual(QWidget* parent) : QDialog(parent) {
     connect(page, &QTextBrowser::sourceChanged, contents, [contents](const QUrl& url) {
         contents->setCurrentRow(static_cast<int>(pageNames().indexOf(url.fileName())));
     });
-    setLayout(row({contents, page}, 8));
+    auto* wanted = named(new QLineEdit, tr("Find in this page"));
+    wanted->setPlaceholderText(tr("Find in this page"));
+    connect(wanted, &QLineEdit::returnPressed, page, [=] {
+        if (page->find(wanted->text()))
+            return;
+        page->moveCursor(QTextCursor::Start);
+        page->find(wanted->text());
+    });
+    new QShortcut(QKeySequence::Find, this, wanted, [=] { wanted->setFocus(); });
+    setLayout(row({contents, column({page, wanted})}, 8));
     resize(QSize(contents->width() + pictureWidth + 90, 760).boundedTo(screen()->availableSize() * 0.92));
     contents->setCurrentRow(0);
 }

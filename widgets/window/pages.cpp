@@ -80,19 +80,28 @@ Path Pages::currentRun() const {
 
 template <typename Page>
 Page& Pages::go(Tab tab, LazyPage<Page>* lazy) {
-    m_seen[tab] = {currentRun(), m_train->run() ? m_train->run()->epoch : 0};
+    m_seen[tab] = followed();
     if (tab == Train)
         m_runPages->setCurrentWidget(lazy);
     setCurrentIndex(tab);
     return lazy->page();
 }
 
-void Pages::followRun() {
+std::pair<Path, std::int64_t> Pages::followed() const {
+    if (m_runPages->currentWidget() == m_sweep)
+        return {m_sweep->page().chosenRun(), 0};
     const RunView* const run = m_train->run();
-    if (!run || m_seen[currentIndex()] == std::pair(run->path, run->epoch) ||
-        !std::filesystem::exists(RunFolder(run->path).best()))
+    // A run in training has no best.pt for a moment, and any other that lacks one should say so.
+    if (!run || (run->state == RunSummary::State::Training && !std::filesystem::exists(RunFolder(run->path).best())))
+        return {};
+    return {run->path, run->epoch};
+}
+
+void Pages::followRun() {
+    const auto run = followed();
+    if (run.first.empty() || m_seen[currentIndex()] == run)
         return;
-    const RunFolder folder(run->path);
+    const RunFolder folder(run.first);
     if (currentIndex() == Compare)
         goCompare().compare({folder.best()}, {folder.latest()});
     else if (currentIndex() == Inspect)

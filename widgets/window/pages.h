@@ -55,7 +55,9 @@ private:
     template <typename Page>
     Page& go(Tab tab, LazyPage<Page>* lazy);
 
-    /// Makes the page in front show the Train page's run, if it is a page about one and has not seen this run.
+    /// The run that the Train tab is about, with its epoch; the path is empty if there is none.
+    std::pair<Path, std::int64_t> followed() const;
+    /// Makes the page in front show that run, if it is a page about one and has not seen this run.
     void followRun();
 
     Draft& m_draft;

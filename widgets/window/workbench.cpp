@@ -49,8 +49,11 @@ Workbench::Workbench(const Path& workspace)
             m_pages->trainPage().setPace(0);
     });
     connect(&page, &TrainPage::trainRequested, this, [this](bool step) { train(step); });
-    connect(&page, &TrainPage::settingsRequested, this,
-            [this](const Experiment& experiment) { m_draft.replace(asDraft(experiment)); });
+    connect(&page, &TrainPage::settingsRequested, this, [this](const RunView& run) {
+        m_draft.replace(asDraft(run.experiment));
+        if (run.origin.kind == Origin::Kind::Weights)
+            m_draft.startFrom(Draft::StartingPoint{openWeights(RunFolder(run.path).start()), {}, run.origin.source});
+    });
     connect(m_pages, &Pages::loadRequested, this, &Workbench::loadStateDict);
     connect(m_pages, &Pages::openRequested, this, &Workbench::open);
     connect(m_panel, &LibraryPanel::selectionChanged, this, &Workbench::showSelection);
@@ -185,7 +188,7 @@ void Workbench::takeLoad(const AcceptedLoad& load) {
     m_draft.change(load.experiment);
     if (load.purpose == AcceptedLoad::Purpose::Resume)
         return resumeFromPython(load, std::nullopt);
-    m_draft.startFrom(Draft::StartingPoint{load.file, load.options});
+    m_draft.startFrom(Draft::StartingPoint{load.file, load.options, load.file.checkpoint.path});
     if (load.purpose == AcceptedLoad::Purpose::Evaluate)
         m_pages->goEvaluate().evaluate(load.file, {load.experiment, load.options});
     else
