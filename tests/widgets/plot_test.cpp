@@ -23,6 +23,14 @@ class PlotTest : public QObject {
     }
 
 private slots:
+    void cutsALineToTheAxes() {
+        const Frame frame{.area = {0, 0, 100, 100}};
+        QStringList parts;
+        for (const QPointF point :
+             frame.cut({{0, -50}, {10, 50}, {20, 60}, {30, NAN}, {40, -100}, {70, 200}, {90, 300}}))
+            parts << (std::isnan(point.y()) ? "|" : QString("%1,%2").arg(point.x()).arg(point.y()));
+        QCOMPARE(parts.join(' '), "| 5,0 10,50 20,60 | | 50,0 60,100 | |");
+    }
     void keepsAOnePointSpike_data() {
         QTest::addColumn<int>("points");
         for (const int points : {50, 1000, 1'000'000})

@@ -12,8 +12,9 @@ namespace {
 
 using Style = Series::Style;
 
-void strokeLine(QPainter& painter, const Series& series, const std::vector<QPointF>& points, double width,
-                bool asVectors) {
+void strokeLine(QPainter& painter, const Series& series, const Frame& frame, bool asVectors) {
+    const std::vector<QPointF> points = frame.cut(outlineOf(*series.trace, frame));
+    const double width = frame.lineWidth * series.weight;
     const bool dashed = series.style == Style::Dashed;
     painter.setPen(QPen(series.colour, width, dashed ? Qt::DashLine : Qt::SolidLine,
                         asVectors ? Qt::RoundCap : Qt::FlatCap, Qt::RoundJoin));
@@ -21,7 +22,8 @@ void strokeLine(QPainter& painter, const Series& series, const std::vector<QPoin
         const auto end = std::find_if(first, points.end(), [](QPointF point) { return std::isnan(point.y()); });
         if (end - first == 1)
             painter.drawEllipse(*first, width / 2, width / 2);
-        painter.drawPolyline(&*first, static_cast<int>(end - first));
+        else if (end != first)
+            painter.drawPolyline(&*first, static_cast<int>(end - first));
         first = std::min(end, points.end() - 1);
     }
 }
@@ -32,7 +34,8 @@ void paintBars(QPainter& painter, const Series& series, const Frame& frame) {
         const double x = series.trace->x[i];
         const QPointF corner = frame.place(x - half, series.trace->y[i]);
         if (series.trace->y[i] > 0)
-            painter.fillRect(QRectF(corner, QPointF(frame.place(x + half, 1).x(), frame.area.bottom() + 1)),
+            painter.fillRect(QRectF(corner, QPointF(frame.place(x + half, 1).x(), frame.area.bottom() + 1)) &
+                                 frame.area,
                              series.colour);
     }
 }
@@ -58,11 +61,13 @@ void paintPoints(QPainter& painter, const Series& series, const Frame& frame, bo
 
 } // namespace
 
+// Qt's SVG writer ignores clipping, so everything is cut to the area here.
 void ChartPainter::paint(QPainter& painter, const Chart& chart, const Frame& frame, bool asVectors) {
     painter.setRenderHint(QPainter::Antialiasing);
     if (const auto& shaded = chart.shaded)
         painter.fillRect(QRectF(QPointF(frame.place(shaded->first, 1).x(), frame.area.top()),
-                                QPointF(frame.place(shaded->second, 1).x(), frame.area.bottom())),
+                                QPointF(frame.place(shaded->second, 1).x(), frame.area.bottom())) &
+                             frame.area,
                          withAlpha(colours::latest, 0.09));
     bool canvasInUse = false;
     const auto flushCanvas = [&] {
@@ -71,7 +76,6 @@ void ChartPainter::paint(QPainter& painter, const Chart& chart, const Frame& fra
     };
     const bool crowded = chart.series.size() > 8;
     for (const Series& series : chart.series) {
-        const double width = frame.lineWidth * series.weight;
         if (series.isLine() && !asVectors &&
             visiblePoints(*series.trace, frame.x) > (crowded ? 0 : frame.area.width() / 4)) {
             if (!std::exchange(canvasInUse, true)) {
@@ -80,12 +84,12 @@ void ChartPainter::paint(QPainter& painter, const Chart& chart, const Frame& fra
                 m_canvas.setDevicePixelRatio(frame.pixelRatio);
                 m_canvas.fill(Qt::transparent);
             }
-            paintDenseLine(m_canvas, series, frame.x, frame.y, width * frame.pixelRatio);
+            paintDenseLine(m_canvas, series, frame.x, frame.y, frame.lineWidth * series.weight * frame.pixelRatio);
             continue;
         }
         flushCanvas();
         if (series.isLine())
-            strokeLine(painter, series, outlineOf(*series.trace, frame), width, asVectors);
+            strokeLine(painter, series, frame, asVectors);
         else if (series.style == Style::Bars)
             paintBars(painter, series, frame);
         else
@@ -98,6 +102,8 @@ void ChartPainter::paint(QPainter& painter, const Chart& chart, const Frame& fra
 
 void paintMark(QPainter& painter, const Mark& mark, const Frame& frame) {
     const QPointF centre = frame.place(mark.x, mark.y);
+    if (!QRectF(frame.area).contains(centre.x(), mark.shape == Mark::Shape::Rule ? frame.area.top() : centre.y()))
+        return;
     if (mark.shape == Mark::Shape::Rule) {
         painter.setPen(QPen(mark.colour, frame.lineWidth * 0.6, Qt::DashLine));
         painter.drawLine(QPointF(centre.x(), frame.area.top()), QPointF(centre.x(), frame.area.bottom()));

@@ -76,4 +76,26 @@ QPointF Frame::place(double atX, double atY) const {
     return {area.left() + area.width() * x.fractionOf(atX), area.bottom() - area.height() * y.fractionOf(atY)};
 }
 
+std::vector<QPointF> Frame::cut(const std::vector<QPointF>& line) const {
+    const QRectF inside(area);
+    std::vector<QPointF> parts;
+    QPointF from(NAN, NAN);
+    for (const QPointF to : line) {
+        const QPointF step = to - from;
+        const auto across =
+            std::minmax({(inside.left() - from.x()) / step.x(), (inside.right() - from.x()) / step.x()});
+        const auto down = std::minmax({(inside.top() - from.y()) / step.y(), (inside.bottom() - from.y()) / step.y()});
+        const double enters = std::max({0.0, across.first, down.first});
+        const double leaves = std::min({1.0, across.second, down.second});
+        const bool crosses = !std::isnan(step.y()) && enters < leaves;
+        if (crosses && enters > 0)
+            parts.push_back(from + enters * step);
+        if (crosses && leaves < 1)
+            parts.push_back(from + leaves * step);
+        parts.push_back(!std::isnan(to.y()) && inside.contains(to) ? to : QPointF(to.x(), NAN));
+        from = to;
+    }
+    return parts;
+}
+
 } // namespace cairn

@@ -31,6 +31,8 @@ struct Frame {
     QPalette palette;
 
     QPointF place(double atX, double atY) const;
+    /// The parts of a line that lie in the area. A y of NaN breaks a line, both here and in the result.
+    std::vector<QPointF> cut(const std::vector<QPointF>& line) const;
 };
 
 } // namespace cairn

@@ -36,6 +36,18 @@ private:
     bool m_wholeNumbers;
 };
 
+/// An entry of the legend. QCustomPlot's own counts on clipping, which an SVG does not get.
+class LegendEntry : public QCPGraph {
+public:
+    using QCPGraph::QCPGraph;
+
+protected:
+    void drawLegendIcon(QCPPainter* painter, const QRectF& icon) const override {
+        painter->setPen(pen());
+        painter->drawLine(QLineF(icon.left(), icon.center().y(), icon.right(), icon.center().y()));
+    }
+};
+
 Scale scaleOf(const QCPAxis* axis) {
     return {axis->range().lower, axis->range().upper, axis->scaleType() == QCPAxis::stLogarithmic};
 }
@@ -163,11 +175,11 @@ void Plot::updateLegend() {
     m_plot->clearGraphs();
     m_plot->legend->setWrap(std::max(1, (width() - 20) / std::max(1, widest)));
     for (const Series* series : listed) {
-        QCPGraph* entry = m_plot->addGraph();
+        auto* entry = new LegendEntry(m_plot->xAxis, m_plot->yAxis);
         entry->setName(series->name.left(40));
 
         entry->setPen(QPen(series->colour, series->isLine() ? frame().lineWidth * 1.2 : 8,
-                           series->style == Series::Style::Dashed ? Qt::DotLine : Qt::SolidLine));
+                           series->style == Series::Style::Dashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
     }
     m_plot->plotLayout()->element(0, 0)->setMinimumSize(
         0, listed.empty() ? 0 : m_plot->legend->minimumOuterSizeHint().height() + 2);
