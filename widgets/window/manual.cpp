@@ -53,6 +53,7 @@ protected:
         QTextCursor whole(document());
         whole.select(QTextCursor::Document);
         whole.mergeBlockFormat(wrapping);
+        spaceOut();
         // Qt's Markdown gives headings no anchors.
         for (QTextBlock block = document()->begin(); block.isValid(); block = block.next())
             if (block.blockFormat().headingLevel() > 0 && block.text().toLower().replace(' ', '-') == url.fragment())
@@ -60,6 +61,23 @@ protected:
     }
 
 private:
+    /// Qt's Markdown leaves no room above headings, or around code.
+    void spaceOut() {
+        const auto isCode = [](const QTextBlock& block) {
+            return block.isValid() && block.blockFormat().hasProperty(QTextFormat::BlockCodeFence);
+        };
+        for (QTextBlock block = document()->begin().next(); block.isValid(); block = block.next()) {
+            QTextBlockFormat format = block.blockFormat();
+            if (format.headingLevel() > 0) {
+                format.setTopMargin(18);
+            } else if (isCode(block)) {
+                format.setBackground(withAlpha(colours::neutral, 0.12));
+                format.setTopMargin(isCode(block.previous()) ? 0 : 8);
+                format.setBottomMargin(isCode(block.next()) ? 0 : 8);
+            }
+            QTextCursor(block).setBlockFormat(format);
+        }
+    }
     static void restyle(QTextTable& table) {
         QTextTableFormat format = table.format();
         format.setBorderCollapse(true);
