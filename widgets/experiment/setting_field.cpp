@@ -36,6 +36,11 @@ SettingField::SettingField(Draft& draft, const SettingPrompt& prompt)
     showValue();
 }
 
+SettingField::~SettingField() {
+    // The line loses the focus as it goes, which counts as the end of an edit.
+    m_line->disconnect(this);
+}
+
 bool SettingField::commit() {
     m_problem->hide();
     if (m_line->text() == m_shown)

@@ -19,6 +19,7 @@ class SettingField : public QWidget {
 
 public:
     SettingField(Draft& draft, const SettingPrompt& prompt);
+    ~SettingField() override;
 
     /// Takes what has been typed. False if it is at fault.
     bool commit();
