@@ -3,6 +3,19 @@
 #include <QProcess>
 
 #include <csignal>
+#include <cstdarg>
+
+#ifdef __SANITIZE_THREAD__
+// QProcess lets a child share its parent's memory until it execs, which ThreadSanitizer cannot follow.
+extern "C" int __interceptor_clone(int (*)(void*), void*, int, void*, ...);
+extern "C" int clone(int (*child)(void*), void* stack, int flags, void* argument, ...) noexcept {
+    std::va_list rest;
+    va_start(rest, argument);
+    int* const descriptor = va_arg(rest, int*);
+    va_end(rest);
+    return __interceptor_clone(child, stack, flags & ~CLONE_VM, argument, descriptor, nullptr, nullptr);
+}
+#endif
 
 namespace cairn {
 

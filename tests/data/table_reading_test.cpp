@@ -250,6 +250,9 @@ private slots:
     }
 
     void refusesAtOnceWhatCannotFit() {
+#ifdef __SANITIZE_THREAD__
+        QSKIP("ThreadSanitizer leaves too few addresses to map such a file.");
+#endif
         const test::Scratch scratch;
         const Path path = scratch.write("huge.csv", lines("x,y", 200'000, [](int) { return "1,2"s; }));
         // The rest of the file is a hole, which takes no room on disk.

@@ -9,6 +9,10 @@
 #include <QTextBlock>
 #include <QTextBrowser>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 using namespace cairn;
 using test::User;
 
@@ -102,6 +106,10 @@ private slots:
         // Unlike permissions, a loop of links also stops root from looking inside.
         std::filesystem::create_symlink(user.workspace(), user.workspace());
         user.see("18 inputs");
+#ifdef __SANITIZE_ADDRESS__
+        // Qt Widgets is built without exceptions, so one that passes through it leaks the mouse event.
+        const __lsan::ScopedDisabler excused;
+#endif
         user.click("Train");
         user.see("symbolic links");
     }

@@ -64,7 +64,8 @@ QWidget* User::front() const {
 }
 
 void User::waitUntil(const std::function<bool()>& condition, const QString& what) const {
-    if (!QTest::qWaitFor(condition, qEnvironmentVariableIsSet("CAIRN_IMPATIENT") ? 8'000 : 120'000))
+    const int patience = std::max(120'000, qEnvironmentVariableIntValue("QTEST_FUNCTION_TIMEOUT") / 2);
+    if (!QTest::qWaitFor(condition, qEnvironmentVariableIsSet("CAIRN_IMPATIENT") ? 8'000 : patience))
         throw std::runtime_error(("Never saw " + what + " among:\n" + visibleText().left(3000)).toStdString());
 }
 
