@@ -21,7 +21,7 @@ struct Range {
 
 /// As many of the calling thread's workers as this many multiplications are worth, and no more than `most`.
 int teamFor(double multiplications, std::int64_t most);
-/// Calls `work` with 0 up to `members`, side by side. It must not throw.
+/// Calls `work` with 0 up to `members`, side by side if cores are free. It must not throw, or wait.
 void runTeam(int members, const std::function<void(int member)>& work);
 
 } // namespace cairn
