@@ -77,7 +77,7 @@ need_libtorch() {
 need_python() {
     local torch='pytorch=2.14.*=cpu_mkl*'
     [[ $(uname -m) == x86_64 ]] || torch='pytorch=*=cpu_generic*'
-    need_conda_prefix python "$torch" mypy numpy pandas pillow pytest safetensors
+    need_conda_prefix python "$torch" mypy numpy pandas pillow pytest safetensors scikit-learn
     # Apart, because it needs another protobuf than PyTorch does.
     need_conda_prefix tensorboard tensorboard 'setuptools<80'
 }
