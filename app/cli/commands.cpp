@@ -1,5 +1,7 @@
 #include "app/cli/commands.h"
 
+#include "core/analysis/threshold.h"
+
 namespace cairn::cli {
 
 ModelOptions Options::modelOptions(const WeightFile& file) const {
@@ -13,6 +15,12 @@ ModelOptions Options::modelOptions(const WeightFile& file) const {
     Experiment changed = file.own->record.experiment;
     applyOverrides(changed, overrides);
     return {changed, load, data};
+}
+
+void Options::overrideThreshold(Model& model) const {
+    if (!threshold.empty())
+        model.threshold =
+            threshold == "none" ? std::nullopt : std::optional(parseThreshold(threshold, model.preprocessing.classes));
 }
 
 } // namespace cairn::cli

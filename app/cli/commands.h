@@ -32,12 +32,16 @@ struct Options {
     std::optional<std::int64_t> trial;
     bool slurm = false;
     std::vector<std::string> sbatchOptions;
+    std::string threshold;
+    bool fill = false;
     bool statistics = false;
     bool json = false;
     Progress progress;
 
     /// Without --experiment, --set changes the one that the file records.
     ModelOptions modelOptions(const WeightFile& file) const;
+    /// Gives the model the threshold that was named, if one was.
+    void overrideThreshold(Model& model) const;
 };
 
 /// What a command has to say, for people and for scripts.
@@ -51,6 +55,8 @@ struct Answer {
     Status status = Status::Success;
     /// The text is for another program, and goes out byte for byte.
     bool textIsData = false;
+    /// What limits the scores or the answers. They stand beside them, and in the JSON among the notes too.
+    std::vector<std::string> caveats;
 };
 
 Answer train(const Options& options);
@@ -63,6 +69,7 @@ Answer inspect(const Options& options);
 Answer convert(const Options& options);
 Answer match(const Options& options);
 Answer evaluate(const Options& options);
+Answer threshold(const Options& options);
 Answer predict(const Options& options);
 Answer compare(const Options& options);
 Answer exportModel(const Options& options);

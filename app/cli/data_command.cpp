@@ -2,21 +2,24 @@
 #include "app/cli/terminal.h"
 #include "core/base/value_lists.h"
 #include "core/data/profile.h"
+#include "core/data/splitting/split.h"
+#include "core/data/target.h"
+#include "core/run/run_data.h"
 #include "core/run/toml.h"
 
 namespace cairn::cli {
 namespace {
 
-DataSpec specFor(const Options& options) {
+Experiment experimentFor(const Options& options) {
     std::vector<std::string> overrides = options.overrides;
     if (!options.target.empty())
         overrides.push_back("data.target=" + formatTomlValue(options.target));
     if (lowercased(options.first.extension().string()) == ".toml")
-        return loadExperiment(options.first, overrides).data;
+        return loadExperiment(options.first, overrides);
     Experiment experiment;
     overrides.insert(overrides.begin(), "data.source=" + formatTomlValue(options.first.string()));
     applyOverrides(experiment, overrides);
-    return experiment.data;
+    return experiment;
 }
 
 void describeColumns(const DataProfile& profile, Answer& answer) {
@@ -36,10 +39,26 @@ void describeColumns(const DataProfile& profile, Answer& answer) {
                                }));
 }
 
+void describeSplit(const Source& source, const DataSpec& spec, Answer& answer) {
+    try {
+        const SplitRows split = splitRows(source, spec, findClasses(source.main, spec, answer.notes), answer.notes);
+        const std::vector<std::int64_t> sizes =
+            mapped(split.selections, [](const Selection& part) { return std::ssize(part.rows); });
+        answer.text += concat('\n', split.choice.reason, '\n', formatCount(sizes[0]), " to fit, ",
+                              formatCount(sizes[1]), " to validate and ", formatCount(sizes[2]), " to test\n");
+        extend(answer.fields, {{"split_by", split.choice.rule.text()},
+                               {"split_reason", split.choice.reason},
+                               {"split_rows", listOf(sizes)},
+                               {"copies", split.choice.copies}});
+    } catch (const Error& error) {
+        answer.notes.push_back(concat("It cannot be split for training. ", error.what()));
+    }
+}
+
 } // namespace
 
 Answer data(const Options& options) {
-    const DataSpec spec = specFor(options);
+    const DataSpec spec = dataToLoad(experimentFor(options));
     const Source source = readSource(spec, options.progress);
     if (source.main.table && !spec.target.empty())
         requireColumn(source.main, spec.target, "The target");
@@ -68,6 +87,8 @@ Answer data(const Options& options) {
         answer.fields.emplace_back("classes", listOf(profile.classes, &LabelCount::label));
         answer.fields.emplace_back("class_rows", listOf(profile.classes, &LabelCount::count));
     }
+    if (source.main.images || !spec.target.empty())
+        describeSplit(source, spec, answer);
     return answer;
 }
 

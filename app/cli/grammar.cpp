@@ -91,6 +91,11 @@ private:
         takeMovedData(command);
     }
 
+    void takeThreshold(CLI::App* command) {
+        command->add_option("--threshold", m_options.threshold, "Say this one of two classes from this probability on")
+            ->type_name("CLASS=P");
+    }
+
     void declareRunCommands() {
         CLI::App* sub = add("train", train, "Train an experiment", "houses.toml --out runs/first --set train.epochs=5");
         path(sub, "EXP", m_options.first, "The experiment file")->required();
@@ -136,7 +141,8 @@ private:
         CLI::App* sub =
             add("data", data, "Show what Cairn reads in a table or a folder of images", "houses.csv --target price");
         path(sub, "SOURCE", m_options.first, "The data, or an experiment")->required();
-        sub->add_option("--target", m_options.target, "Flag the columns that give this one away");
+        sub->add_option("--target", m_options.target,
+                        "Show the split for this target, and the columns that give it away");
         takeOverrides(sub);
 
         sub = add("inspect", inspect, "Show what a checkpoint holds", "model.pth --stats");
@@ -164,12 +170,20 @@ private:
         path(sub, "CKPT", m_options.first, "A checkpoint, or a run for its best.pt")->required();
         sub->add_option("--split", m_options.split, "The rows to score")
             ->check(CLI::IsMember({"validation", "test", "fit"}));
+        takeThreshold(sub);
         takeModel(sub);
+
+        sub = add("threshold", threshold, "Store the probability from which a checkpoint says a class",
+                  "runs/first fraud=0.2");
+        path(sub, "CKPT", m_options.first, "A checkpoint, or a run for its best.pt")->required();
+        sub->add_option("CLASS=P", m_options.threshold, "Or none, to say the likelier class again")->required();
 
         sub = add("predict", predict, "Print predictions as CSV", "runs/first new_houses.csv");
         path(sub, "CKPT", m_options.first, "A checkpoint, or a run for its best.pt")->required();
         path(sub, "INPUT", m_options.second, "A table, an image or a folder of images")->required();
         path(sub, "--out", m_options.out, "Write the CSV here");
+        sub->add_flag("--fill", m_options.fill, "Fill a column that has no value at all");
+        takeThreshold(sub);
         takeModel(sub);
 
         sub = add("compare", compare, "Say how two checkpoints differ", "runs/first/best.pt runs/first/latest.pt");

@@ -11,11 +11,15 @@ namespace {
 
 void print(Answer answer, bool json) {
     if (json) {
+        extend(answer.notes, answer.caveats);
+        answer.fields.emplace_back("caveats", listOf(answer.caveats));
         answer.fields.emplace_back("notes", listOf(answer.notes));
         std::cout << formatJson(Value::dict(std::move(answer.fields))) << '\n';
     } else {
         printNotes(answer.notes);
         std::cout << (answer.textIsData ? answer.text : printable(answer.text));
+        for (const std::string& caveat : answer.caveats)
+            (answer.textIsData ? std::cerr : std::cout) << "caution: " << printable(caveat) << '\n';
     }
     if (!std::cout.flush())
         throw Error("The output could not be written. Is the disk full?");

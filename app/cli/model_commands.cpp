@@ -3,6 +3,7 @@
 #include "core/analysis/comparison.h"
 #include "core/analysis/prediction.h"
 #include "core/analysis/python_export.h"
+#include "core/analysis/threshold.h"
 #include "core/base/lists.h"
 #include "core/base/value_lists.h"
 #include "core/run/stored_run.h"
@@ -11,47 +12,6 @@
 
 namespace cairn::cli {
 namespace {
-
-void describeRegression(const Evaluation& result, Answer& answer) {
-    const RegressionScores& ours = result.regression;
-    const RegressionScores& trivial = result.trivialRegression;
-    answer.text += formatColumns({{"", "model", "always the mean"},
-                                  {"MAE", formatScore(ours.mae), formatScore(trivial.mae)},
-                                  {"RMSE", formatScore(ours.rmse), formatScore(trivial.rmse)},
-                                  {"R2", formatScore(ours.r2), formatScore(trivial.r2)}});
-    answer.fields.insert(
-        answer.fields.end(),
-        {{"mae", ours.mae},
-         {"rmse", ours.rmse},
-         {"r2", ours.r2},
-         {"trivial", Value::dict({{"mae", trivial.mae}, {"rmse", trivial.rmse}, {"r2", trivial.r2}})}});
-}
-
-void describeClasses(const Evaluation& result, Answer& answer) {
-    Rows rows{{"class", "rows", "precision", "recall"}};
-    for (const ClassScores& scores : result.classes)
-        rows.push_back(
-            {scores.name, formatCount(scores.rows), formatPercent(scores.precision), formatPercent(scores.recall)});
-    answer.text +=
-        concat("accuracy ", formatPercent(result.score.accuracy),
-               "; always the commonest class: ", formatPercent(result.trivialAccuracy), "\n\n", formatColumns(rows));
-    std::vector<Value> confusion;
-    const std::size_t count = result.classes.size();
-    confusion.reserve(count);
-    for (std::size_t actual = 0; actual < count; ++actual)
-        confusion.push_back(listOf(std::span(result.confusion).subspan(actual * count, count)));
-    answer.fields.insert(answer.fields.end(),
-                         {{"accuracy", result.score.accuracy},
-                          {"trivial", Value::dict({{"accuracy", result.trivialAccuracy}})},
-                          {"classes", listOf(result.classes,
-                                             [](const ClassScores& scores) {
-                                                 return Value::dict({{"name", scores.name},
-                                                                     {"rows", scores.rows},
-                                                                     {"precision", scores.precision},
-                                                                     {"recall", scores.recall}});
-                                             })},
-                          {"confusion", Value::list(confusion)}});
-}
 
 Value describeTensor(const TensorDiff& tensor) {
     return Value::dict({{"name", tensor.name},
@@ -69,38 +29,26 @@ Value describeScores(const std::string& name, const std::optional<Contest>& cont
 
 } // namespace
 
-Answer evaluate(const Options& options) {
-    const WeightFile file = openWeights(options.first, options.load.location);
-    const Model model = loadModel(file, options.modelOptions(file), options.progress);
-    const Split split = options.split == "test" ? Split::Test : options.split == "fit" ? Split::Fit : Split::Validation;
-    const Evaluation result = cairn::evaluate(model, split, options.progress);
-    Answer answer{concat(model.name, " on ", counted(result.rows(), options.split + " row"), ": loss ",
-                         formatScore(result.score.loss), '\n'),
-                  {{"loss", result.score.loss}, {"split", options.split}, {"rows", result.rows()}},
-                  model.notes};
-    (result.classes.empty() ? describeRegression : describeClasses)(result, answer);
-    if (result.testLooks > 0)
-        answer.fields.emplace_back("test_looks", result.testLooks);
-    if (result.testLooks > 1)
-        answer.notes.push_back(describeTestLooks(result.testLooks));
-    return answer;
-}
-
 Answer predict(const Options& options) {
     const WeightFile file = openWeights(options.first, options.load.location);
     // Settings for reading a table are meant for the input, and need none of the run's data.
     const auto isForInput = [](const std::string& assignment) {
         Experiment changed;
         applyOverrides(changed, {assignment});
-        return changed.data.table != TableOptions();
+        return changed.data.table != TableOptions() || changed.data.image.raw || changed.data.image.bits;
     };
     Options forModel = options;
     if (options.experiment.empty())
         std::erase_if(forModel.overrides, isForInput);
-    const Model model = loadModelForPrediction(file, forModel.modelOptions(file), options.progress);
-    const Predictions result = cairn::predict(
-        model, readInputFor(model, options.second, options.overrides, options.progress), options.progress);
-    Answer answer{.fields = {{"rows", result.values.size()}}, .notes = model.notes, .textIsData = true};
+    Model model = loadModelForPrediction(file, forModel.modelOptions(file), options.progress);
+    options.overrideThreshold(model);
+    const Predictions result =
+        cairn::predict(model, readInputFor(model, options.second, options.overrides, options.progress),
+                       options.fill ? EmptyColumns::Fill : EmptyColumns::Refuse, options.progress);
+    Answer answer{.fields = {{"rows", result.values.size()}},
+                  .notes = model.notes,
+                  .textIsData = true,
+                  .caveats = result.caveats};
     extend(answer.notes, result.notes);
     if (!options.out.empty()) {
         savePredictions(options.out, result, model, options.second);
@@ -112,8 +60,30 @@ Answer predict(const Options& options) {
                                                   ? Value(value)
                                                   : Value(result.classes[static_cast<std::size_t>(value)]);
                                    }));
+        if (const std::size_t classes = result.classes.size(); classes > 0) {
+            answer.fields.emplace_back("classes", listOf(result.classes));
+            answer.fields.emplace_back("probabilities", listOf(rowsInOrder(result.input.rows()), [&](std::int64_t row) {
+                                           return listOf(
+                                               std::span(result.probabilities).subspan(row * classes, classes));
+                                       }));
+        }
     }
     return answer;
+}
+
+Answer threshold(const Options& options) {
+    const Path file = checkpointFile(options.first);
+    if (!isRunCheckpoint(openCheckpoint(file)))
+        throw Error(file.string(),
+                    " was not written by Cairn, which leaves it as it is. Pass --threshold to evaluate and predict.");
+    Model model = modelOf(loadRunCheckpoint(file), {});
+    options.overrideThreshold(model);
+    storeThreshold(file, model.weights, model.threshold);
+    return {concat("Saved ", file.string(), ". ",
+                   model.threshold ? describeThreshold(*model.threshold, model.preprocessing.classes)
+                                   : "It says the likelier class.",
+                   '\n'),
+            {{"threshold", model.threshold ? Value(model.threshold->probability) : Value()}}};
 }
 
 Answer compare(const Options& options) {
@@ -147,10 +117,12 @@ Answer compare(const Options& options) {
                      {"settings", listOf(result.settings, [](const SettingChange& change) {
                           return Value::dict({{"key", change.key}, {"a", change.before}, {"b", change.after}});
                       })}};
-    if (const std::optional<Contest>& contest = result.contest)
-        answer.fields.emplace_back(
-            "loss_gap",
-            Value::dict({{"mean", contest->loss.mean}, {"low", contest->loss.low}, {"high", contest->loss.high}}));
+    if (const std::optional<Contest>& contest = result.contest) {
+        const Estimate& gap = contest->lossGap;
+        answer.fields.emplace_back("loss_gap",
+                                   Value::dict({{"mean", gap.value}, {"low", gap.low}, {"high", gap.high}}));
+        answer.caveats = contest->caveats;
+    }
     answer.status = result.weights.identical() ? Answer::Status::Success : Answer::Status::Negative;
     return answer;
 }

@@ -3,6 +3,7 @@
 #include "core/base/value_lists.h"
 #include "core/run/branch.h"
 #include "core/run/launch.h"
+#include "core/run/run_data.h"
 #include "core/run/verify.h"
 
 #include <iostream>
@@ -40,6 +41,8 @@ Answer trainToEnd(ReadyRun ready, const Options& options) {
     else
         printNotes(ready.notes);
     const Monitor monitor = ready.run.record().experiment.monitor;
+    const ScoreContext context = ready.run.record().context.value();
+    const std::string splitBy = ready.run.record().experiment.data.splitBy.text();
     EpochMetrics last = ready.history.empty() ? EpochMetrics() : ready.history.back();
     const auto start = std::chrono::steady_clock::now();
     const SessionStatus status = follow(std::move(ready), options.progress.stop, last);
@@ -65,8 +68,10 @@ Answer trainToEnd(ReadyRun ready, const Options& options) {
                      {concat("best_", monitorName(monitor)), best.value},
                      {std::string(monitorName(monitor)), latest},
                      {"ending", std::string(endingName(status.ending))},
+                     {"split_by", splitBy},
                      {"seconds", taken.count()},
                      {"run", status.folder.string()}};
+    answer.caveats = context.caveatsFor(monitor == Monitor::Accuracy ? best.value : notMeasured);
     if (status.ending == Ending::Stopped)
         answer.status = Answer::Status::Interrupted;
     return answer;
@@ -87,7 +92,7 @@ Answer resumeFromPython(const WeightFile& file, const Options& options) {
                     "Add --experiment EXP --out RUN.");
     RunFolder(options.out).requireUnused();
     const Experiment experiment = loadExperiment(options.experiment, overridesAndLimits(options));
-    const auto data = loadDataset(experiment.data, experiment.seed, options.progress);
+    const auto data = loadDataset(dataToLoad(experiment), options.progress);
     PythonResume restored =
         restorePythonRun(file, experiment, *data, {options.load, options.optimizerFile, options.firstEpoch});
     const Checklist checklist = restored.checklist;
@@ -121,7 +126,7 @@ Answer train(const Options& options) {
     if (options.init.empty()) {
         if (options.load.location || options.load.repair || options.load.partial)
             throw Error("--weights, --repair and --partial are for the file that --init names.");
-        const auto data = loadDataset(experiment.data, experiment.seed, options.progress);
+        const auto data = loadDataset(dataToLoad(experiment), options.progress);
         return trainToEnd(startRun(experiment, data, options.out), options);
     }
     const WeightFile file = openWeights(options.init, options.load.location);
@@ -166,10 +171,12 @@ Answer checkout(const Options& options) {
     const RunCheckpoint checkpoint = replayer.checkout(options.epoch, options.progress);
     saveRunCheckpoint(options.out, checkpoint.record, checkpoint.state);
     const double loss = checkpoint.state.validation.loss;
-    return {concat("Saved epoch ", formatCount(options.epoch), " (val_loss ", formatScore(loss), ") as ",
-                   options.out.string(), '\n'),
-            {{"epoch", checkpoint.state.epoch()}, {"val_loss", loss}},
-            replayer.notes()};
+    const std::optional<ScoreContext>& context = checkpoint.record.context;
+    return {.text = concat("Saved epoch ", formatCount(options.epoch), " (val_loss ", formatScore(loss), ") as ",
+                           options.out.string(), '\n'),
+            .fields = {{"epoch", checkpoint.state.epoch()}, {"val_loss", loss}},
+            .notes = replayer.notes(),
+            .caveats = context ? context->caveats : std::vector<std::string>()};
 }
 
 Answer verify(const Options& options) {

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "core/analysis/sweep_ties.h"
 #include "core/base/value_lists.h"
 #include "core/run/ending.h"
 #include "core/run/process.h"
@@ -43,9 +44,9 @@ Answer trainOne(const Sweep& sweep, std::int64_t trial, const Progress& progress
             {{"runs", Value::list({Value::dict({{"run", sweep.folderOf(trial).string()}})})}}};
 }
 
-Answer describe(const Leaderboard& board) {
+Answer describe(const Leaderboard& board, bool json) {
     Answer answer;
-    Rows rows{{concat("best ", monitorName(board.monitor)), "spread", "runs", "best run", "settings"}};
+    Rows rows{{concat("best ", monitorName(board.monitor)), "spread", "runs", "best run", "", "settings"}};
     std::vector<Value> runs;
     for (const Standing& standing : board.standings) {
         const auto shown = [&](double value) {
@@ -53,7 +54,7 @@ Answer describe(const Leaderboard& board) {
         };
         rows.push_back({shown(standing.mean), shown(standing.deviation),
                         concat(standing.scored, '/', standing.trials.size()), standing.bestRun.filename().string(),
-                        joined(standing.variant, "  ")});
+                        standing.isTied == true ? "tied with the first" : "", joined(standing.variant, "  ")});
         for (const TrialResult& trial : standing.trials) {
             const RunSummary& run = trial.summary;
             runs.push_back(Value::dict({{"run", run.path.string()},
@@ -69,16 +70,21 @@ Answer describe(const Leaderboard& board) {
         }
     }
     std::ranges::sort(runs, {}, [](const Value& run) { return run.at("run").text(); });
-    answer.text = formatColumns(rows);
-    if (!board.caveat.empty())
-        answer.notes.push_back(board.caveat);
-    answer.fields = {{"runs", Value::list(runs)}, {"leaderboard", listOf(board.standings, [](const Standing& standing) {
-                                                       return Value::dict({{"settings", listOf(standing.variant)},
-                                                                           {"mean", standing.mean},
-                                                                           {"std", standing.deviation},
-                                                                           {"runs", standing.scored},
-                                                                           {"best_run", standing.bestRun.string()}});
-                                                   })}};
+    const std::string verdict = board.whyUnranked + describeTies(board);
+    answer.text = formatColumns(rows) + (verdict.empty() ? "" : '\n' + verdict + '\n');
+    answer.caveats = board.caveats;
+    if (json && !verdict.empty())
+        answer.notes.push_back(verdict);
+    answer.fields = {{"runs", Value::list(runs)},
+                     {"ranked", board.whyUnranked.empty()},
+                     {"leaderboard", listOf(board.standings, [](const Standing& standing) {
+                          return Value::dict({{"settings", listOf(standing.variant)},
+                                              {"mean", standing.mean},
+                                              {"std", standing.deviation},
+                                              {"runs", standing.scored},
+                                              {"tied", standing.isTied ? Value(*standing.isTied) : Value()},
+                                              {"best_run", standing.bestRun.string()}});
+                      })}};
     answer.status = board.failed > 0 ? Answer::Status::Negative : Answer::Status::Success;
     return answer;
 }
@@ -91,7 +97,7 @@ Answer sweep(const Options& options) {
         return trainOne(sweep, *options.trial, options.progress);
     if (options.slurm) {
         const std::string job = submitToSlurm(sweep, commandLineProgram(), options.sbatchOptions);
-        Answer answer = describe(readLeaderboard(sweep));
+        Answer answer = describe(readLeaderboard(sweep), options.json);
         answer.text =
             concat("Submitted job ", job, ": ", counted(sweep.trials(), "run"), " in ", sweep.folder().string(), '\n');
         answer.fields.emplace_back("job", job);
@@ -103,7 +109,9 @@ Answer sweep(const Options& options) {
                                                       concat(std::llround(done * static_cast<double>(sweep.trials())),
                                                              " of ", counted(sweep.trials(), "run")));
                                          }});
-    return describe(readLeaderboard(sweep));
+    Leaderboard board = readLeaderboard(sweep);
+    markTies(board, options.progress);
+    return describe(board, options.json);
 }
 
 } // namespace cairn::cli

@@ -1,5 +1,5 @@
 cairn_add_library(cairn_analysis)
-target_link_libraries(cairn_analysis PUBLIC cairn_run PRIVATE Qt6::Core)
+target_link_libraries(cairn_analysis PUBLIC cairn_run PRIVATE Qt6::Core LibTorch)
 target_compile_options(cairn_analysis PRIVATE -fopenmp-simd)
 
 set(resources "${PROJECT_SOURCE_DIR}/resources")

@@ -1,11 +1,10 @@
 #include "core/analysis/contest.h"
 
+#include "core/base/lists.h"
 #include "core/data/encoding.h"
-#include "core/run/ending.h"
 
 #include <algorithm>
 #include <numeric>
-#include <random>
 #include <unordered_set>
 
 namespace cairn {
@@ -14,7 +13,8 @@ namespace {
 constexpr std::size_t fewestSharedRows = 20;
 
 /// A's validation rows, less any that B has fitted on or keeps sealed.
-Selection sharedRows(const Dataset& a, const Dataset& b, std::vector<std::string>& notes) {
+Selection sharedRows(const Dataset& a, const Dataset& b, std::vector<std::string>& notes,
+                     std::vector<std::string>& caveats) {
     const Selection& own = a.selectionOf(Split::Validation);
     const Selection& other = b.selectionOf(Split::Validation);
     if (own.part.name != other.part.name || own.part.rows() != other.part.rows()) {
@@ -22,17 +22,17 @@ Selection sharedRows(const Dataset& a, const Dataset& b, std::vector<std::string
         return own;
     }
     const std::unordered_set<std::int64_t> heldOut(other.rows.begin(), other.rows.end());
-    Selection shared = own;
-    std::erase_if(shared.rows, [&](std::int64_t row) { return !heldOut.contains(row); });
-    if (shared.rows.size() == own.rows.size())
+    std::vector<std::int64_t> shared = rowsInOrder(std::ssize(own.rows));
+    std::erase_if(shared, [&](std::int64_t at) { return !heldOut.contains(own.rows[at]); });
+    if (shared.size() == own.rows.size())
         return own;
-    if (shared.rows.size() < fewestSharedRows) {
-        notes.emplace_back(
+    if (shared.size() < fewestSharedRows) {
+        caveats.emplace_back(
             "The two split their data differently. B has fitted on some of these rows, which flatters it.");
         return own;
     }
     notes.emplace_back("The two split their data differently, so only the rows that both validate on are used.");
-    return shared;
+    return own.at(shared);
 }
 
 void validateOn(Model& model, const Selection& rows) {
@@ -45,56 +45,46 @@ void validateOn(Model& model, const Selection& rows) {
 }
 
 /// For two whose own losses do not compare: the squared error on A's scale, or plain cross-entropy.
-void rescore(Evaluation& evaluation, const Model& model, const Scaling& scale, const Progress& progress) {
+void rescore(Evaluation& evaluation, const Scaling& scale) {
     const bool hasClasses = !evaluation.classes.empty();
-    const Judgement judgement = hasClasses ? model.judge(model.data->of(Split::Validation), progress) : Judgement();
     for (std::int64_t row = 0; row < evaluation.rows(); ++row) {
         const double actual = evaluation.actual[row];
-        evaluation.rowLosses[row] = static_cast<float>(
-            hasClasses
-                ? -std::log(std::max(1e-30, model.objective.loss.probability(judgement.row(row), std::lround(actual))))
-                : std::pow((evaluation.predicted[row] - actual) / scale.deviation, 2));
+        evaluation.rowLosses[row] =
+            static_cast<float>(hasClasses ? -std::log(std::max(1e-30, evaluation.probability(row, std::lround(actual))))
+                                          : std::pow((evaluation.predicted[row] - actual) / scale.deviation, 2));
     }
     evaluation.score.loss = std::accumulate(evaluation.rowLosses.begin(), evaluation.rowLosses.end(), 0.0) /
                             static_cast<double>(evaluation.rows());
 }
 
-Gap bootstrap(const std::vector<double>& gaps, const Progress& progress) {
-    const std::size_t rows = gaps.size();
-    const double mean = std::accumulate(gaps.begin(), gaps.end(), 0.0) / static_cast<double>(rows);
-    if (!std::isfinite(mean))
-        return {mean};
-    std::vector<double> means(std::clamp<std::size_t>(4'000'000 / rows, 200, 2000));
-    // NOLINTNEXTLINE(bugprone-random-generator-seed): the same two checkpoints must always get the same verdict.
-    std::mt19937 engine(1);
-    for (double& resampled : means) {
-        progress.check();
-        for (std::size_t i = 0; i < rows; ++i)
-            resampled += gaps[engine() * rows >> 32];
-        resampled /= static_cast<double>(rows);
+/// Adds a sentence to the verdict, and returns B's score less A's.
+Estimate judgeGap(Contest& contest, ScoreKind kind, const Resampling& resampling) {
+    const Estimate first = estimateScore(kind, contest.a, resampling);
+    const Estimate second = estimateScore(kind, contest.b, resampling);
+    Estimate gap = resampling.gap(first, second);
+    const auto [a, b] = std::pair(first.value, second.value);
+    const bool aWins = std::isnan(b) || (isHigherBetter(kind) ? a > b : a < b);
+    contest.verdict += contest.verdict.empty() ? "" : " ";
+    if (a == b) {
+        contest.verdict += concat("Both have the ", scoreTitle(kind), ' ', formatScore(kind, a), '.');
+        return gap;
     }
-    std::ranges::sort(means);
-    const std::size_t tail = means.size() / 40;
-    return {mean, means[tail], means[means.size() - 1 - tail]};
+    contest.verdict += concat(aWins ? "A" : "B", " has the better ", scoreTitle(kind), ", ",
+                              formatScore(kind, aWins ? a : b), " against ", formatScore(kind, aWins ? b : a));
+    contest.verdict += std::isnan(gap.low) ? "."
+                                           : concat(gap.excludesZero() ? ", and the gap is more than noise"
+                                                                       : ", but the gap could be noise",
+                                                    " (B − A lies between ", formatScore(kind, gap.low), " and ",
+                                                    formatScore(kind, gap.high), ", with 95% confidence).");
+    return gap;
 }
 
-std::string judgeGap(const Contest& contest, Monitor monitor) {
-    const bool isLoss = monitor == Monitor::Loss;
-    const Gap& gap = isLoss ? contest.loss : contest.accuracy;
-    const double a = monitored(contest.a.score, monitor);
-    const double b = monitored(contest.b.score, monitor);
-    const std::string measure = isLoss ? "loss" : "accuracy";
-    if (a == b)
-        return concat("Both have the ", measure, ' ', formatMonitored(a, monitor), '.');
-    const bool aWins = std::isnan(b) || (isLoss ? a < b : a > b);
-    const std::string opening =
-        concat(aWins ? "A" : "B", " has the better ", measure, ", ", formatMonitored(aWins ? a : b, monitor),
-               " against ", formatMonitored(aWins ? b : a, monitor));
-    if (!std::isfinite(gap.mean))
-        return opening + '.';
-    return concat(opening, gap.isMoreThanNoise() ? ", and the gap is more than noise" : ", but the gap could be noise",
-                  " (B − A lies between ", formatMonitored(gap.low, monitor), " and ",
-                  formatMonitored(gap.high, monitor), ", with 95% confidence).");
+void gatherCaveats(Contest& contest) {
+    for (const auto& [model, found] : {std::pair(&contest.modelA, &contest.a), {&contest.modelB, &contest.b}})
+        addNew(contest.caveats, model->context.value().caveatsFor(found->score.accuracy));
+    if (contest.modelA.isChosenEpoch != contest.modelB.isChosenEpoch)
+        contest.notes.push_back(concat("These rows chose the epoch of ", contest.modelA.isChosenEpoch ? 'A' : 'B',
+                                       ", which favours it a little."));
 }
 
 } // namespace
@@ -124,38 +114,34 @@ Contest holdContest(Model a, Model b, const Progress& progress) {
     if (a.preprocessing.classes != b.preprocessing.classes || a.preprocessing.target != b.preprocessing.target)
         throw Error("The two do not predict the same thing, so their scores do not compare.");
     std::vector<std::string> notes;
+    std::vector<std::string> caveats;
     if (a.data->fingerprint != b.data->fingerprint) {
-        const Selection rows = sharedRows(*a.data, *b.data, notes);
+        const Selection rows = sharedRows(*a.data, *b.data, notes, caveats);
         validateOn(a, rows);
         validateOn(b, rows);
     }
     Evaluation first = evaluate(a, Split::Validation, progress.part(0, 2));
     Evaluation second = evaluate(b, Split::Validation, progress.part(1, 2));
-    Contest contest{std::move(a), std::move(b), std::move(first), std::move(second), {}, {}, {}, std::move(notes)};
+    Contest contest{std::move(a), std::move(b), std::move(first), std::move(second),
+                    {},           {},           std::move(notes), std::move(caveats)};
     const Scaling& scale = contest.modelA.preprocessing.targetScaling;
     if (contest.modelA.objective.loss.text != contest.modelB.objective.loss.text ||
         scale != contest.modelB.preprocessing.targetScaling) {
-        rescore(contest.a, contest.modelA, scale, {progress.stop});
-        rescore(contest.b, contest.modelB, scale, {progress.stop});
+        rescore(contest.a, scale);
+        rescore(contest.b, scale);
         contest.notes.push_back(concat("Their own losses do not compare, so both are given as ",
                                        contest.a.classes.empty() ? "squared error on A's scale." : "cross-entropy."));
     }
 
-    std::vector<double> losses;
-    std::vector<double> hits;
-    for (std::int64_t row = 0; row < contest.a.rows(); ++row) {
-        const auto hit = [&](const Evaluation& side) { return side.predicted[row] == side.actual[row] ? 1.0 : 0.0; };
-        losses.push_back(static_cast<double>(contest.b.rowLosses[row]) - contest.a.rowLosses[row]);
-        hits.push_back(hit(contest.b) - hit(contest.a));
-    }
-    contest.loss = bootstrap(losses, progress);
-    contest.verdict = judgeGap(contest, Monitor::Loss);
-    if (!contest.a.classes.empty()) {
-        contest.accuracy = bootstrap(hits, progress);
-        contest.verdict += ' ' + judgeGap(contest, Monitor::Accuracy);
-    }
+    const Selection& rows = contest.modelA.data->selectionOf(Split::Validation);
+    const Resampling resampling(rows, contest.a.actual);
+    contest.lossGap = judgeGap(contest, ScoreKind::Loss, resampling);
+    if (!contest.a.classes.empty())
+        judgeGap(contest, ScoreKind::Accuracy, resampling);
     contest.notes.insert(contest.notes.begin(),
-                         concat("Scored on the same ", counted(contest.a.rows(), "validation row"), '.'));
+                         concat("Scored on the same ", counted(contest.a.rows(), "validation row"),
+                                rows.units.empty() ? "" : ", resampled as " + resampling.description(), '.'));
+    gatherCaveats(contest);
     return contest;
 }
 

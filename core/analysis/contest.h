@@ -1,17 +1,8 @@
 #pragma once
 
-#include "core/analysis/evaluation.h"
+#include "core/analysis/scoring/scores.h"
 
 namespace cairn {
-
-/// B's mean less A's, with the middle 95% of its paired bootstrap.
-struct Gap {
-    double mean = notMeasured;
-    double low = notMeasured;
-    double high = notMeasured;
-
-    bool isMoreThanNoise() const { return low > 0 || high < 0; }
-};
 
 /// Two models scored on the same validation rows.
 struct Contest {
@@ -20,10 +11,12 @@ struct Contest {
     Model modelB;
     Evaluation a;
     Evaluation b;
-    Gap loss;
-    Gap accuracy;
+    /// B's less A's.
+    Estimate lossGap;
     std::string verdict;
     std::vector<std::string> notes;
+    /// What limits the scores of either.
+    std::vector<std::string> caveats;
 
     /// The rows whose prediction changed most, first. For classes, only those whose class changed.
     std::vector<std::int64_t> changedRows() const;

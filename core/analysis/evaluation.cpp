@@ -1,5 +1,6 @@
 #include "core/analysis/evaluation.h"
 
+#include "core/analysis/threshold.h"
 #include "core/base/csv.h"
 #include "core/base/lists.h"
 #include "core/run/run_folder.h"
@@ -8,49 +9,21 @@
 #include <chrono>
 #include <fcntl.h>
 #include <iomanip>
-#include <numeric>
 
 namespace cairn {
 namespace {
-
-std::vector<double> actualValues(const Dataset& data, Split split) {
-    if (!data.preprocessing.classes.empty())
-        return {data.of(split).targets.begin(), data.of(split).targets.end()};
-    const Selection& selection = data.selectionOf(split);
-    const Column& target = requireColumn(selection.part, data.spec.target, "data.target");
-    return mapped(selection.rows, [&](std::int64_t row) { return target.numbers[row]; });
-}
-
-double meanOf(const std::vector<double>& values) {
-    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
-RegressionScores regressionScores(const std::vector<double>& actual, const std::vector<double>& predicted) {
-    const double mean = meanOf(actual);
-    double absolute = 0;
-    double squared = 0;
-    double spread = 0;
-    for (std::size_t row = 0; row < actual.size(); ++row) {
-        const double error = predicted[row] - actual[row];
-        absolute += std::abs(error);
-        squared += error * error;
-        spread += (actual[row] - mean) * (actual[row] - mean);
-    }
-    const auto rows = static_cast<double>(actual.size());
-    return {absolute / rows, std::sqrt(squared / rows), spread > 0 ? 1 - squared / spread : notMeasured};
-}
 
 double share(std::int64_t part, std::int64_t whole) {
     return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : notMeasured;
 }
 
-void scoreClasses(Evaluation& evaluation, const Dataset& data) {
-    const std::vector<std::string>& names = data.preprocessing.classes;
-    const std::size_t count = names.size();
-    evaluation.confusion.resize(count * count);
+void countOutcomes(Evaluation& evaluation) {
+    const std::size_t count = evaluation.classes.size();
+    evaluation.confusion.assign(count * count, 0);
     for (std::size_t row = 0; row < evaluation.actual.size(); ++row)
         ++evaluation.confusion[static_cast<std::size_t>(evaluation.actual[row]) * count +
                                static_cast<std::size_t>(evaluation.predicted[row])];
+    std::int64_t allRight = 0;
     for (std::size_t label = 0; label < count; ++label) {
         std::int64_t occurs = 0;
         std::int64_t said = 0;
@@ -59,13 +32,11 @@ void scoreClasses(Evaluation& evaluation, const Dataset& data) {
             said += evaluation.confusion[other * count + label];
         }
         const std::int64_t right = evaluation.confusion[label * count + label];
-        evaluation.classes.push_back({names[label], occurs, share(right, said), share(right, occurs)});
+        ClassScores& scores = evaluation.classes[label];
+        scores = {scores.name, occurs, share(right, said), share(right, occurs)};
+        allRight += right;
     }
-    std::vector<std::int64_t> fitCounts(count);
-    for (const float label : data.of(Split::Fit).targets)
-        ++fitCounts[static_cast<std::size_t>(label)];
-    const auto commonest = std::ranges::max_element(fitCounts) - fitCounts.begin();
-    evaluation.trivialAccuracy = share(evaluation.classes[commonest].rows, evaluation.rows());
+    evaluation.score.accuracy = share(allRight, evaluation.rows());
 }
 
 void recordTestLook(const Model& model, const Score& score) {
@@ -83,6 +54,14 @@ void recordTestLook(const Model& model, const Score& score) {
 
 } // namespace
 
+void Evaluation::decideBy(const std::optional<Threshold>& chosen) {
+    threshold = chosen;
+    positive = chosen ? chosen->label : positive;
+    // A tie goes to the first class.
+    predicted = classesBy(chosen.value_or(Threshold{0, 0.5}), probabilities);
+    countOutcomes(*this);
+}
+
 std::vector<std::int64_t> Evaluation::worstRows(std::optional<std::pair<std::int64_t, std::int64_t>> cell) const {
     std::vector<std::int64_t> found;
     for (std::int64_t row = 0; row < rows(); ++row)
@@ -97,16 +76,9 @@ Evaluation evaluate(const Model& model, Split split, const Progress& progress) {
     const Dataset& data = *model.data;
     if (data.of(split).rows == 0)
         throw Error("This experiment has no ", splitName(split), " rows. Set data.split or data.test to make some.");
-    Judgement judgement = model.judge(data.of(split), progress);
-    Evaluation evaluation{split, judgement.score, actualValues(data, split), predictionsOf(model, judgement),
-                          std::move(judgement.rowLosses)};
-    if (data.preprocessing.classes.empty()) {
-        evaluation.regression = regressionScores(evaluation.actual, evaluation.predicted);
-        evaluation.trivialRegression =
-            regressionScores(evaluation.actual, std::vector(evaluation.rows(), meanOf(actualValues(data, Split::Fit))));
-    } else {
-        scoreClasses(evaluation, data);
-    }
+    Evaluation evaluation = evaluationOf(data, split, model.objective.loss, model.judge(data.of(split), progress));
+    if (model.threshold)
+        evaluation.decideBy(model.threshold);
     if (split == Split::Test && !model.run.empty()) {
         recordTestLook(model, evaluation.score);
         evaluation.testLooks = countTestLooks(model.run);
@@ -114,13 +86,34 @@ Evaluation evaluate(const Model& model, Split split, const Progress& progress) {
     return evaluation;
 }
 
-std::vector<double> predictionsOf(const Model& model, const Judgement& judgement) {
+Evaluation evaluationOf(const Dataset& data, Split split, const Loss& loss, Judgement judgement) {
+    Evaluation evaluation{split, judgement.score, data.targetsOf(split),
+                          predictionsOf(data.preprocessing, loss, judgement), std::move(judgement.rowLosses)};
+    if (loss.classes == 0)
+        return evaluation;
+    evaluation.probabilities = loss.probabilities(judgement.outputs);
+    evaluation.classes = mapped(data.preprocessing.classes, [](const std::string& name) { return ClassScores{name}; });
+    const std::vector<std::int64_t> fitted = data.rowsOfClasses(Split::Fit);
+    evaluation.positive = 2 * fitted[0] < fitted[1] ? 0 : 1;
+    countOutcomes(evaluation);
+    return evaluation;
+}
+
+std::vector<double> predictionsOf(const Preprocessing& preprocessing, const Loss& loss, const Judgement& judgement) {
     std::vector<double> predictions(judgement.outputs.size() / judgement.width);
     for (std::int64_t row = 0; row < std::ssize(predictions); ++row)
-        predictions[row] = model.preprocessing.classes.empty()
-                               ? model.preprocessing.targetScaling.undo(judgement.outputs[row])
-                               : static_cast<double>(model.objective.loss.predictedClass(judgement.row(row)));
+        predictions[row] = loss.classes == 0 ? preprocessing.targetScaling.undo(judgement.outputs[row])
+                                             : static_cast<double>(loss.predictedClass(judgement.row(row)));
     return predictions;
+}
+
+std::string formatOutcome(double value, const Preprocessing& preprocessing) {
+    if (!preprocessing.classes.empty())
+        return preprocessing.classes[static_cast<std::size_t>(value)];
+    const double deviation = preprocessing.targetScaling.deviation;
+    if (!(std::abs(value) > 100 * deviation) || std::abs(value) > 1e15 || preprocessing.targetScaling == Scaling())
+        return formatScore(value);
+    return formatFixed(value, std::clamp(2 - static_cast<int>(std::floor(std::log10(deviation))), 0, 15));
 }
 
 std::int64_t countTestLooks(const Path& run) {

@@ -4,13 +4,6 @@
 
 namespace cairn {
 
-/// In the target's own units.
-struct RegressionScores {
-    double mae = 0;
-    double rmse = 0;
-    double r2 = 0;
-};
-
 struct ClassScores {
     std::string name;
     std::int64_t rows = 0;
@@ -19,7 +12,7 @@ struct ClassScores {
     double recall = 0;
 };
 
-/// How a model does on one split, in evaluation mode.
+/// What a model says to the rows of one split, in evaluation mode.
 struct Evaluation {
     Split split = Split::Validation;
     Score score;
@@ -28,29 +21,37 @@ struct Evaluation {
     std::vector<double> predicted;
     std::vector<float> rowLosses;
 
-    /// For regression. The trivial predictor always says the mean of the fit rows.
-    RegressionScores regression;
-    RegressionScores trivialRegression;
-
-    /// For classes. The trivial predictor always says the commonest class of the fit rows.
+    /// The rest is for classes. Each row has a probability for each.
+    std::vector<float> probabilities;
     std::vector<ClassScores> classes;
     /// Row by actual class, column by predicted.
     std::vector<std::int64_t> confusion;
-    double trivialAccuracy = notMeasured;
+    /// Of two classes, the one to be found: the second, unless the first is much the rarer.
+    std::int64_t positive = 1;
+    std::optional<Threshold> threshold;
 
     /// How often the run's test rows have been scored, this time included.
     std::int64_t testLooks = 0;
 
     std::int64_t rows() const { return std::ssize(actual); }
+    double probability(std::int64_t row, std::int64_t label) const {
+        return probabilities[row * classes.size() + label];
+    }
+    /// Predicts two classes again from their probabilities. Without a threshold, the likelier one is said.
+    void decideBy(const std::optional<Threshold>& chosen);
     /// The rows of one cell of the confusion matrix, or else all, with the highest loss first.
     std::vector<std::int64_t> worstRows(std::optional<std::pair<std::int64_t, std::int64_t>> cell = {}) const;
 };
 
 /// Scoring the test rows adds a line to the run's test_looks.csv.
 Evaluation evaluate(const Model& model, Split split, const Progress& progress = {});
+Evaluation evaluationOf(const Dataset& data, Split split, const Loss& loss, Judgement judgement);
 
-/// A number in the target's units, or a class's index, for each row that was judged.
-std::vector<double> predictionsOf(const Model& model, const Judgement& judgement);
+/// A number in the target's units, or the likeliest class's index, for each row that was judged.
+std::vector<double> predictionsOf(const Preprocessing& preprocessing, const Loss& loss, const Judgement& judgement);
+/// For people: a class's name, or a number with enough digits to tell it from the target's other values.
+std::string formatOutcome(double value, const Preprocessing& preprocessing);
+
 std::int64_t countTestLooks(const Path& run);
 std::string describeTestLooks(std::int64_t looks);
 

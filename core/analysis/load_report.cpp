@@ -1,7 +1,9 @@
 #include "core/analysis/load_report.h"
 
+#include "core/analysis/earlier_split.h"
 #include "core/analysis/trials.h"
 #include "core/base/lists.h"
+#include "core/run/run_data.h"
 
 #include <algorithm>
 
@@ -30,16 +32,17 @@ std::string LoadReport::verdict() const {
 }
 
 std::shared_ptr<const Dataset> dataFor(const WeightFile& file, const TrialData& data, const Progress& progress) {
-    const DataSpec& spec = data.experiment.data;
     if (!file.own)
-        return prepareDataset(data.source, spec, data.experiment.seed);
+        return prepareDataset(data.source, dataToLoad(data.experiment));
+    std::vector<std::string> ignored;
+    const DataSpec spec = dataToLoad(withSplitOf(file.own->record, data.experiment, ignored, progress));
     const Preprocessing& stored = file.own->record.preprocessing;
     try {
-        return prepareDataset(data.source, spec, data.experiment.seed, &stored);
-    } catch (const Error&) {
-        // The source was read without regard to the file. Read as the file needs it, it may fit after all.
-        return loadDataset(spec, data.experiment.seed, progress, &stored);
+        if (readAlike(spec, data.experiment.data))
+            return prepareDataset(data.source, spec, &stored);
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): read as the file needs it, the source may fit after all.
     }
+    return loadDataset(spec, progress, &stored);
 }
 
 LoadReport assessLoad(const WeightFile& file, const std::string& text, const TrialData* data,
@@ -71,13 +74,15 @@ LoadReport assessLoad(const WeightFile& file, const std::string& text, const Tri
             report.better = {"Use the network that the file records.", *stored};
     }
     warnOfNonFinite(file, report);
-    if (objective && report.keys.loadable() > 0)
+    if (objective && report.keys.loadable() > 0) {
         runTrials(file, *objective, *dataset, data->experiment.seed, report, progress);
-    else if (!stored && report.keys.loadable() > 0)
+        extend(report.notes, scoreContextOf(*dataset, Split::Validation).caveatsFor(report.loaded->accuracy));
+    } else if (!stored && report.keys.loadable() > 0) {
         report.notes.push_back(concat("Not checked: activations, pooling, padding, the order of the layers and the ",
                                       "scaling of the inputs. The file does not record them, and ", obstacle, '.'));
-    else if (data && !objective)
+    } else if (data && !objective) {
         report.notes.push_back(concat("Not scored: ", obstacle, '.'));
+    }
     return report;
 }
 

@@ -1,5 +1,6 @@
 #include "core/analysis/model.h"
 
+#include "core/analysis/earlier_split.h"
 #include "core/base/lists.h"
 #include "core/run/launch.h"
 #include "core/run/run_data.h"
@@ -14,6 +15,10 @@ RunCheckpoint ownCheckpoint(const WeightFile& file) {
     return own;
 }
 
+bool isItsRunsBest(const RunState& state) {
+    return state.best.epoch == state.epoch() && state.epoch() > 0;
+}
+
 } // namespace
 
 Judgement Model::judge(const Samples& samples, const Progress& progress) const {
@@ -21,9 +26,19 @@ Judgement Model::judge(const Samples& samples, const Progress& progress) const {
 }
 
 Model modelOf(const RunCheckpoint& checkpoint, std::string name, std::shared_ptr<const Dataset> data) {
-    const RunRecord& record = checkpoint.record;
-    return {std::move(name),      objectiveOf(record), checkpoint.state.trainer.model,
-            record.preprocessing, record.experiment,   std::move(data)};
+    RunRecord record = checkpoint.record;
+    if (data)
+        completeRecord(record, *data);
+    return {.name = std::move(name),
+            .objective = objectiveOf(record),
+            .weights = checkpoint.state.trainer.model,
+            .preprocessing = record.preprocessing,
+            .experiment = record.experiment,
+            .data = std::move(data),
+            .threshold = checkpoint.threshold,
+            .isChosenEpoch = isItsRunsBest(checkpoint.state),
+            .originCaveat = record.origin.caveat,
+            .context = record.context};
 }
 
 Model loadModel(const WeightFile& file, const ModelOptions& options, const Progress& progress) {
@@ -35,27 +50,27 @@ Model loadModel(const WeightFile& file, const ModelOptions& options, const Progr
         model.run = runAround(file.checkpoint.path);
         return model;
     }
-    const Experiment& experiment = *options.experiment;
-    const auto data =
-        loadDataset(experiment.data, experiment.seed, progress, file.own ? &file.own->record.preprocessing : nullptr);
-    const Preprocessing& preprocessing = data->preprocessing;
-    Objective objective = objectiveOf(experiment.network, experiment.recipe.loss, preprocessing);
+    std::vector<std::string> notes;
+    const RunCheckpoint* const own = file.own ? &*file.own : nullptr;
+    const Experiment experiment =
+        own ? withSplitOf(own->record, *options.experiment, notes, progress) : *options.experiment;
+    const auto data = loadDataset(dataToLoad(experiment), progress, own ? &own->record.preprocessing : nullptr);
+    Objective objective = objectiveOf(experiment.network, experiment.recipe.loss, data->preprocessing);
     LoadedWeights loaded = loadInto(file, objective.network, experiment.seed, options.load);
-    const bool ownData = file.own && file.own->record.fingerprint == data->fingerprint;
-    if (const Experiment* own = file.own ? &file.own->record.experiment : nullptr;
-        own && !ownData && experiment.data.validation.empty() &&
-        Path(own->data.source).filename() == Path(experiment.data.source).filename() &&
-        (own->seed != experiment.seed || own->data.split != experiment.data.split))
-        loaded.notes.emplace_back("The checkpoint was trained with another seed or split. It has fitted on some of "
-                                  "these validation and test rows, which flatters its scores.");
-    return {name,
-            std::move(objective),
-            std::move(loaded.state),
-            preprocessing,
-            experiment,
-            data,
-            ownData ? runAround(file.checkpoint.path) : Path(),
-            std::move(loaded.notes)};
+    extend(notes, loaded.notes);
+    Model model{name, std::move(objective), std::move(loaded.state), data->preprocessing, experiment, data,
+                {},   std::move(notes)};
+    model.context = scoreContextOf(*data, Split::Validation);
+    if (!own)
+        return model;
+    if (own->record.fingerprint == data->fingerprint)
+        model.run = runAround(file.checkpoint.path);
+    model.threshold = own->threshold;
+    model.isChosenEpoch = isItsRunsBest(own->state) && own->record.validationFingerprint == data->validationFingerprint;
+    model.originCaveat = fittedRowsCaveat(own->record, *data, progress);
+    if (!model.originCaveat.empty())
+        model.context->caveats.push_back(model.originCaveat);
+    return model;
 }
 
 Model loadModelForPrediction(const WeightFile& file, const ModelOptions& options, const Progress& progress) {
@@ -63,21 +78,24 @@ Model loadModelForPrediction(const WeightFile& file, const ModelOptions& options
                               : modelOf(ownCheckpoint(file), file.checkpoint.path.filename().string());
 }
 
-ReadyRun startFineTuning(const WeightFile& file, const Experiment& experiment, const LoadOptions& options,
+ReadyRun startFineTuning(const WeightFile& file, const Experiment& given, const LoadOptions& options,
                          const Path& folder, const Progress& progress) {
     verifyChecksums(file.checkpoint);
-    std::shared_ptr<const Dataset> data = loadDataset(experiment.data, experiment.seed, progress);
     std::vector<std::string> notes;
+    const Experiment experiment = file.own ? withSplitOf(file.own->record, given, notes, progress) : given;
+    const DataSpec spec = dataToLoad(experiment);
+    std::shared_ptr<const Dataset> data = loadDataset(spec, progress);
     if (file.own && file.own->record.preprocessing != data->preprocessing) {
         // A new task keeps the file's inputs and fits its own target.
         Preprocessing kept = data->preprocessing;
         const Preprocessing& stored = file.own->record.preprocessing;
         std::tie(kept.columns, kept.imageShape, kept.channels) =
             std::tie(stored.columns, stored.imageShape, stored.channels);
-        if (kept.target == stored.target && kept.classes.empty())
+        if (kept.target == stored.target && kept.classes.empty() &&
+            spec.reach == dataToLoad(file.own->record.experiment).reach)
             kept.targetScaling = stored.targetScaling;
         try {
-            data = loadDataset(experiment.data, experiment.seed, progress, &kept);
+            data = loadDataset(spec, progress, &kept);
             notes.emplace_back("The inputs are scaled as they were when the file was trained.");
         } catch (const Error& error) {
             notes.push_back(
@@ -87,7 +105,9 @@ ReadyRun startFineTuning(const WeightFile& file, const Experiment& experiment, c
     const Objective objective = objectiveOf(experiment.network, experiment.recipe.loss, data->preprocessing);
     LoadedWeights loaded = loadInto(file, objective.network, experiment.seed, options);
     extend(notes, loaded.notes);
-    ReadyRun ready = startRun(experiment, data, folder, StartingWeights{file.checkpoint.path, std::move(loaded.state)});
+    ReadyRun ready = startRun(experiment, data, folder,
+                              StartingWeights{file.checkpoint.path, std::move(loaded.state),
+                                              file.own ? fittedRowsCaveat(file.own->record, *data, progress) : ""});
     extend(ready.notes, notes);
     return ready;
 }

@@ -20,6 +20,13 @@ struct Model {
     /// The run whose test rows these are, if there is one.
     Path run;
     std::vector<std::string> notes;
+    std::optional<Threshold> threshold;
+    /// The validation rows picked these weights as their run's best.
+    bool isChosenEpoch = false;
+    /// As in Origin.
+    std::string originCaveat;
+    /// Of the validation rows. Empty only without data.
+    std::optional<ScoreContext> context;
 
     Judgement judge(const Samples& samples, const Progress& progress = {}) const;
 };
@@ -40,7 +47,7 @@ Model loadModel(const WeightFile& file, const ModelOptions& options, const Progr
 Model loadModelForPrediction(const WeightFile& file, const ModelOptions& options, const Progress& progress = {});
 
 /// A new run of `experiment` that starts from the file's weights. One of Cairn's own files brings its preprocessing
-/// along, if the data allows, because its weights mean nothing under another scaling.
+/// along, if the data allows, because its weights mean nothing under another scaling. It also brings its split.
 ReadyRun startFineTuning(const WeightFile& file, const Experiment& experiment, const LoadOptions& options,
                          const Path& folder, const Progress& progress = {});
 

@@ -1,55 +1,75 @@
 #include "core/analysis/prediction.h"
 
 #include "core/analysis/evaluation.h"
+#include "core/analysis/threshold.h"
 #include "core/base/csv.h"
+#include "core/base/lists.h"
 #include "core/data/encoding.h"
 #include "core/data/images/read_images.h"
 #include "core/data/reading/read_table.h"
+#include "core/data/unlike_inputs.h"
 #include "core/run/settings.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace cairn {
 namespace {
 
-/// The network computes in float32, so more digits than a float's would be noise.
-void appendFloat(std::string& text, double value) {
+/// The shortest text that reads back as the same float or double.
+template <typename Number>
+void appendNumber(std::string& text, Number value) {
     std::array<char, 64> digits{};
     const bool isPlain = std::abs(value) >= 1e-4 && std::abs(value) < 1e15;
-    text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), static_cast<float>(value),
+    text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value,
                                              isPlain ? std::chars_format::fixed : std::chars_format::general)
                                    .ptr);
 }
 
-} // namespace
-
-std::string Predictions::text(std::int64_t row) const {
-    return classes.empty() ? formatScore(values[row]) : classes[static_cast<std::size_t>(values[row])];
+void noteFilledCells(const Part& input, const Preprocessing& preprocessing, std::vector<std::string>& notes) {
+    std::vector<std::string> counts;
+    for (const InputColumn& column : preprocessing.columns)
+        if (const std::int64_t missing = inputColumnIn(input, column).missing; missing > 0 && !column.constant)
+            counts.push_back(concat(formatCount(missing), " in ", inQuotes(column.name)));
+    if (!counts.empty())
+        notes.push_back(
+            concat("Missing cells count as the fit rows' mean, or as no category: ", listed(counts, 6), '.'));
 }
+
+/// A tanh or a sigmoid would turn an infinite input into an ordinary answer, so both ends are checked.
+void requireFinite(std::span<const float> values, const Part& input, const std::vector<std::string>& unlike) {
+    const auto found = std::ranges::find_if_not(values, [](float value) { return std::isfinite(value); });
+    if (found != values.end())
+        throw Error("The network has no finite answer for ",
+                    nameOfRow(input, (found - values.begin()) / (std::ssize(values) / input.rows())), " of ",
+                    input.name, ". ", unlike.empty() ? "Check its numbers, and the weights." : joined(unlike, " "));
+}
+
+} // namespace
 
 Part readInputFor(const Model& model, const Path& path, const std::vector<std::string>& overrides,
                   const Progress& progress) {
     const DataSpec spec = model.preprocessing.constrain(model.experiment.data);
-    Part part{.name = path.filename().string()};
-    if (holdsImages(path)) {
-        part.images = std::make_shared<const ImageSet>(readUnlabelledImages(path, spec.image, progress));
-        return part;
-    }
+    Experiment reading{.data = spec};
+    TableOptions& table = reading.data.table;
     // How the user writes values carries over. The layout of the training file does not, except to that very file.
-    TableOptions options{.decimal = spec.table.decimal,
-
-                         .dateOrder = spec.table.dateOrder,
-                         .missing = spec.table.missing,
-                         .kinds = spec.table.kinds};
-    if (std::error_code absent; std::filesystem::equivalent(path, spec.source, absent))
-        options = spec.table;
-    if (spec.table.header == false)
-        options.header = false;
-    options.kinds.erase(spec.target);
-
-    Experiment reading{.data = {.table = options}};
+    if (std::error_code absent; !std::filesystem::equivalent(path, spec.source, absent)) {
+        table.delimiter = table.encoding = table.sheet = "";
+        table.skipRows.reset();
+        if (table.header == true)
+            table.header.reset();
+        // What was set for the training file settles only what this one leaves open.
+        if (table.like)
+            table.decimal = table.dateOrder = "";
+    }
+    table.kinds.erase(spec.target);
     applyOverrides(reading, overrides);
-    part.table = std::make_shared<const Table>(readTable(path, reading.data.table, progress));
+
+    Part part{.name = path.filename().string()};
+    if (holdsImages(path))
+        part.images = std::make_shared<const ImageSet>(readUnlabelledImages(path, reading.data.image, progress));
+    else
+        part.table = std::make_shared<const Table>(readTable(path, table, progress));
     return part;
 }
 
@@ -68,16 +88,32 @@ Part typedRow(const Preprocessing& preprocessing, const std::vector<Value>& cell
     return {.name = "the form", .table = std::make_shared<const Table>(std::move(table))};
 }
 
-Predictions predict(const Model& model, const Part& input, const Progress& progress) {
-    Predictions predictions{input, model.preprocessing.classes};
+Predictions predict(const Model& model, const Part& input, EmptyColumns empty, const Progress& progress) {
+    const Preprocessing& preprocessing = model.preprocessing;
+    const Selection rows = allRows(input);
+    Predictions predictions{.input = input,
+                            .classes = preprocessing.classes,
+                            .notes = input.table ? input.table->notes : input.images->notes};
+    const Samples samples = encodeInputs(rows, preprocessing, predictions.notes);
+    if (const std::vector<std::string> names = emptyColumns(rows, preprocessing);
+        !names.empty() && empty == EmptyColumns::Refuse)
+        throw EmptyColumn(concat(input.name, " has no value at all for ", listed(mapped(names, inQuotes)),
+                                 ", which the network needs."),
+                          "Pass --fill to put the fit rows' mean there, or no category.");
+    noteFilledCells(input, preprocessing, predictions.notes);
+    predictions.caveats = describeUnlike(rows, preprocessing);
     if (input.table)
-        predictions.notes = input.table->notes;
-    const Samples samples = encodeInputs(allRows(input), model.preprocessing, predictions.notes);
+        requireFinite({reinterpret_cast<const float*>(samples.inputs.data()), samples.inputs.size() / sizeof(float)},
+                      input, predictions.caveats);
     const Judgement judgement = judge(model.objective, model.weights, samples, 0, progress);
-    predictions.values = predictionsOf(model, judgement);
-    for (std::int64_t row = 0; row < samples.rows && !predictions.classes.empty(); ++row)
-        predictions.probabilities.push_back(static_cast<float>(
-            model.objective.loss.probability(judgement.row(row), std::lround(predictions.values[row]))));
+    requireFinite(judgement.outputs, input, predictions.caveats);
+    predictions.values = predictionsOf(preprocessing, model.objective.loss, judgement);
+    if (!predictions.classes.empty())
+        predictions.probabilities = model.objective.loss.probabilities(judgement.outputs);
+    if (model.threshold) {
+        predictions.values = classesBy(*model.threshold, predictions.probabilities);
+        predictions.notes.push_back(describeThreshold(*model.threshold, predictions.classes));
+    }
     return predictions;
 }
 
@@ -88,12 +124,17 @@ std::string formatPredictions(const Predictions& predictions) {
     std::string text = hasFiles ? "file," : hasGaps ? "row," : "";
     std::vector<const Column*> identifiers;
     for (const Column& column : input.table ? std::span(input.table->columns) : std::span<const Column>()) {
-        if (column.kind == ColumnKind::Identifier && column.name != "prediction" && column.name != "probability") {
+        if (column.kind == ColumnKind::Identifier && column.name != "prediction" &&
+            !column.name.starts_with("probability")) {
             identifiers.push_back(&column);
             text += csvText(column.name) + ',';
         }
     }
-    text += predictions.classes.empty() ? "prediction\n" : "prediction,probability\n";
+    const std::vector<std::string> classes = mapped(predictions.classes, csvText);
+    text += classes.empty() ? "prediction" : "prediction,probability";
+    for (const std::string& name : predictions.classes)
+        text += ',' + csvText("probability_" + name);
+    text += '\n';
     for (std::int64_t row = 0; row < input.rows(); ++row) {
         if (hasFiles)
             text.append(csvText(input.images->names[row])).push_back(',');
@@ -101,9 +142,14 @@ std::string formatPredictions(const Predictions& predictions) {
             text.append(std::to_string(input.table->fileRows[row])).push_back(',');
         for (const Column* column : identifiers)
             text.append(csvText(cellText(*column, row))).push_back(',');
-        if (!predictions.classes.empty())
-            text.append(csvText(predictions.text(row))).push_back(',');
-        appendFloat(text, predictions.classes.empty() ? predictions.values[row] : predictions.probabilities[row]);
+        if (classes.empty())
+            appendNumber(text, predictions.values[row]);
+        else
+            appendNumber(text.append(classes[static_cast<std::size_t>(predictions.values[row])]).append(","),
+                         predictions.probability(row));
+        for (const float probability :
+             std::span(predictions.probabilities).subspan(row * classes.size(), classes.size()))
+            appendNumber(text.append(","), probability);
         text.push_back('\n');
     }
     return text;

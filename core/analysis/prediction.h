@@ -10,11 +10,22 @@ struct Predictions {
     std::vector<std::string> classes;
     /// For each row: a number in the target's units, or a class's index.
     std::vector<double> values;
-    /// Of each predicted class.
+    /// For each row, one for each class.
     std::vector<float> probabilities;
     std::vector<std::string> notes;
+    /// How the input is unlike what the network was fitted on.
+    std::vector<std::string> caveats;
 
-    std::string text(std::int64_t row) const;
+    /// Of the class that was predicted.
+    float probability(std::int64_t row) const {
+        return probabilities[row * classes.size() + static_cast<std::size_t>(values[row])];
+    }
+};
+
+/// The input has a column with no value at all, which is likelier a slip than a wish.
+class EmptyColumn : public OptionError {
+public:
+    using OptionError::OptionError;
 };
 
 /// Reads a table, an image or a folder of images the way that the model's own data was read, but for `overrides`.
@@ -23,10 +34,14 @@ Part readInputFor(const Model& model, const Path& path, const std::vector<std::s
 /// A table of one row, with a cell for each of the model's columns: a number, a date's days, a label, or None.
 Part typedRow(const Preprocessing& preprocessing, const std::vector<Value>& cells);
 
-Predictions predict(const Model& model, const Part& input, const Progress& progress = {});
+enum class EmptyColumns { Refuse, Fill };
 
-/// The input's identifier columns or file names, then `prediction`, and `probability` for classes. Where rows inside
-/// the table were skipped, `row` comes first, and numbers the rest as a spreadsheet would.
+/// Throws an Error that names the row if an answer is not finite.
+Predictions predict(const Model& model, const Part& input, EmptyColumns empty, const Progress& progress = {});
+
+/// The input's identifier columns or file names, then `prediction`; for classes its `probability`, and
+/// `probability_CLASS` for each. Where rows inside the table were skipped, `row` comes first, and numbers the rest as a
+/// spreadsheet would.
 std::string formatPredictions(const Predictions& predictions);
 
 /// It overwrites neither `input`, nor the model's data, nor a file that is named as a checkpoint or an experiment is.

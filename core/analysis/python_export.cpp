@@ -62,7 +62,14 @@ std::string modelScript(const Network& network) {
 }
 
 std::string lossCode(const Loss& loss) {
-    const std::string module = "nn." + constructor(parseCall(loss.text, "loss"));
+    Call call = parseCall(loss.text, "loss");
+    std::erase_if(call.arguments, [](const Argument& argument) { return argument.keyword.ends_with("weight"); });
+    std::string module = "nn." + constructor(call);
+    if (!loss.weights.empty())
+        module.insert(module.size() - 1,
+                      concat(call.arguments.empty() ? "" : ", ", loss.isBinary() ? "pos_" : "", "weight=torch.tensor(",
+                             formatLiteral(listOf(std::span(loss.weights).subspan(loss.isBinary() ? 1 : 0))),
+                             ").float()"));
     const char* const outputs =
         loss.kind == Loss::Kind::LogOfProbability ? "outputs.clamp_min(1e-30).log()" : "outputs";
     const bool takesIndices = loss.kind >= Loss::Kind::CrossEntropy && loss.kind <= Loss::Kind::LogOfProbability;
@@ -99,11 +106,22 @@ std::string trainScript(const RunCheckpoint& checkpoint, const Loss& loss) {
                               "\n    scheduler = ", scheduler, '\n')}});
 }
 
-Value preprocessingForPython(const RunRecord& record, const Loss& loss) {
+Value preprocessingForPython(const RunCheckpoint& checkpoint, const Loss& loss) {
+    const RunRecord& record = checkpoint.record;
+    const DataSpec& spec = record.experiment.data;
+    const std::optional<Threshold>& threshold = checkpoint.threshold;
+    const bool givesProbabilities =
+        loss.kind == Loss::Kind::BinaryCrossEntropy || loss.kind == Loss::Kind::LogOfProbability;
     Dict stored = *toValue(record.preprocessing).getIf<Dict>();
-    stored.entries.emplace_back("classes", listOf(record.preprocessing.classes));
-    stored.entries.emplace_back("missing", listOf(record.experiment.data.table.missing));
-    stored.entries.emplace_back("threshold", loss.kind == Loss::Kind::BinaryCrossEntropy ? 0.5 : 0.0);
+    extend(
+        stored.entries,
+        {{"classes", listOf(record.preprocessing.classes)},
+         {"missing", listOf(spec.table.missing)},
+         {"raw_pixels", spec.image.raw},
+         {"bits", spec.image.bits.value_or(16)},
+         {"outputs", givesProbabilities ? "probabilities" : "logits"},
+         {"threshold",
+          threshold ? Value::dict({{"class", threshold->label}, {"probability", threshold->probability}}) : Value()}});
     return stored;
 }
 
@@ -147,7 +165,8 @@ Exported exportToPython(RunCheckpoint checkpoint, const Path& folder, const Path
     replaceFile(folder / "model.py", modelScript(objective.network));
     replaceFile(folder / "predict.py", fromTemplate("predict.py"));
     replaceFile(folder / "train.py", trainScript(checkpoint, objective.loss));
-    replaceFile(folder / "preprocessing.json", formatJson(preprocessingForPython(record, objective.loss), 2) + '\n');
+    replaceFile(folder / "preprocessing.json",
+                formatJson(preprocessingForPython(checkpoint, objective.loss), 2) + '\n');
     saveWeights(folder / "weights.pt", checkpoint.state.trainer.model);
     saveWeights(folder / "weights.safetensors", checkpoint.state.trainer.model);
     if (data)

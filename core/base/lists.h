@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <numeric>
@@ -20,6 +21,14 @@ auto mapped(const Items& items, const Make& make) {
 template <typename Item>
 void extend(std::vector<Item>& items, const std::type_identity_t<std::vector<Item>>& more) {
     items.insert(items.end(), more.begin(), more.end());
+}
+
+/// Adds those that it does not have yet.
+template <typename Item>
+void addNew(std::vector<Item>& items, const std::vector<Item>& more) {
+    for (const Item& item : more)
+        if (std::ranges::find(items, item) == items.end())
+            items.push_back(item);
 }
 
 inline std::vector<std::int64_t> rowsInOrder(std::int64_t count) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/base/bounds.h"
 #include "core/data/images/image_set.h"
 #include "core/data/reading/table_options.h"
+#include "core/data/splitting/split_rule.h"
 
 namespace cairn {
 
@@ -17,12 +19,21 @@ struct DataSpec {
     std::string target;
     /// The shares of fit, validation and test rows.
     std::array<double, 3> split{0.6, 0.2, 0.2};
+    SplitRule splitBy;
+    /// Empty for the experiment's seed. dataToLoad() fills it in.
+    std::optional<std::int64_t> splitSeed;
+    /// Whether identical rows stay in one part. When empty, they do if they are copies and `splitBy` is not random.
+    std::optional<bool> copiesTogether;
     /// Fits on only this many of the fit rows.
     std::optional<std::int64_t> fitRows;
     /// Inferred when empty.
     std::optional<Task> task;
     std::vector<std::string> ignore;
     bool standardise = true;
+    /// Scale a target into `reach`, and not to a mean of 0 whatever the network.
+    bool targetWithinReach = true;
+    /// What the network's last layer can put out. It is no setting: dataToLoad() fills it in.
+    Bounds reach;
     TableOptions table;
 
     ImageOptions image;

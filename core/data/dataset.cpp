@@ -2,6 +2,8 @@
 
 #include "core/data/encoding.h"
 #include "core/data/fitting.h"
+#include "core/data/splitting/split.h"
+#include "core/data/target.h"
 
 #include <xxhash.h>
 
@@ -11,25 +13,32 @@
 namespace cairn {
 namespace {
 
+template <typename Item>
+XXH64_hash_t hashOf(const std::vector<Item>& items, XXH64_hash_t seed) {
+    return XXH3_64bits_withSeed(items.data(), items.size() * sizeof(Item), seed);
+}
+
+std::string inHexadecimal(XXH64_hash_t hash) {
+    return concat(std::hex, std::setfill('0'), std::setw(16), hash);
+}
+
 std::string fingerprintOf(std::span<const Samples> splits) {
     XXH64_hash_t hash = 0;
     for (const Samples& samples : splits) {
         hash = XXH3_64bits_withSeed(samples.inputs.data(), samples.inputs.size(), hash);
-        hash = XXH3_64bits_withSeed(samples.targets.data(), samples.targets.size() * sizeof(float), hash);
+        hash = hashOf(samples.targets, hash);
     }
-    return concat(std::hex, std::setfill('0'), std::setw(16), hash);
+    return inHexadecimal(hash);
 }
 
 void noteUnfittedClasses(Dataset& dataset) {
     const std::vector<std::string>& classes = dataset.preprocessing.classes;
     if (classes.empty())
         return;
-    std::vector<bool> fitted(classes.size());
-    for (const float label : dataset.of(Split::Fit).targets)
-        fitted[static_cast<std::size_t>(label)] = true;
+    const std::vector<std::int64_t> fitted = dataset.rowsOfClasses(Split::Fit);
     std::vector<std::string> names;
     for (std::size_t label = 0; label < classes.size(); ++label)
-        if (!fitted[label])
+        if (fitted[label] == 0)
             names.push_back(inQuotes(classes[label]));
     if (!names.empty())
         dataset.notes.push_back(concat("No fit row has the class ", listed(names), ", so it cannot be learnt."));
@@ -37,13 +46,33 @@ void noteUnfittedClasses(Dataset& dataset) {
 
 } // namespace
 
-std::shared_ptr<const Dataset> prepareDataset(const Source& source, DataSpec spec, std::int64_t seed,
-                                              const Preprocessing* stored) {
+std::vector<double> Dataset::targetsOf(Split split) const {
+    if (preprocessing.classes.empty())
+        return targetValues(selectionOf(split), spec.target, {}, false);
+    return {of(split).targets.begin(), of(split).targets.end()};
+}
+
+std::vector<std::int64_t> Dataset::rowsOfClasses(Split split) const {
+    std::vector<std::int64_t> counts(preprocessing.classes.size());
+    for (const float label : of(split).targets)
+        ++counts[static_cast<std::size_t>(label)];
+    return counts;
+}
+
+std::shared_ptr<const Dataset> prepareDataset(const Source& source, DataSpec spec, const Preprocessing* stored) {
     if (spec.target.empty() && source.main.table && isBuiltin(spec.source))
         spec.target = source.main.table->columns.back().name;
     Dataset dataset{.notes = source.notes};
-    dataset.selections = splitRows(source, spec, seed, dataset.notes);
-    dataset.preprocessing = stored ? *stored : fitPreprocessing(dataset.selectionOf(Split::Fit), spec, dataset.notes);
+    if (!stored)
+        requireSuitableSettings(source.main, spec);
+    const std::vector<std::string> classes = stored ? stored->classes : findClasses(source.main, spec, dataset.notes);
+    SplitRows rows = splitRows(source, spec, classes, dataset.notes);
+    dataset.selections = std::move(rows.selections);
+    dataset.splitChoice = std::move(rows.choice);
+    spec.splitBy = dataset.splitChoice.rule;
+    spec.copiesTogether = dataset.splitChoice.keepsCopiesTogether;
+    dataset.preprocessing =
+        stored ? *stored : fitPreprocessing(dataset.selectionOf(Split::Fit), spec, classes, dataset.notes);
     for (const Split split : {Split::Fit, Split::Validation, Split::Test}) {
         std::vector<std::string> notes;
         dataset.samples[static_cast<std::size_t>(split)] =
@@ -59,13 +88,15 @@ std::shared_ptr<const Dataset> prepareDataset(const Source& source, DataSpec spe
     spec.task = dataset.preprocessing.classes.empty() ? Task::Regression : Task::Classification;
     dataset.spec = std::move(spec);
     dataset.fingerprint = fingerprintOf(dataset.samples);
+    dataset.validationFingerprint = inHexadecimal(
+        hashOf(dataset.targetsOf(Split::Validation), hashOf(dataset.selectionOf(Split::Validation).rows, 0)));
     return std::make_shared<const Dataset>(std::move(dataset));
 }
 
-std::shared_ptr<const Dataset> loadDataset(const DataSpec& spec, std::int64_t seed, const Progress& progress,
+std::shared_ptr<const Dataset> loadDataset(const DataSpec& spec, const Progress& progress,
                                            const Preprocessing* stored) {
     const DataSpec reading = stored ? stored->constrain(spec) : spec;
-    return prepareDataset(readSource(reading, progress), reading, seed, stored);
+    return prepareDataset(readSource(reading, progress), reading, stored);
 }
 
 } // namespace cairn

@@ -2,22 +2,15 @@
 
 #include "core/base/lists.h"
 #include "core/base/memory.h"
+#include "core/data/labels.h"
+#include "core/data/target.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <unordered_map>
 
 namespace cairn {
 namespace {
-
-/// For each of `labels`, its position among `known`, or -1.
-std::vector<std::int64_t> positionsIn(std::span<const std::string> known, std::span<const std::string> labels) {
-    std::unordered_map<std::string_view, std::int64_t> byName;
-    for (const std::string& name : known)
-        byName.emplace(name, byName.size());
-    return mapped(labels, [&](const std::string& label) { return byName.contains(label) ? byName.at(label) : -1; });
-}
 
 /// Sines differ in their last bit between C libraries. Rounding keeps that out of the data's fingerprint.
 float rounded(double wave) {
@@ -27,15 +20,11 @@ float rounded(double wave) {
 /// Writes one column's inputs, and keeps count of its unseen categories.
 class ColumnEncoder {
 public:
-    ColumnEncoder(const InputColumn& input, const Part& part)
+    ColumnEncoder(const InputColumn& input, const Part& part, bool respelt)
         : m_input(input),
-          m_column(requireColumn(part, input.name, "The network")),
-          m_levels(positionsIn(input.levels, m_column.labels)),
-          m_unseen(m_levels.size()) {
-        if (m_column.kind != input.kind)
-            throw Error("The network takes ", inQuotes(input.name), " as a ", kindName(input.kind), ", but in ",
-                        part.name, " it reads as ", kindName(m_column.kind), ". Set its kind in data.kinds.");
-    }
+          m_column(inputColumnIn(part, input)),
+          m_levels(positionsAmong(input.levels, m_column.labels, respelt)),
+          m_unseen(m_levels.size()) {}
 
     /// `out` starts at this column in the first of the rows, and holds zeros.
     void encode(std::span<const std::int64_t> rows, float* out, std::int64_t stride) {
@@ -92,8 +81,9 @@ Bytes tableInputs(const Selection& selection, const Preprocessing& preprocessing
     requireMemory(static_cast<double>(rows) * static_cast<double>(width) * sizeof(float),
                   concat(counted(rows, "row"), " of ", counted(width, "input")),
                   "Put the columns with the most categories in data.ignore.");
-    std::vector<ColumnEncoder> encoders =
-        mapped(preprocessing.columns, [&](const InputColumn& input) { return ColumnEncoder(input, selection.part); });
+    std::vector<ColumnEncoder> encoders = mapped(preprocessing.columns, [&](const InputColumn& input) {
+        return ColumnEncoder(input, selection.part, preprocessing.spelling.has_value());
+    });
 
     std::vector<float> inputs(rows * width);
     // A block of rows at a time, so that the output stays in the cache while each column writes to it.
@@ -125,35 +115,6 @@ Bytes imageInputs(const Selection& selection, const Preprocessing& preprocessing
     return Bytes::own(std::move(pixels));
 }
 
-std::vector<float> encodeTargets(const Selection& selection, const Preprocessing& preprocessing,
-                                 const std::string& name) {
-    const Part& part = selection.part;
-    const Column* const column = part.table ? &requireColumn(part, name, "data.target") : nullptr;
-    const std::vector<std::string>& classes = preprocessing.classes;
-    if (classes.empty() && (!column || column->kind != ColumnKind::Number))
-        throw Error("The network predicts a number, but the target in ", part.name, " is not one.");
-    const bool isCoded = !column || column->kind == ColumnKind::Category;
-    const std::vector<std::string>& labels = column ? column->labels : part.images->classes;
-    const std::vector<std::int64_t> positions = positionsIn(classes, labels);
-
-    std::vector<float> targets;
-    targets.reserve(selection.rows.size());
-    for (const std::int64_t row : selection.rows) {
-        if (classes.empty()) {
-            targets.push_back(static_cast<float>(preprocessing.targetScaling.apply(column->numbers[row])));
-            continue;
-        }
-        const std::int32_t code = !isCoded ? -1 : column ? column->codes[row] : part.images->labels[row];
-        const std::string label = isCoded ? labels[code] : cellText(*column, row);
-        const std::int64_t position = isCoded ? positions[code] : std::ranges::find(classes, label) - classes.begin();
-        if (position < 0 || position == std::ssize(classes))
-            throw Error(part.name, " has the class ", inQuotes(label), ", which the training data does not. ",
-                        suggestion(label, classes));
-        targets.push_back(static_cast<float>(position));
-    }
-    return targets;
-}
-
 } // namespace
 
 Samples encodeInputs(const Selection& selection, const Preprocessing& preprocessing, std::vector<std::string>& notes) {
@@ -170,7 +131,9 @@ Samples encodeInputs(const Selection& selection, const Preprocessing& preprocess
 Samples encodeRows(const Selection& selection, const Preprocessing& preprocessing, const std::string& target,
                    std::vector<std::string>& notes) {
     Samples samples = encodeInputs(selection, preprocessing, notes);
-    samples.targets = encodeTargets(selection, preprocessing, target);
+    samples.targets =
+        mapped(targetValues(selection, target, preprocessing.classes, preprocessing.spelling.has_value()),
+               [&](double value) { return static_cast<float>(preprocessing.targetScaling.apply(value)); });
     return samples;
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/base/samples.h"
 #include "core/data/preprocessing.h"
-#include "core/data/split.h"
+#include "core/data/selection.h"
 
 namespace cairn {
 

@@ -1,12 +1,15 @@
 #pragma once
 
 #include "core/data/preprocessing.h"
-#include "core/data/split.h"
+#include "core/data/selection.h"
 
 namespace cairn {
 
-/// Learns the scaling, filling and one-hot levels from the fit rows alone. Only the names of the classes come from
-/// the whole of the fit rows' table. What is left out or assumed goes into `notes`.
-Preprocessing fitPreprocessing(const Selection& fit, const DataSpec& spec, std::vector<std::string>& notes);
+/// Throws an Error for settings that are for the other kind of data, or that name a column which is not there.
+void requireSuitableSettings(const Part& part, const DataSpec& spec);
+
+/// Learns the scaling, filling and one-hot levels from the fit rows alone. What is left out goes into `notes`.
+Preprocessing fitPreprocessing(const Selection& fit, const DataSpec& spec, const std::vector<std::string>& classes,
+                               std::vector<std::string>& notes);
 
 } // namespace cairn

@@ -1,10 +1,11 @@
 #include "core/data/leaks.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
-#include "core/data/split.h"
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 namespace cairn {
@@ -95,31 +96,32 @@ std::vector<std::string> summands(std::map<std::string, Vector> columns, Vector 
 
 } // namespace
 
-std::map<std::string, std::string> findLeaks(const Table& table, const Column& target) {
-    std::vector<std::int64_t> rows;
-    for (std::int64_t row = 0; row < table.rows; row += 1 + table.rows / mostRows)
+std::string Leak::describe() const {
+    return concat(columns.size() > 1 ? "A sum of " : "", listed(mapped(columns, inQuotes)), " gives the target away.");
+}
+
+std::vector<Leak> findLeaks(const std::vector<const Column*>& columns, const Column& target, std::int64_t rows) {
+    std::vector<std::int64_t> sample;
+    for (std::int64_t row = 0; row < rows; row += 1 + rows / mostRows)
         if (!isMissing(target, row))
-            rows.push_back(row);
-    std::map<std::string, std::string> leaks;
-    if (rows.size() < fewestRows || target.kind > ColumnKind::Category)
+            sample.push_back(row);
+    std::vector<Leak> leaks;
+    if (sample.size() < fewestRows || target.kind > ColumnKind::Category)
         return leaks;
 
-    const std::string advice = " the target away. Leave it out, unless it will be known when predicting.";
     std::map<std::string, Vector> numbers;
-    for (const Column& column : table.columns) {
-        if (&column == &target || column.kind > ColumnKind::Date)
+    for (const Column* column : columns) {
+        if (column == &target || column->kind > ColumnKind::Date)
             continue;
-        if (settlesTarget(column, target, rows))
-            leaks[column.name] = "It gives" + advice;
-        else if (Vector values = column.kind == ColumnKind::Number ? unitVector(column, rows) : Vector();
+        if (settlesTarget(*column, target, sample))
+            leaks.push_back({{column->name}});
+        else if (Vector values = column->kind == ColumnKind::Number ? unitVector(*column, sample) : Vector();
                  !values.empty())
-            numbers[column.name] = std::move(values);
+            numbers[column->name] = std::move(values);
     }
-    const Vector goal = target.kind == ColumnKind::Number ? unitVector(target, rows) : Vector();
-    const std::vector<std::string> parts =
-        goal.empty() ? std::vector<std::string>() : summands(std::move(numbers), goal);
-    for (const std::string& name : parts)
-        leaks[name] = concat(parts.size() == 1 ? "It gives" : concat("A sum of ", listed(parts), " gives"), advice);
+    const Vector goal = target.kind == ColumnKind::Number ? unitVector(target, sample) : Vector();
+    if (Leak sum{goal.empty() ? std::vector<std::string>() : summands(std::move(numbers), goal)}; !sum.columns.empty())
+        leaks.push_back(std::move(sum));
     return leaks;
 }
 

@@ -2,11 +2,18 @@
 
 #include "core/data/table.h"
 
-#include <map>
-
 namespace cairn {
 
-/// The columns that give the target away, alone or by a sum with others, each with a sentence that says how.
-std::map<std::string, std::string> findLeaks(const Table& table, const Column& target);
+/// A column that gives the target away, or several whose weighted sum does.
+struct Leak {
+    std::vector<std::string> columns;
+
+    /// "'tax' gives the target away."
+    std::string describe() const;
+    bool operator==(const Leak&) const = default;
+};
+
+/// `rows` is the length of their table.
+std::vector<Leak> findLeaks(const std::vector<const Column*>& columns, const Column& target, std::int64_t rows);
 
 } // namespace cairn

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/value_lists.h"
+#include "core/data/stored_spelling.h"
 
 namespace cairn {
 namespace {
@@ -10,12 +11,27 @@ Scaling scalingFrom(const Value& stored) {
     return {stored.at("mean").number(), stored.at("std").number()};
 }
 
+Value toValue(const Bounds& bounds) {
+    return Value::list({bounds.least, bounds.most});
+}
+
+Bounds boundsFrom(const Value& stored) {
+    const std::vector<double> ends = numbersIn(stored);
+    if (ends.size() != 2)
+        throw Error("A range must have two ends.");
+    return {ends[0], ends[1]};
+}
+
 Value toValue(const InputColumn& column) {
-    Dict stored{.entries = {{"name", column.name}, {"kind", std::string(kindName(column.kind))}}};
+    Dict stored{.entries = {{"name", column.name},
+                            {"kind", std::string(kindName(column.kind))},
+                            {"missing_share", column.missingShare}}};
     if (column.kind == ColumnKind::Category) {
         stored.entries.emplace_back("levels", listOf(column.levels));
         return stored;
     }
+    if (column.seen)
+        stored.entries.emplace_back("seen", toValue(*column.seen));
     stored.entries.insert(stored.entries.end(), {{"fill", column.fill},
                                                  {"mean", column.scaling.mean},
                                                  {"std", column.scaling.deviation},
@@ -27,6 +43,10 @@ Value toValue(const InputColumn& column) {
 
 InputColumn columnFrom(const Value& stored) {
     InputColumn column{stored.at("name").text(), kindNamed(stored.at("kind").text()).value_or(ColumnKind::Empty)};
+    if (const Value* share = stored.find("missing_share"))
+        column.missingShare = share->number();
+    if (const Value* seen = stored.find("seen"))
+        column.seen = boundsFrom(*seen);
     if (column.kind == ColumnKind::Category) {
         column.levels = textsIn(stored.at("levels"));
         return column;
@@ -47,6 +67,15 @@ std::int64_t InputColumn::width() const {
     return kind == ColumnKind::Category ? std::ssize(levels) : 1 + 2 * std::ssize(periods);
 }
 
+const Column& inputColumnIn(const Part& part, const InputColumn& input) {
+    const Column* const found = findColumnLoosely(*part.table, input.name);
+    const Column& column = found ? *found : requireColumn(part, input.name, "The network");
+    if (column.kind != input.kind)
+        throw Error("The network takes ", inQuotes(input.name), " as a ", kindName(input.kind), ", but in ", part.name,
+                    " it reads as ", kindName(column.kind), ". Set its kind in data.kinds.");
+    return column;
+}
+
 Shape Preprocessing::inputShape() const {
     std::int64_t width = 0;
     for (const InputColumn& column : columns)
@@ -56,9 +85,10 @@ Shape Preprocessing::inputShape() const {
 
 DataSpec Preprocessing::constrain(DataSpec spec) const {
     if (!imageShape.empty()) {
-        spec.image = ImageOptions::toGive(imageShape);
+        spec.image = spec.image.toGive(imageShape);
         return spec;
     }
+    spec.table.like = spelling;
     for (const InputColumn& column : columns)
         spec.table.kinds[column.name] = column.kind;
     if (spec.target.empty())
@@ -71,12 +101,16 @@ Value toValue(const Preprocessing& preprocessing) {
     if (!preprocessing.imageShape.empty())
         return Value::dict({{"shape", listOf(preprocessing.imageShape)},
                             {"mean", listOf(preprocessing.channels, &Scaling::mean)},
-                            {"std", listOf(preprocessing.channels, &Scaling::deviation)}});
+                            {"std", listOf(preprocessing.channels, &Scaling::deviation)},
+                            {"tones", preprocessing.tones ? Value::dict({{"whole", toValue(preprocessing.tones->whole)},
+                                                                         {"edge", toValue(preprocessing.tones->edge)}})
+                                                          : Value()}});
     return Value::dict(
         {{"columns", listOf(preprocessing.columns, [](const InputColumn& column) { return toValue(column); })},
          {"target", Value::dict({{"name", preprocessing.target},
                                  {"mean", preprocessing.targetScaling.mean},
-                                 {"std", preprocessing.targetScaling.deviation}})}});
+                                 {"std", preprocessing.targetScaling.deviation}})},
+         {"spelling", preprocessing.spelling ? toValue(*preprocessing.spelling) : Value()}});
 }
 
 Preprocessing preprocessingFrom(const Value& stored, std::vector<std::string> classes) {
@@ -90,12 +124,16 @@ Preprocessing preprocessingFrom(const Value& stored, std::vector<std::string> cl
             throw Error("The stored image format does not add up.");
         for (std::size_t channel = 0; channel < means.size(); ++channel)
             preprocessing.channels.push_back({means[channel], deviations[channel]});
+        if (const Value* tones = stored.find("tones"); tones && !tones->isNone())
+            preprocessing.tones = {boundsFrom(tones->at("whole")), boundsFrom(tones->at("edge"))};
         return preprocessing;
     }
     for (const Value& column : stored.at("columns").items())
         preprocessing.columns.push_back(columnFrom(column));
     preprocessing.target = stored.at("target").at("name").text();
     preprocessing.targetScaling = scalingFrom(stored.at("target"));
+    if (const Value* spelling = stored.find("spelling"); spelling && !spelling->isNone())
+        preprocessing.spelling = spellingFrom(*spelling);
     return preprocessing;
 }
 

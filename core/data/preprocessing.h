@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/value.h"
-#include "core/data/data_spec.h"
+#include "core/data/source.h"
 
 namespace cairn {
 
@@ -29,9 +29,23 @@ struct InputColumn {
     std::vector<std::string> levels;
     /// After itself, a date gives a sine and a cosine for each of these periods, in days.
     std::vector<double> periods;
+    /// The least and the most of the fit rows. Format 1 does not record them, nor the next.
+    std::optional<Bounds> seen;
+    double missingShare = 0;
 
     std::int64_t width() const;
     bool operator==(const InputColumn&) const = default;
+};
+
+/// The column of `part` that gives this input. Throws an Error if it has none, or one of another kind.
+const Column& inputColumnIn(const Part& part, const InputColumn& input);
+
+/// How light the fit images are, from 0 to 1: each as a whole, and along its edge.
+struct ImageTones {
+    Bounds whole;
+    Bounds edge;
+
+    bool operator==(const ImageTones&) const = default;
 };
 
 /// All that stands between a user's data and a network, as it was fitted on the fit rows.
@@ -41,11 +55,14 @@ struct Preprocessing {
     Scaling targetScaling;
     /// Empty for regression.
     std::vector<std::string> classes;
+    /// Of the training table. Empty if it was read as in format 1.
+    std::optional<Spelling> spelling;
 
     /// Empty for tables.
     Shape imageShape;
     /// One for each channel, applied after dividing by 255.
     std::vector<Scaling> channels;
+    std::optional<ImageTones> tones;
 
     Shape inputShape() const;
     /// `spec`, with the settings that read new data the way that this data was read.

@@ -78,12 +78,16 @@ DataProfile profileData(const Part& part, const std::string& target, const Progr
         return profile;
     }
     const Column* const targetColumn = findColumn(*part.table, target);
-    const auto leaks = targetColumn ? findLeaks(*part.table, *targetColumn) : std::map<std::string, std::string>();
+    const std::vector<Leak> leaks =
+        targetColumn ? findLeaks(mapped(part.table->columns, [](const Column& column) { return &column; }),
+                                 *targetColumn, part.rows())
+                     : std::vector<Leak>();
     for (const Column& column : part.table->columns) {
         progress.update(std::ssize(profile.columns), std::ssize(part.table->columns));
         ColumnProfile& own = profile.columns.emplace_back(profileColumn(column));
-        if (leaks.contains(column.name))
-            own.warning = leaks.at(column.name);
+        for (const Leak& leak : leaks)
+            if (std::ranges::count(leak.columns, column.name) > 0)
+                own.warning = leak.describe() + " Leave it out, unless it will be known when predicting.";
         if (&column == targetColumn && column.kind == ColumnKind::Category)
             profile.classes = own.bars;
     }

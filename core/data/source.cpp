@@ -56,12 +56,22 @@ Source readOne(const std::string& place, const DataSpec& spec, const Progress& p
     return source;
 }
 
+/// A target that is said to be classes is read as labels, so that 3.1 and 3.10 stay two.
+DataSpec withLabelsKept(DataSpec spec) {
+    if (spec.task == Task::Classification && !spec.target.empty() && !spec.table.format1)
+        spec.table.kinds.emplace(spec.target, ColumnKind::Category);
+    return spec;
+}
+
 /// Settings under which further files come out as the main one did.
 DataSpec likeMain(DataSpec spec, const Part& main) {
     if (main.images) {
-        spec.image = ImageOptions::toGive(main.images->shape);
+        spec.image = spec.image.toGive(main.images->shape);
+        spec.image.bits = main.images->bits;
         return spec;
     }
+    if (!spec.table.format1)
+        spec.table.like = main.table->spelling;
     for (const Column& column : main.table->columns)
         if (column.kind != ColumnKind::Empty)
             spec.table.kinds[column.name] = column.kind;
@@ -70,7 +80,8 @@ DataSpec likeMain(DataSpec spec, const Part& main) {
 
 } // namespace
 
-Source readSource(const DataSpec& spec, const Progress& progress) {
+Source readSource(const DataSpec& given, const Progress& progress) {
+    const DataSpec spec = withLabelsKept(given);
     Source source = readOne(spec.source, spec, progress);
     const auto readNamed = [&](const std::string& place, std::optional<Part> Source::* role) {
         if (place.empty())
@@ -89,9 +100,9 @@ Source readSource(const DataSpec& spec, const Progress& progress) {
 
 bool readAlike(const DataSpec& first, const DataSpec& second) {
     const auto key = [](const DataSpec& spec) {
-        return std::tie(spec.source, spec.validation, spec.test, spec.table, spec.image);
+        return std::tuple(spec.source, spec.validation, spec.test, spec.table, spec.image);
     };
-    return key(first) == key(second);
+    return key(withLabelsKept(first)) == key(withLabelsKept(second));
 }
 
 std::vector<std::string> builtinSources() {

@@ -1,6 +1,6 @@
 #include "core/lesson/actions.h"
 
-#include "core/analysis/evaluation.h"
+#include "core/analysis/scoring/scores.h"
 #include "core/analysis/trials.h"
 #include "core/analysis/weight_diff.h"
 #include "core/base/dotted_path.h"
@@ -10,6 +10,7 @@
 #include "core/lesson/training_mode.h"
 #include "core/run/live_run.h"
 #include "core/run/process.h"
+#include "core/run/run_data.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -66,7 +67,8 @@ Trained trainOnce(const ActionContext& context, const Experiment& experiment,
 View train(const ActionContext& context) {
     Experiment experiment = context.experiment();
     // The rows stay the same from seed to seed, so that the spread is that of the training alone.
-    const auto data = loadDataset(experiment.data, context.base.seed, context.progress);
+    experiment.data.splitSeed = experiment.data.splitSeed.value_or(context.base.seed);
+    const auto data = loadDataset(dataToLoad(experiment), context.progress);
     experiment.seed += static_cast<std::int64_t>(context.number("seed_offset", 0));
     Trained result = trainOnce(context, experiment, data, true);
     double lowest = result.best.validation.loss;
@@ -149,8 +151,9 @@ View predictThrice(const ActionContext& context) {
     for (std::int64_t call = 1; call <= 3; ++call) {
         const Judgement judgement =
             inTraining ? judgeInTrainingMode(model, row, model.experiment.seed + call) : model.judge(row);
-        answers.push_back(model.preprocessing.classes.empty() ? predictionsOf(model, judgement)[0]
-                                                              : model.objective.loss.probability(judgement.row(0), 0));
+        answers.push_back(model.preprocessing.classes.empty()
+                              ? predictionsOf(model.preprocessing, model.objective.loss, judgement)[0]
+                              : model.objective.loss.probabilities(judgement.row(0))[0]);
         context.report(concat("answer", call), answers.back());
         table.push_back({concat(call), formatScore(answers.back())});
     }
@@ -195,7 +198,8 @@ View scoreInChild(const ActionContext& context) {
     const double error =
         isRegression ? answer["mae"].toDouble(notMeasured) : 1 - answer["accuracy"].toDouble(notMeasured);
     const Evaluation here = evaluate(modelOf(saved, "", context.trained("from").data), Split::Validation);
-    const double ownError = isRegression ? here.regression.mae : 1 - here.score.accuracy;
+    const Resampling rows(context.trained("from").data->selectionOf(Split::Validation), here.actual);
+    const double ownError = isRegression ? estimateScore(ScoreKind::Mae, here, rows).value : 1 - here.score.accuracy;
     const std::string measure = isRegression ? "mean absolute error" : "error rate";
     context.report("error", error);
     context.report("own_error", ownError);

@@ -40,12 +40,14 @@ float shadeOfTarget(const Preprocessing& preprocessing, float target) {
 Surface surfaceOf(const Model& model, bool withUnits) {
     const Loss& loss = model.objective.loss;
     const Judgement judgement = model.judge(gridOf(Surface::side));
+    const std::vector<float> probabilities =
+        loss.classes == 2 ? loss.probabilities(judgement.outputs) : std::vector<float>();
     Surface surface;
     for (std::int64_t cell = 0; cell < std::int64_t{Surface::side} * Surface::side; ++cell) {
         const std::span<const float> outputs = judgement.row(cell);
         surface.decision.push_back(
             loss.classes == 2
-                ? static_cast<float>(2 * loss.probability(outputs, 1) - 1)
+                ? 2 * probabilities[2 * cell + 1] - 1
                 : shadeOfTarget(model.preprocessing,
                                 loss.classes == 0 ? outputs[0] : static_cast<float>(loss.predictedClass(outputs))));
     }

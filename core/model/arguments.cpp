@@ -141,6 +141,19 @@ std::vector<std::int64_t> Arguments::integers(std::string_view name, std::int64_
     return numbers;
 }
 
+std::vector<double> Arguments::positiveNumbers(std::string_view name) const {
+    const Value& found = value(name);
+    std::vector<double> numbers;
+    if (found.isNone())
+        return numbers;
+    for (const Value& item : found.getIf<Sequence>() ? found.items() : std::vector{found}) {
+        if (!item.isNumber() || !(item.number() > 0))
+            fail(name, " must be a list of numbers above 0, such as [1, 20].");
+        numbers.push_back(item.number());
+    }
+    return numbers;
+}
+
 std::array<std::int64_t, 2> Arguments::pair(std::string_view name, std::int64_t least) const {
     const std::vector<std::int64_t> sizes = integers(name, least);
     if (sizes.empty() || sizes.size() > 2)

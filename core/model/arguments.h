@@ -33,6 +33,8 @@ public:
     std::string choice(std::string_view name, const std::vector<std::string>& allowed) const;
     /// A list of whole numbers; a single number counts as a list of one.
     std::vector<std::int64_t> integers(std::string_view name, std::int64_t least = 1) const;
+    /// A list of numbers above 0; a single number counts as a list of one, and None as an empty list.
+    std::vector<double> positiveNumbers(std::string_view name) const;
     /// Height and width, from one number or two.
     std::array<std::int64_t, 2> pair(std::string_view name, std::int64_t least = 1) const;
     /// A size that must equal what arrives from the layer before, and that `?` takes from there.

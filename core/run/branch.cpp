@@ -61,7 +61,7 @@ ReadyRun branchFrom(const RunCheckpoint& fork, const Path& parent, const std::sh
                 "To start a new run from these weights, use train --init.");
 
     const std::int64_t epoch = fork.state.epoch();
-    LiveRun run(newRecord(after, *data, {Origin::Kind::Branch, parent, epoch}), *data);
+    LiveRun run(newRecord(after, *data, {Origin::Kind::Branch, parent, epoch, fork.record.origin.caveat}), *data);
     std::vector<std::string> notes;
     run.restore(carriedOver(fork.state, before, run.record().experiment, notes));
     if (run.ending() == Ending::Finished)
@@ -124,6 +124,12 @@ std::vector<std::string> overridesToReach(const Experiment& recorded, Experiment
     };
     fill(wanted.data.target, recorded.data.target);
     fill(wanted.data.task, recorded.data.task);
+    if (wanted.seed == recorded.seed)
+        fill(wanted.data.splitSeed, recorded.data.splitSeed);
+    fill(wanted.data.splitBy, recorded.data.splitBy);
+    fill(wanted.data.copiesTogether, recorded.data.copiesTogether);
+    fill(wanted.data.image.bits, recorded.data.image.bits);
+    takeReading(wanted.data, recorded.data);
     fill(wanted.data.image.size, recorded.data.image.size);
     fill(wanted.data.image.channels, recorded.data.image.channels);
     fill(wanted.recipe.loss, recorded.recipe.loss);

@@ -32,6 +32,8 @@ std::string gapToBest(double latest, double best, Monitor monitor) {
         return "as good as the best";
     if (monitor == Monitor::Accuracy)
         return formatFixed(100 * (best - latest), 2) + " points worse";
+    if (monitor == Monitor::Auc)
+        return formatFixed(best - latest, 4) + " lower";
     const double percent = 100 * (latest - best) / std::abs(best);
     if (percent >= 900)
         return std::isfinite(percent) ? formatScore(latest / best) + " times the best" : "worse";
@@ -39,7 +41,7 @@ std::string gapToBest(double latest, double best, Monitor monitor) {
 }
 
 std::string formatMonitored(double value, Monitor monitor) {
-    return monitor == Monitor::Loss || std::isnan(value) ? formatScore(value) : formatPercent(value);
+    return monitor != Monitor::Accuracy || std::isnan(value) ? formatScore(value) : formatPercent(value);
 }
 
 } // namespace cairn

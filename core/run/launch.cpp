@@ -1,6 +1,7 @@
 #include "core/run/launch.h"
 
 #include "core/base/lists.h"
+#include "core/run/format_1.h"
 #include "core/run/replay.h"
 #include "core/run/run_data.h"
 #include "core/run/settings.h"
@@ -14,6 +15,16 @@ void takeLimits(Experiment& experiment, const Experiment& from) {
     experiment.patience = from.patience;
     experiment.snapshotMegabytes = from.snapshotMegabytes;
     experiment.tensorboard = from.tensorboard;
+}
+
+Experiment writtenExperiment(const RunFolder& folder) {
+    Experiment written = loadExperiment(folder.experiment());
+    // The file names no format, but every later one records the seed of the split.
+    if (!written.data.splitSeed) {
+        written = migratedFromFormat1(written);
+        written.data.splitSeed = written.seed;
+    }
+    return written;
 }
 
 Experiment withNewLimits(Experiment experiment, const std::vector<std::string>& overrides) {
@@ -54,6 +65,8 @@ ReadyRun createRun(LiveRun run, std::shared_ptr<const Dataset> data, const Path&
     RunFiles files(folder);
     files.create(run.record(), run.state(), history, best);
     std::vector<std::string> notes = data->notes;
+    if (data->splitChoice.isNoteworthy())
+        notes.push_back(data->splitChoice.reason);
     extend(notes, objectiveOf(run.record()).network.notes());
     extend(notes, run.notes());
     return {std::move(files), std::move(run), std::move(data), std::move(history), std::move(notes)};
@@ -61,8 +74,12 @@ ReadyRun createRun(LiveRun run, std::shared_ptr<const Dataset> data, const Path&
 
 ReadyRun startRun(const Experiment& experiment, std::shared_ptr<const Dataset> data, const Path& folder,
                   const std::optional<StartingWeights>& weights) {
-    const Origin origin = weights ? Origin{Origin::Kind::Weights, std::filesystem::absolute(weights->file)} : Origin{};
+    const Origin origin =
+        weights ? Origin{Origin::Kind::Weights, std::filesystem::absolute(weights->file), 0, weights->caveat}
+                : Origin{};
     LiveRun run(newRecord(experiment, *data, origin), *data);
+    if (!experiment.data.table.format1)
+        requireLearnable(objectiveOf(run.record()));
     if (weights)
         run.restore({.trainer = {.model = weights->tensors}});
     ReadyRun ready = createRun(std::move(run), std::move(data), folder);
@@ -74,7 +91,7 @@ ReadyRun startRun(const Experiment& experiment, std::shared_ptr<const Dataset> d
 
 std::vector<SettingChange> editsToExperiment(const StoredRun& run) {
     const Experiment& recorded = run.record.experiment;
-    Experiment written = loadExperiment(run.folder.experiment());
+    Experiment written = writtenExperiment(run.folder);
     takeLimits(written, recorded);
     // The fingerprint, not the path, says whether data is the same.
     for (const auto member : dataPaths)
@@ -91,7 +108,7 @@ ReadyRun resumeRun(const Path& path, const ResumeOptions& options, const Progres
                     ". Put it back, and make a branch to go on with other settings.");
 
     RunRecord& record = stored.record;
-    const Experiment written = loadExperiment(stored.folder.experiment());
+    const Experiment written = writtenExperiment(stored.folder);
     takeLimits(record.experiment, withNewLimits(written, options.overrides));
     for (const auto member : dataPaths)
         record.experiment.data.*member = written.data.*member;

@@ -9,6 +9,8 @@ namespace cairn {
 struct StartingWeights {
     Path file;
     StateDict tensors;
+    /// As in Origin.
+    std::string caveat;
 };
 
 /// Makes the folder of a new run. Whatever is wrong with the experiment is found before anything is written.

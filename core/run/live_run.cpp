@@ -1,5 +1,6 @@
 #include "core/run/live_run.h"
 
+#include "core/run/run_data.h"
 #include "core/train/gpu.h"
 
 namespace cairn {
@@ -21,7 +22,8 @@ LiveRun::LiveRun(RunRecord record, const Dataset& data)
     : m_record(std::move(record)),
       m_trainer(std::make_unique<Trainer>(objectiveOf(m_record), m_record.experiment.recipe, m_record.experiment.seed,
                                           data.of(Split::Fit), data.of(Split::Validation),
-                                          m_record.experiment.device == "cuda" ? Device::Cuda : Device::Cpu)) {
+                                          m_record.experiment.device == "cuda" ? Device::Cuda : Device::Cpu,
+                                          m_record.experiment.monitor)) {
     m_record.experiment.recipe = m_trainer->recipe();
 }
 
@@ -32,6 +34,7 @@ LiveRun::Epoch LiveRun::advance(const Progress& progress, std::optional<double> 
     if (newRate)
         m_rateChanges.push_back({m_epoch, *newRate});
     m_epoch = result.metrics.epoch;
+    result.metrics.validation.mae *= m_record.preprocessing.targetScaling.deviation;
     m_validation = result.metrics.validation;
     result.diverged = !std::isfinite(result.metrics.fit.loss) || !m_trainer->weightsAreFinite();
     result.isBest = !result.diverged && m_best.offer(result.metrics, m_record.experiment.monitor);
@@ -39,7 +42,9 @@ LiveRun::Epoch LiveRun::advance(const Progress& progress, std::optional<double> 
 }
 
 Score LiveRun::validate() {
-    return m_validation = m_trainer->validate();
+    m_validation = m_trainer->validate();
+    m_validation.mae *= m_record.preprocessing.targetScaling.deviation;
+    return m_validation;
 }
 
 RunState LiveRun::state() const {
@@ -59,17 +64,27 @@ std::optional<Ending> LiveRun::ending() const {
 }
 
 RunRecord newRecord(Experiment experiment, const Dataset& data, Origin origin) {
-
-    if (experiment.monitor == Monitor::Accuracy && data.preprocessing.classes.empty())
-        throw Error("train.monitor: regression has no accuracy. Use \"val_loss\", or set data.task.");
+    if (experiment.monitor != Monitor::Loss && data.preprocessing.classes.empty())
+        throw Error("train.monitor: regression has no ", experiment.monitor == Monitor::Auc ? "AUC" : "accuracy",
+                    ". Use \"val_loss\", or set data.task.");
+    if (const std::vector<std::int64_t> rows = data.rowsOfClasses(Split::Validation);
+        experiment.monitor == Monitor::Auc && std::ranges::max(rows) == data.of(Split::Validation).rows)
+        throw Error("train.monitor: the validation rows are all of one class, so they have no AUC. Change the split.");
     if (experiment.device == "auto")
         experiment.device = isWorthAGpu(experiment, data) ? "cuda" : "cpu";
-    experiment.data.target = data.spec.target;
-    experiment.data.task = data.spec.task;
-    if (const Shape& image = data.preprocessing.imageShape; !image.empty())
-        experiment.data.image = ImageOptions::toGive(image);
-    return {experiment,        data.preprocessing, data.fingerprint, thisMachine(experiment.device == "cuda"),
-            std::move(origin), experiment.data};
+    DataSpec& spec = experiment.data;
+    spec.target = data.spec.target;
+    spec.task = data.spec.task;
+    takeSplit(spec, data.spec);
+    if (const auto& images = data.selectionOf(Split::Fit).part.images) {
+        spec.image = spec.image.toGive(images->shape);
+        if (!spec.image.raw)
+            spec.image.bits = images->bits;
+    }
+    RunRecord record{experiment,        data.preprocessing, data.fingerprint, thisMachine(experiment.device == "cuda"),
+                     std::move(origin), experiment.data};
+    completeRecord(record, data);
+    return record;
 }
 
 } // namespace cairn

@@ -12,18 +12,24 @@ namespace {
 
 template <typename Metrics>
 auto fieldsOf(Metrics& metrics) {
-    return std::array{&metrics.fit.loss, &metrics.validation.loss, &metrics.learningRate,
-                      &metrics.seconds,  &metrics.fit.accuracy,    &metrics.validation.accuracy};
+    return std::array{&metrics.fit.loss,     &metrics.validation.loss,     &metrics.learningRate,  &metrics.seconds,
+                      &metrics.fit.accuracy, &metrics.validation.accuracy, &metrics.validation.auc};
 }
 
-constexpr std::size_t fieldCount(bool withAccuracy) {
-    return withAccuracy ? 6 : 4;
+constexpr std::size_t fieldCount(MetricColumns columns) {
+    return columns == MetricColumns::Losses ? 4 : columns == MetricColumns::Accuracies ? 6 : 7;
 }
 
-bool parseLine(std::string_view line, bool withAccuracy, EpochMetrics& metrics) {
+MetricColumns columnsOf(std::string_view header) {
+    return header.ends_with("val_auc")        ? MetricColumns::Auc
+           : header.ends_with("val_accuracy") ? MetricColumns::Accuracies
+                                              : MetricColumns::Losses;
+}
+
+bool parseLine(std::string_view line, MetricColumns columns, EpochMetrics& metrics) {
     const char* const end = std::to_address(line.end());
     std::from_chars_result read = std::from_chars(std::to_address(line.begin()), end, metrics.epoch);
-    for (std::size_t i = 0; i < fieldCount(withAccuracy); ++i) {
+    for (std::size_t i = 0; i < fieldCount(columns); ++i) {
         if (read.ec != std::errc() || read.ptr == end || *read.ptr != ',')
             return false;
         read = std::from_chars(read.ptr + 1, end, *fieldsOf(metrics)[i]);
@@ -33,21 +39,23 @@ bool parseLine(std::string_view line, bool withAccuracy, EpochMetrics& metrics) 
 
 } // namespace
 
-std::string metricsHeader(bool withAccuracy) {
-    return concat("epoch,fit_loss,val_loss,lr,seconds", withAccuracy ? ",fit_accuracy,val_accuracy\n" : "\n");
+std::string metricsHeader(MetricColumns columns) {
+    return concat("epoch,fit_loss,val_loss,lr,seconds",
+                  columns >= MetricColumns::Accuracies ? ",fit_accuracy,val_accuracy" : "",
+                  columns >= MetricColumns::Auc ? ",val_auc" : "", '\n');
 }
 
-std::string metricsLine(const EpochMetrics& metrics, bool withAccuracy) {
+std::string metricsLine(const EpochMetrics& metrics, MetricColumns columns) {
     std::string line = std::to_string(metrics.epoch);
-    for (std::size_t i = 0; i < fieldCount(withAccuracy); ++i)
+    for (std::size_t i = 0; i < fieldCount(columns); ++i)
         line.append(",").append(formatExact(*fieldsOf(metrics)[i]));
     return line + '\n';
 }
 
-std::string formatMetrics(std::span<const EpochMetrics> history, bool withAccuracy) {
-    std::string text = metricsHeader(withAccuracy);
+std::string formatMetrics(std::span<const EpochMetrics> history, MetricColumns columns) {
+    std::string text = metricsHeader(columns);
     for (const EpochMetrics& metrics : history)
-        text += metricsLine(metrics, withAccuracy);
+        text += metricsLine(metrics, columns);
     return text;
 }
 
@@ -56,17 +64,17 @@ History readMetrics(const Path& file) {
         return {};
     const std::string contents = readFile(file);
     History history;
-    bool withAccuracy = false;
+    MetricColumns columns = MetricColumns::Losses;
     std::string_view rest = contents;
     for (std::int64_t number = 1; rest.find('\n') != std::string_view::npos; ++number) {
         const std::string_view line = trimmed(rest.substr(0, rest.find('\n')));
         rest.remove_prefix(rest.find('\n') + 1);
         if (number == 1)
-            withAccuracy = line.ends_with("val_accuracy");
-        if (line.empty() || (number == 1 && line.ends_with(trimmed(metricsHeader(withAccuracy)))))
+            columns = columnsOf(line);
+        if (line.empty() || (number == 1 && line.ends_with(trimmed(metricsHeader(columns)))))
             continue;
         EpochMetrics metrics;
-        if (!parseLine(line, withAccuracy, metrics) || (!history.empty() && metrics.epoch <= history.back().epoch))
+        if (!parseLine(line, columns, metrics) || (!history.empty() && metrics.epoch <= history.back().epoch))
             throw Error(file.string(), ", line ", number, ": this is not as Cairn wrote it: ", inQuotes(line),
                         ". Restore the file, or delete the lines from there on.");
         history.push_back(metrics);
@@ -88,7 +96,8 @@ History sampleMetrics(const Path& file, std::size_t count) {
         return {};
     File opened(file, O_RDONLY);
     const std::size_t size = std::filesystem::file_size(file);
-    const bool withAccuracy = opened.read(0, 128).starts_with(trimmed(metricsHeader(true)));
+    const std::string start = opened.read(0, 128);
+    const MetricColumns columns = columnsOf(trimmed(std::string_view(start).substr(0, start.find('\n'))));
     constexpr std::size_t twoLines = 400;
     const bool whole = size <= count * twoLines;
     History history;
@@ -99,7 +108,7 @@ History sampleMetrics(const Path& file, std::size_t count) {
         // The first line of a block is the header, or the end of another line.
         rest.remove_prefix(rest.find('\n') + 1);
         for (std::size_t end = 0; (end = rest.find('\n')) != std::string_view::npos; rest.remove_prefix(end + 1))
-            if (EpochMetrics metrics; parseLine(trimmed(rest.substr(0, end)), withAccuracy, metrics))
+            if (EpochMetrics metrics; parseLine(trimmed(rest.substr(0, end)), columns, metrics))
                 history.push_back(metrics);
     }
     return history;

@@ -10,10 +10,13 @@ namespace cairn {
 /// Epochs in rising order.
 using History = std::vector<EpochMetrics>;
 
-std::string metricsHeader(bool withAccuracy);
+/// Each has the columns of the one before, and more.
+enum class MetricColumns { Losses, Accuracies, Auc };
+
+std::string metricsHeader(MetricColumns columns);
 /// One line, whose numbers read back exactly.
-std::string metricsLine(const EpochMetrics& metrics, bool withAccuracy);
-std::string formatMetrics(std::span<const EpochMetrics> history, bool withAccuracy);
+std::string metricsLine(const EpochMetrics& metrics, MetricColumns columns);
+std::string formatMetrics(std::span<const EpochMetrics> history, MetricColumns columns);
 
 /// An absent file is an empty history, and a last line that a crash cut short is passed over.
 History readMetrics(const Path& file);

@@ -2,6 +2,7 @@
 
 #include "core/base/value_lists.h"
 #include "core/checkpoint/writer.h"
+#include "core/run/format_1.h"
 #include "core/run/settings.h"
 
 #include <algorithm>
@@ -33,7 +34,8 @@ Value toValue(const Origin& origin, const Path& folder) {
     const Path source = origin.source.empty() ? Path() : std::filesystem::proximate(origin.source, folder);
     return Value::dict({{"kind", originNames[static_cast<std::size_t>(origin.kind)]},
                         {"source", source.string()},
-                        {"epoch", origin.epoch}});
+                        {"epoch", origin.epoch},
+                        {"caveat", origin.caveat}});
 }
 
 Origin originFrom(const Value& stored, const Path& folder) {
@@ -42,7 +44,8 @@ Origin originFrom(const Value& stored, const Path& folder) {
         throw Error("Its origin is of an unknown kind.");
     const std::string& source = stored.at("source").text();
     return {static_cast<Origin::Kind>(name - originNames.begin()),
-            source.empty() ? Path() : std::filesystem::weakly_canonical(folder / source), stored.at("epoch").integer()};
+            source.empty() ? Path() : std::filesystem::weakly_canonical(folder / source), stored.at("epoch").integer(),
+            stored.find("caveat") ? stored.at("caveat").text() : ""};
 }
 
 RunRecord recordFrom(const Value& own, const Path& folder) {
@@ -50,6 +53,14 @@ RunRecord recordFrom(const Value& own, const Path& folder) {
                      preprocessingFrom(own.at("preprocessing"), textsIn(own.at("classes"))),
                      own.at("fingerprint").text(), machineFrom(own.at("machine")),
                      originFrom(own.at("origin"), folder)};
+    if (own.at("format").integer() == 1) {
+        record.experiment = migratedFromFormat1(record.experiment);
+        record.experiment.data.splitSeed = record.experiment.seed;
+    } else {
+        record.validationFingerprint = own.at("validation_fingerprint").text();
+        if (const Value& context = own.at("context"); !context.isNone())
+            record.context = scoreContextFrom(context);
+    }
     record.dataAsFound = record.experiment.data;
     const std::vector<std::string> paths = textsIn(own.at("data_paths"));
     for (std::size_t i = 0; i < std::min(paths.size(), dataPaths.size()); ++i)
@@ -65,11 +76,27 @@ RunState stateFrom(const Value& root) {
                                own.at("device_generator")},
                    .validation = {root.at("val_loss").number()},
                    .best = {own.at("best").at("epoch").integer(), own.at("best").at("value").number()}};
-    if (const Value* accuracy = root.find("val_accuracy"))
-        state.validation.accuracy = accuracy->number();
+    const auto measured = [](const Value& dict, std::string_view key) {
+        const Value* const found = dict.find(key);
+        return found && !found->isNone() ? found->number() : notMeasured;
+    };
+    state.validation.accuracy = measured(root, "val_accuracy");
+    state.validation.auc = measured(root, "val_auc");
+    state.validation.mae = measured(own, "val_mae");
+    state.best.mae = measured(own, "best_val_mae");
     for (const Value& change : own.at("rate_changes").items())
         state.rateChanges.push_back({change.at("after_epoch").integer(), change.at("lr").number()});
     return state;
+}
+
+std::optional<Threshold> thresholdFrom(const Value& own) {
+    const Value* const stored = own.find("threshold");
+    if (!stored || stored->isNone())
+        return std::nullopt;
+    const Threshold threshold{stored->at("class").integer(), stored->at("probability").number()};
+    if (own.at("classes").items().size() != 2 || threshold.label < 0 || threshold.label > 1)
+        throw Error("Its threshold is not for one of two classes.");
+    return threshold;
 }
 
 Path folderOf(const Path& file) {
@@ -78,15 +105,19 @@ Path folderOf(const Path& file) {
 
 } // namespace
 
-Value toValue(const RunRecord& record, const RunState& state, const Path& folder) {
+Value toValue(const RunRecord& record, const RunState& state, const Path& folder,
+              const std::optional<Threshold>& threshold) {
     Dict root{.entries = {{"epoch", state.epoch()}, {"val_loss", state.validation.loss}}};
     if (!record.preprocessing.classes.empty())
         root.entries.emplace_back("val_accuracy", state.validation.accuracy);
+    if (record.experiment.monitor == Monitor::Auc)
+        root.entries.emplace_back("val_auc", state.validation.auc);
     root.entries.emplace_back("model", Value::stateDict(state.trainer.model));
     root.entries.emplace_back("optimizer", state.trainer.optimizer);
     if (!state.trainer.scheduler.isNone())
         root.entries.emplace_back("scheduler", state.trainer.scheduler);
     root.entries.emplace_back("generator", state.trainer.generator);
+    const auto ifMeasured = [](double score) { return std::isnan(score) ? Value() : Value(score); };
     const auto change = [](const RateChange& one) {
         return Value::dict({{"after_epoch", one.afterEpoch}, {"lr", one.rate}});
     };
@@ -97,6 +128,13 @@ Value toValue(const RunRecord& record, const RunState& state, const Path& folder
                      {"preprocessing", toValue(record.preprocessing)},
                      {"classes", listOf(record.preprocessing.classes)},
                      {"fingerprint", record.fingerprint},
+                     {"validation_fingerprint", record.validationFingerprint},
+                     {"context", record.context ? toValue(*record.context) : Value()},
+                     {"threshold",
+                      threshold ? Value::dict({{"class", threshold->label}, {"probability", threshold->probability}})
+                                : Value()},
+                     {"val_mae", ifMeasured(state.validation.mae)},
+                     {"best_val_mae", ifMeasured(state.best.mae)},
                      {"data_paths", listOf(dataPaths, [&](auto member) { return record.dataAsFound.*member; })},
                      {"machine", toValue(record.machine)},
                      {"origin", toValue(record.origin, folder)},
@@ -107,8 +145,9 @@ Value toValue(const RunRecord& record, const RunState& state, const Path& folder
     return root;
 }
 
-void saveRunCheckpoint(const Path& file, const RunRecord& record, const RunState& state) {
-    saveCheckpoint(file, toValue(record, state, folderOf(file)));
+void saveRunCheckpoint(const Path& file, const RunRecord& record, const RunState& state,
+                       const std::optional<Threshold>& threshold) {
+    saveCheckpoint(file, toValue(record, state, folderOf(file), threshold));
 }
 
 bool isRunCheckpoint(const Checkpoint& checkpoint) {
@@ -125,7 +164,7 @@ RunCheckpoint readRunCheckpoint(const Checkpoint& checkpoint) {
         throw Error(name, " is of format ", format->number(), ", and this Cairn reads up to format ", formatVersion,
                     ". Upgrade Cairn.");
     try {
-        return {recordFrom(own, folderOf(checkpoint.path)), stateFrom(checkpoint.root)};
+        return {recordFrom(own, folderOf(checkpoint.path)), stateFrom(checkpoint.root), thresholdFrom(own)};
     } catch (const Error& error) {
         throw Error(name, " is not as Cairn wrote it. ", error.what());
     }

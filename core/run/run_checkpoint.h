@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/checkpoint/checkpoint.h"
-#include "core/data/preprocessing.h"
+#include "core/data/caveats.h"
 #include "core/run/experiment.h"
 #include "core/train/compute.h"
 #include "core/train/trainer.h"
@@ -9,7 +9,7 @@
 namespace cairn {
 
 /// The format of Cairn's checkpoints and run folders. Every later version must open what this one wrote.
-constexpr std::int64_t formatVersion = 1;
+constexpr std::int64_t formatVersion = 2;
 
 /// Where a run's first state came from.
 struct Origin {
@@ -20,6 +20,8 @@ struct Origin {
     Path source;
     /// Earlier epochs are history that this run cannot replay.
     std::int64_t epoch = 0;
+    /// Says so if the first weights were fitted on rows that this run scores; usually empty.
+    std::string caveat;
 };
 
 /// What stays the same all through a run.
@@ -31,6 +33,10 @@ struct RunRecord {
     Origin origin;
     /// Where the data lay, by absolute paths, for when the run has moved away from it.
     DataSpec dataAsFound;
+    /// As the Dataset has it. Format 1 records neither this nor the next.
+    std::string validationFingerprint;
+    /// Of the validation rows, with the origin's caveat.
+    std::optional<ScoreContext> context;
 };
 
 /// A learning rate that the user set during training.
@@ -50,15 +56,27 @@ struct RunState {
     std::int64_t epoch() const { return trainer.epoch; }
 };
 
+/// Of two classes, the one that is said from this probability on.
+struct Threshold {
+    std::int64_t label = 1;
+    double probability = 0.5;
+
+    bool operator==(const Threshold&) const = default;
+};
+
 struct RunCheckpoint {
     RunRecord record;
     RunState state;
+    /// It was chosen for these weights, so no later checkpoint inherits it.
+    std::optional<Threshold> threshold;
 };
 
 /// The dictionary of a .pt file, with paths relative to `folder`.
-Value toValue(const RunRecord& record, const RunState& state, const Path& folder);
+Value toValue(const RunRecord& record, const RunState& state, const Path& folder,
+              const std::optional<Threshold>& threshold = {});
 /// Paths in it are relative to the file's own folder.
-void saveRunCheckpoint(const Path& file, const RunRecord& record, const RunState& state);
+void saveRunCheckpoint(const Path& file, const RunRecord& record, const RunState& state,
+                       const std::optional<Threshold>& threshold = {});
 
 bool isRunCheckpoint(const Checkpoint& checkpoint);
 /// Throws an Error for a file that is foreign, damaged, or from a later Cairn.

@@ -35,7 +35,9 @@ std::shared_ptr<const Dataset> loadUnchanged(const RunRecord& record, const Data
     const std::string changed = concat("The data in ", joined(places, " or "), " has changed since the run began");
     std::shared_ptr<const Dataset> data;
     try {
-        data = loadDataset(spec, record.experiment.seed, progress, &record.preprocessing);
+        Experiment experiment = record.experiment;
+        experiment.data = spec;
+        data = loadDataset(dataToLoad(experiment), progress, &record.preprocessing);
     } catch (const Error& error) {
         throw DataNotFound(changed, ". ", error.what());
     }
@@ -45,6 +47,37 @@ std::shared_ptr<const Dataset> loadUnchanged(const RunRecord& record, const Data
 }
 
 } // namespace
+
+DataSpec dataToLoad(const Experiment& experiment) {
+    DataSpec spec = experiment.data;
+    spec.splitSeed = spec.splitSeed.value_or(experiment.seed);
+    try {
+        spec.reach = reachOf(Network(experiment.network));
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): building the network reports it, with the data's shapes.
+    }
+    return spec;
+}
+
+void takeSplit(DataSpec& spec, const DataSpec& from) {
+    std::tie(spec.split, spec.splitBy, spec.splitSeed, spec.copiesTogether) =
+        std::tie(from.split, from.splitBy, from.splitSeed, from.copiesTogether);
+}
+
+void takeReading(DataSpec& spec, const DataSpec& from) {
+    spec.table.format1 |= from.table.format1;
+    spec.image.format1 |= from.image.format1;
+    spec.image.raw |= from.image.raw;
+    spec.targetWithinReach &= from.targetWithinReach;
+}
+
+void completeRecord(RunRecord& record, const Dataset& data) {
+    if (record.context)
+        return;
+    record.validationFingerprint = data.validationFingerprint;
+    record.context = scoreContextOf(data, Split::Validation);
+    if (!record.origin.caveat.empty())
+        record.context->caveats.push_back(record.origin.caveat);
+}
 
 std::shared_ptr<const Dataset> loadRunData(RunRecord& record, const Path& moved, const Progress& progress) {
     DataSpec spec = moved.empty() ? record.experiment.data : movedTo(record.experiment.data, moved);
@@ -60,6 +93,7 @@ std::shared_ptr<const Dataset> loadRunData(RunRecord& record, const Path& moved,
         data = loadUnchanged(record, spec, progress);
     }
     record.experiment.data = record.dataAsFound = spec;
+    completeRecord(record, *data);
     return data;
 }
 

@@ -10,8 +10,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool hasAccuracy(const RunRecord& record) {
-    return !record.preprocessing.classes.empty();
+MetricColumns columnsFor(const RunRecord& record) {
+    return record.experiment.monitor == Monitor::Auc ? MetricColumns::Auc
+           : record.preprocessing.classes.empty()    ? MetricColumns::Losses
+                                                     : MetricColumns::Accuracies;
 }
 
 } // namespace
@@ -41,7 +43,7 @@ void RunFiles::create(const RunRecord& record, const RunState& start, const Hist
     m_folder.requireUnused();
     // With its first state and then experiment.toml, the folder is a run. A resume makes up for anything else.
     saveRunCheckpoint(m_folder.start(), record, start);
-    adopt(record, formatMetrics(history, hasAccuracy(record)));
+    adopt(record, formatMetrics(history, columnsFor(record)));
     if (best)
         saveRunCheckpoint(m_folder.best(), best->record, best->state);
     if (start.epoch() > 0)
@@ -56,14 +58,14 @@ void RunFiles::reopen(const RunRecord& record, const History& history, std::int6
         for (const fs::directory_entry& entry : fs::directory_iterator(folder))
             if (const std::string name = entry.path().filename(); name.starts_with('.') && name.ends_with(".pt.part"))
                 fs::remove(entry.path());
-    adopt(record, formatMetrics(history, hasAccuracy(record)));
+    adopt(record, formatMetrics(history, columnsFor(record)));
 }
 
 void RunFiles::commit(const Unsaved& unsaved) {
     std::string lines;
     double seconds = 0;
     for (const EpochMetrics& metrics : unsaved.metrics) {
-        lines += metricsLine(metrics, hasAccuracy(m_record));
+        lines += metricsLine(metrics, columnsFor(m_record));
         seconds += metrics.seconds;
     }
     // Appended, not replaced, so that an epoch costs the same however long the run is.
@@ -93,7 +95,7 @@ RunFiles RunFiles::copyTo(const RunFolder& other) const {
     for (const auto file : {&RunFolder::start, &RunFolder::best, &RunFolder::latest}) {
         if (fs::exists((m_folder.*file)())) {
             const RunCheckpoint checkpoint = loadRunCheckpoint((m_folder.*file)());
-            saveRunCheckpoint((other.*file)(), checkpoint.record, checkpoint.state);
+            saveRunCheckpoint((other.*file)(), checkpoint.record, checkpoint.state, checkpoint.threshold);
         }
     }
     copy.adopt(m_record, metrics);

@@ -93,10 +93,10 @@ Codec<std::vector<Item>> many(const Codec<Item>& codec) {
             [](const std::vector<Item>& items) { return items.empty() ? Value() : listOf(items); }};
 }
 
-/// Leaves out a field that has the value which says "not in use".
+/// Leaves out a field that has its usual value.
 template <typename Field>
-Codec<Field> unlessZero(Codec<Field> codec) {
-    codec.write = [](const Field& field) { return field ? Value(field) : Value(); };
+Codec<Field> unlessUsual(Codec<Field> codec, Field usual = {}) {
+    codec.write = [=](const Field& field) { return field == usual ? Value() : Value(field); };
     return codec;
 }
 
@@ -144,6 +144,24 @@ Codec<std::map<std::string, ColumnKind>> columnKinds() {
     return {read, write};
 }
 
+Codec<SplitRule> splitRule() {
+    const auto read = [](const Value& value) {
+        const std::optional<SplitRule> rule =
+            value.getIf<std::string>() ? SplitRule::parse(value.text()) : std::nullopt;
+        if (!rule)
+            expected(R"("auto", "random", "class", "time:COLUMN" or "group:COLUMN")", value);
+        return *rule;
+    };
+    return {read, [](const SplitRule& rule) { return rule == SplitRule() ? Value() : Value(rule.text()); }};
+}
+
+/// A choice of two words, of which only the one that is not the default is written.
+Codec<bool> eitherWord(const char* usual, const char* other, bool isUsual) {
+    Codec<bool> codec = oneOf<bool>({{usual, isUsual}, {other, !isUsual}});
+    codec.write = [=](bool field) { return field == isUsual ? Value() : Value(other); };
+    return codec;
+}
+
 Codec<std::string> device() {
     return oneOf<std::string>({{"auto", "auto"}, {"cpu", "cpu"}, {"cuda", "cuda"}});
 }
@@ -156,24 +174,48 @@ Setting setting(std::string_view key, const Codec<Field>& codec, Members... memb
             [=](Experiment& experiment) { (experiment.*....*members) = (Experiment().*....*members); }};
 }
 
+/// One key for two fields that go together.
+Setting together(const Setting& first, const Setting& second) {
+    return {first.key,
+            [=](Experiment& experiment, const Value& value) {
+                first.set(experiment, value);
+                second.set(experiment, value);
+            },
+            first.get,
+            [=](Experiment& experiment) {
+                first.reset(experiment);
+                second.reset(experiment);
+            }};
+}
+
 std::vector<Setting> listSettings() {
     constexpr auto data = &Experiment::data;
     constexpr auto table = &DataSpec::table;
     constexpr auto recipe = &Experiment::recipe;
     const auto task = oneOf<Task>({{"regression", Task::Regression}, {"classification", Task::Classification}});
-    const auto monitor = oneOf<Monitor>({{"val_loss", Monitor::Loss}, {"val_accuracy", Monitor::Accuracy}});
+    const auto monitor =
+        oneOf<Monitor>({{"val_loss", Monitor::Loss}, {"val_accuracy", Monitor::Accuracy}, {"val_auc", Monitor::Auc}});
+    const auto seed = whole(0, std::numeric_limits<std::int64_t>::max());
+    const auto reading = eitherWord("current", "format-1", false);
     return {
-        setting("seed", whole(0, std::numeric_limits<std::int64_t>::max()), &Experiment::seed),
+        setting("seed", seed, &Experiment::seed),
         setting("network", text(), &Experiment::network),
         setting("data.source", text(), data, &DataSpec::source),
         setting("data.validation", text(), data, &DataSpec::validation),
         setting("data.test", text(), data, &DataSpec::test),
         setting("data.target", text(), data, &DataSpec::target),
         setting("data.split", shares(), data, &DataSpec::split),
+        setting("data.split_by", splitRule(), data, &DataSpec::splitBy),
+        setting("data.split_seed", orElse(seed, "auto"), data, &DataSpec::splitSeed),
+        setting("data.copies", orElse(oneOf<bool>({{"together", true}, {"apart", false}}), "auto"), data,
+                &DataSpec::copiesTogether),
         setting("data.fit_rows", orElse(whole(1), "all"), data, &DataSpec::fitRows),
         setting("data.task", orElse(task, "auto"), data, &DataSpec::task),
         setting("data.ignore", many(text()), data, &DataSpec::ignore),
         setting("data.scale", oneOf<bool>({{"standard", true}, {"none", false}}), data, &DataSpec::standardise),
+        setting("data.scale_target", eitherWord("auto", "standard", true), data, &DataSpec::targetWithinReach),
+        together(setting("data.reading", reading, data, table, &TableOptions::format1),
+                 setting("data.reading", reading, data, &DataSpec::image, &ImageOptions::format1)),
         setting("data.kinds", columnKinds(), data, table, &TableOptions::kinds),
         setting("data.delimiter", text(), data, table, &TableOptions::delimiter),
         setting("data.decimal", text(), data, table, &TableOptions::decimal),
@@ -183,8 +225,12 @@ std::vector<Setting> listSettings() {
         setting("data.header", orElse(flag(), "auto"), data, table, &TableOptions::header),
         setting("data.skip_rows", orElse(whole(0), "auto"), data, table, &TableOptions::skipRows),
         setting("data.missing", many(text()), data, table, &TableOptions::missing),
+        setting("data.not_missing", many(text()), data, table, &TableOptions::notMissing),
+        setting("data.find_missing_codes", unlessUsual(flag(), true), data, table, &TableOptions::findMissingCodes),
         setting("data.size", orElse(imageSize(), "auto"), data, &DataSpec::image, &ImageOptions::size),
         setting("data.channels", orElse(whole(1, 3), "auto"), data, &DataSpec::image, &ImageOptions::channels),
+        setting("data.pixels", eitherWord("visible", "raw", false), data, &DataSpec::image, &ImageOptions::raw),
+        setting("data.bits", orElse(whole(8, 16), "auto"), data, &DataSpec::image, &ImageOptions::bits),
         setting("data.mean", many(real("a number", [](double) { return true; })), data, &DataSpec::mean),
         setting("data.std", many(positive()), data, &DataSpec::deviation),
         setting("train.optimizer", text(), recipe, &Recipe::optimizer),
@@ -195,16 +241,16 @@ std::vector<Setting> listSettings() {
         setting("train.clip_grad_norm", orElse(positive()), recipe, &Recipe::clipNorm),
         setting("train.clip_grad_value", orElse(positive()), recipe, &Recipe::clipValue),
         setting("train.freeze", many(text()), recipe, &Recipe::freeze),
-        setting("train.flip", unlessZero(flag()), recipe, &Recipe::augmentation, &Augmentation::flip),
-        setting("train.crop_padding", unlessZero(whole(0, 256)), recipe, &Recipe::augmentation,
+        setting("train.flip", unlessUsual(flag()), recipe, &Recipe::augmentation, &Augmentation::flip),
+        setting("train.crop_padding", unlessUsual(whole(0, 256)), recipe, &Recipe::augmentation,
                 &Augmentation::cropPadding),
         setting("train.epochs", whole(1), &Experiment::epochs),
         setting("train.patience", orElse(whole(1)), &Experiment::patience),
         setting("train.monitor", monitor, &Experiment::monitor),
         setting("train.device", device(), &Experiment::device),
-        setting("train.threads", unlessZero(whole<int>(0, 256)), recipe, &Recipe::threads),
+        setting("train.threads", unlessUsual(whole<int>(0, 256)), recipe, &Recipe::threads),
         setting("train.snapshot_mb", whole(0), &Experiment::snapshotMegabytes),
-        setting("train.tensorboard", unlessZero(flag()), &Experiment::tensorboard),
+        setting("train.tensorboard", unlessUsual(flag()), &Experiment::tensorboard),
     };
 }
 

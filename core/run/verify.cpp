@@ -41,6 +41,10 @@ std::optional<Difference> compareCheckpoint(const Path& file, const RunRecord& r
     } catch (const Error& error) {
         return Difference{replayed.epoch(), file, "", error.what()};
     }
+    // Format 1 did not record these.
+    for (const auto& [then, now] :
+         {std::pair(&stored.validation.mae, replayed.validation.mae), {&stored.best.mae, replayed.best.mae}})
+        *then = std::isnan(*then) ? now : *then;
     const std::optional<std::string> item =
         firstDifference(toValue(record, replayed, "/"), toValue(record, stored, "/"), "");
     return item ? std::optional(Difference{replayed.epoch(), file, *item}) : std::nullopt;
@@ -50,12 +54,12 @@ std::optional<Difference> compareMetrics(const StoredRun& run, const EpochMetric
     const EpochMetrics* recorded = findEpoch(run.history, replayed.epoch);
     if (!recorded)
         return Difference{replayed.epoch, run.folder.metrics(), "", "The epoch is missing."};
-    for (const auto& [name, then, now] :
-         {std::tuple{"lr", recorded->learningRate, replayed.learningRate},
-          {"fit_loss", recorded->fit.loss, replayed.fit.loss},
-          {"val_loss", recorded->validation.loss, replayed.validation.loss},
-          {"fit_accuracy", recorded->fit.accuracy, replayed.fit.accuracy},
-          {"val_accuracy", recorded->validation.accuracy, replayed.validation.accuracy}})
+    for (const auto& [name, then, now] : {std::tuple{"lr", recorded->learningRate, replayed.learningRate},
+                                          {"fit_loss", recorded->fit.loss, replayed.fit.loss},
+                                          {"val_loss", recorded->validation.loss, replayed.validation.loss},
+                                          {"fit_accuracy", recorded->fit.accuracy, replayed.fit.accuracy},
+                                          {"val_accuracy", recorded->validation.accuracy, replayed.validation.accuracy},
+                                          {"val_auc", recorded->validation.auc, replayed.validation.auc}})
         if (!sameMeasure(then, now))
             return Difference{
                 replayed.epoch, run.folder.metrics(), name,

@@ -6,7 +6,7 @@
 #include "core/train/compute.h"
 #include "core/train/generator.h"
 
-#include <ATen/core/Tensor.h>
+#include <ATen/ops/from_blob.h>
 
 #include <algorithm>
 
@@ -61,6 +61,16 @@ Judgement judge(const Objective& objective, const StateDict& state, const Sample
         judgement.score = sheet.score();
     }
     return judgement;
+}
+
+Judgement judgeOutputs(const Loss& loss, std::vector<float> outputs, const Samples& samples) {
+    const ComputeScope scope(1);
+    const std::int64_t width = std::ssize(outputs) / samples.rows;
+    const at::Tensor given = at::from_blob(outputs.data(), {samples.rows, width});
+    ScoreSheet sheet(loss, samples.rows, width, given);
+    sheet.setTargets(samples, rowsInOrder(samples.rows));
+    sheet.record(0, given);
+    return {width, std::move(outputs), sheet.rowLosses(), sheet.score()};
 }
 
 StateDict initialWeights(const Network& network, std::int64_t seed) {

@@ -43,6 +43,9 @@ struct Judgement {
 Judgement judge(const Objective& objective, const StateDict& state, const Samples& samples, int threads,
                 const Progress& progress = {});
 
+/// The same for outputs that no network made.
+Judgement judgeOutputs(const Loss& loss, std::vector<float> outputs, const Samples& samples);
+
 /// The state dict of `torch.manual_seed(seed)` followed by building the layers in order.
 StateDict initialWeights(const Network& network, std::int64_t seed);
 

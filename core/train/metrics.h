@@ -13,6 +13,10 @@ struct Score {
     double loss = notMeasured;
     /// A fraction; measured only for classes.
     double accuracy = notMeasured;
+    /// In training, measured only on the validation rows, and only if it is the monitor.
+    double auc = notMeasured;
+    /// The mean absolute error, on the validation rows of a regression. A run gives it in the target's units.
+    double mae = notMeasured;
 };
 
 struct EpochMetrics {
@@ -26,14 +30,14 @@ struct EpochMetrics {
 };
 
 /// The measure that decides which epoch is the best.
-enum class Monitor { Loss, Accuracy };
+enum class Monitor { Loss, Accuracy, Auc };
 
 constexpr std::string_view monitorName(Monitor monitor) {
-    return monitor == Monitor::Loss ? "val_loss" : "val_accuracy";
+    return monitor == Monitor::Loss ? "val_loss" : monitor == Monitor::Accuracy ? "val_accuracy" : "val_auc";
 }
 
 constexpr double monitored(const Score& score, Monitor monitor) {
-    return monitor == Monitor::Loss ? score.loss : score.accuracy;
+    return monitor == Monitor::Loss ? score.loss : monitor == Monitor::Accuracy ? score.accuracy : score.auc;
 }
 
 /// The epoch of a best score that a foreign checkpoint records without one.
@@ -43,6 +47,8 @@ constexpr std::int64_t someEarlierEpoch = -1;
 struct Best {
     std::int64_t epoch = 0;
     double value = notMeasured;
+    /// As in Score. Format 1 does not record it.
+    double mae = notMeasured;
 
     /// Takes the epoch if it is strictly better. A value that is not finite never is.
     bool offer(const EpochMetrics& metrics, Monitor monitor) {
@@ -50,7 +56,7 @@ struct Best {
         const bool better = epoch == 0 || (monitor == Monitor::Loss ? offered < value : offered > value);
         if (!std::isfinite(offered) || !better)
             return false;
-        *this = {metrics.epoch, offered};
+        *this = {metrics.epoch, offered, metrics.validation.mae};
         return true;
     }
 };

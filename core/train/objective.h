@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/bounds.h"
 #include "core/model/network.h"
 
 namespace cairn {
@@ -25,11 +26,17 @@ struct Loss {
     std::int64_t classes = 0;
     double delta = 1;
     double smoothing = 0;
+    /// One for each class, from `weight` or `pos_weight`. Empty where all count alike.
+    std::vector<double> weights;
 
+    /// Whether the network has one output for two classes.
+    bool isBinary() const { return kind == Kind::BinaryCrossEntropy || kind == Kind::BinaryCrossEntropyWithLogits; }
+    /// The same loss for outputs that are logits.
+    Loss onLogits() const;
     /// The class that one row of outputs stands for.
     std::int64_t predictedClass(std::span<const float> outputs) const;
-    /// The probability that one row of outputs gives to a class.
-    double probability(std::span<const float> outputs, std::int64_t label) const;
+    /// For each row of outputs, the probability of each class.
+    std::vector<float> probabilities(std::span<const float> outputs) const;
 };
 
 /// A network fitted to the data's inputs and outputs, and the loss that judges it.
@@ -40,6 +47,14 @@ struct Objective {
 
 /// An empty `loss` picks the one that fits. Throws an Error if network, loss and data do not belong together.
 Objective makeObjective(std::string_view network, std::string_view loss, const Shape& input, std::int64_t classes);
+
+/// What the last layer can put out.
+Bounds reachOf(const Network& network);
+/// Throws an Error if the last layer keeps the network from ever giving some of the answers.
+void requireLearnable(const Objective& objective);
+
+/// The text of the loss with weights under which each class counts as much as any other.
+std::string balancedLoss(const Loss& loss, std::span<const std::int64_t> rowsOfClasses);
 
 std::vector<std::string> lossNames();
 

@@ -1,5 +1,7 @@
 #include "core/train/score_sheet.h"
 
+#include "core/train/auc.h"
+
 #include <ATen/ops/_log_softmax.h>
 #include <ATen/ops/_softmax.h>
 #include <ATen/ops/binary_cross_entropy.h>
@@ -43,7 +45,9 @@ Tensor lossTerms(const Loss& loss, const Tensor& outputs, const Tensor& targets)
         // ATen throws on NaN here. It should reach the score instead, where it is reported as divergence.
         return at::binary_cross_entropy(outputs.nan_to_num(), targets, {}, at::Reduction::None).add_(outputs.mul(0));
     case Kind::BinaryCrossEntropyWithLogits:
-        return at::binary_cross_entropy_with_logits(outputs, targets, {}, {}, at::Reduction::None);
+        return at::binary_cross_entropy_with_logits(
+            outputs, targets, {}, loss.weights.empty() ? Tensor() : targets.new_full({1}, loss.weights[1]),
+            at::Reduction::None);
     }
     return {};
 }
@@ -61,7 +65,10 @@ double lossGradient(const Loss& loss, const Tensor& outputs, const Tensor& targe
         at::sub_out(gradient, outputs, targets).clamp_(-loss.delta, loss.delta);
         break;
     case Kind::CrossEntropy:
-        at::_softmax_out(gradient, outputs, 1, false).sub_(targets);
+        at::_softmax_out(gradient, outputs, 1, false);
+        if (!loss.weights.empty())
+            gradient.mul_(targets.sum(1, true));
+        gradient.sub_(targets);
         break;
     case Kind::NegativeLogLikelihood:
         at::neg_out(gradient, targets);
@@ -75,6 +82,8 @@ double lossGradient(const Loss& loss, const Tensor& outputs, const Tensor& targe
         break;
     case Kind::BinaryCrossEntropyWithLogits:
         at::sigmoid_out(gradient, outputs).sub_(targets);
+        if (!loss.weights.empty())
+            gradient.addcmul_(gradient.clone(), targets, loss.weights[1] - 1);
         break;
     }
     return 1;
@@ -84,7 +93,7 @@ double lossGradient(const Loss& loss, const Tensor& outputs, const Tensor& targe
 
 struct ScoreSheet::Tensors {
     Tensor outputs;
-    /// Of the outputs' shape: for classes, the probabilities to aim at.
+    /// Of the outputs' shape: for classes, the probabilities to aim at, times any weights.
     Tensor targets;
     /// Kept, because multiplying by a plain number would wrap it in a new tensor at every step.
     Tensor factor;
@@ -115,6 +124,8 @@ void ScoreSheet::setTargets(const Samples& samples, std::span<const std::int64_t
     for (std::size_t i = 0; m_width > 1 && i < m_labels.size(); ++i, row += m_width) {
         std::fill_n(row, m_width, static_cast<float>(share));
         row[static_cast<std::int64_t>(m_labels[i])] = static_cast<float>(1 - m_loss.smoothing + share);
+        for (std::size_t label = 0; label < m_loss.weights.size(); ++label)
+            row[label] *= static_cast<float>(m_loss.weights[label]);
     }
     m_tensors->deviceTargets = m_tensors->targets.to(m_tensors->deviceOutputs.device());
 }
@@ -127,9 +138,18 @@ void ScoreSheet::record(std::int64_t firstRow, const Tensor& outputs) {
         m_tensors->deviceOutputs.narrow(0, firstRow, outputs.size(0)).copy_(outputs);
 }
 
+double ScoreSheet::divisorOf(std::int64_t firstRow, std::int64_t rows) const {
+    if (m_loss.weights.empty() || m_loss.isBinary())
+        return static_cast<double>(rows);
+    double sum = 0;
+    for (const float label : std::span(m_labels).subspan(firstRow, rows))
+        sum += m_loss.weights[static_cast<std::size_t>(label)];
+    return sum;
+}
+
 void ScoreSheet::gradient(std::int64_t firstRow, const Tensor& outputs, Tensor& gradient) const {
     const Tensor targets = m_tensors->deviceTargets.as_strided(outputs.sizes(), {m_width, 1}, firstRow * m_width);
-    const double factor = lossGradient(m_loss, outputs, targets, gradient) / static_cast<double>(outputs.size(0));
+    const double factor = lossGradient(m_loss, outputs, targets, gradient) / divisorOf(firstRow, outputs.size(0));
     *m_tensors->factor.mutable_data_ptr<float>() = static_cast<float>(factor);
     gradient.mul_(m_tensors->factor);
 }
@@ -138,14 +158,19 @@ std::span<const float> ScoreSheet::outputs() const {
     return {m_tensors->fetchOutputs().const_data_ptr<float>(), static_cast<std::size_t>(m_tensors->outputs.numel())};
 }
 
-std::vector<float> ScoreSheet::rowLosses() const {
+std::vector<float> ScoreSheet::rowLosses(std::int64_t batchRows) const {
     const Tensor terms = lossTerms(m_loss, m_tensors->fetchOutputs(), m_tensors->targets);
     const Tensor losses = m_width == 1 ? terms : terms.sum(1);
+    const std::int64_t rows = losses.numel();
+    for (std::int64_t first = 0, size = 0; first < rows && !m_loss.weights.empty(); first += size) {
+        size = std::min(batchRows > 0 ? batchRows : rows, rows - first);
+        losses.narrow(0, first, size).mul_(static_cast<double>(size) / divisorOf(first, size));
+    }
     return {losses.const_data_ptr<float>(), losses.const_data_ptr<float>() + losses.numel()};
 }
 
-Score ScoreSheet::score() const {
-    const std::vector<float> losses = rowLosses();
+Score ScoreSheet::score(std::int64_t batchRows) const {
+    const std::vector<float> losses = rowLosses(batchRows);
     const auto rows = static_cast<double>(losses.size());
     Score score{.loss = std::accumulate(losses.begin(), losses.end(), 0.0) / rows};
     if (m_loss.classes > 0) {
@@ -157,6 +182,18 @@ Score ScoreSheet::score() const {
         score.accuracy = right / rows;
     }
     return score;
+}
+
+Score ScoreSheet::validationScore(Monitor monitor) const {
+    Score result = score();
+    const std::span<const float> all = outputs();
+    if (m_loss.classes == 0)
+        result.mae = std::transform_reduce(all.begin(), all.end(), m_labels.begin(), 0.0, std::plus(),
+                                           [](double output, double target) { return std::abs(output - target); }) /
+                     static_cast<double>(all.size());
+    else if (monitor == Monitor::Auc)
+        result.auc = areaUnderRoc(m_loss.probabilities(all), m_labels, m_loss.classes);
+    return result;
 }
 
 } // namespace cairn

@@ -25,11 +25,17 @@ public:
     void gradient(std::int64_t firstRow, const at::Tensor& outputs, at::Tensor& gradient) const;
 
     std::span<const float> outputs() const;
-    std::vector<float> rowLosses() const;
-    Score score() const;
+    /// Their mean is the loss. With class weights, that depends on the batches: `batchRows` is 0 for one of all rows.
+    std::vector<float> rowLosses(std::int64_t batchRows = 0) const;
+    Score score(std::int64_t batchRows = 0) const;
+    /// With the mean absolute error, or the AUC if that is the monitor.
+    Score validationScore(Monitor monitor) const;
 
 private:
     struct Tensors;
+
+    /// What PyTorch divides the summed loss of these rows by.
+    double divisorOf(std::int64_t firstRow, std::int64_t rows) const;
 
     Loss m_loss;
     std::int64_t m_width;

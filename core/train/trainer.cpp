@@ -61,9 +61,10 @@ Recipe completed(Recipe recipe, const Objective& objective, const Samples& fit) 
 
 struct Trainer::Engine {
     Engine(Objective givenObjective, Recipe givenRecipe, std::int64_t seed, Samples givenFit, Samples givenValidation,
-           Device device)
+           Device device, Monitor givenMonitor)
         : objective(std::move(givenObjective)),
           recipe(std::move(givenRecipe)),
+          monitor(givenMonitor),
           fit(std::move(givenFit)),
           validation(std::move(givenValidation)),
           rows(usedRows(objective.network, recipe, fit)),
@@ -114,8 +115,8 @@ struct Trainer::Engine {
             progress.update(first, rows);
             step(first, std::min(size, rows - first));
         }
-        EpochMetrics metrics{.fit = sheet.score(),
-                             .validation = evaluator.run({progress.stop}).score(),
+        EpochMetrics metrics{.fit = sheet.score(size),
+                             .validation = evaluator.run({progress.stop}).validationScore(monitor),
                              .learningRate = optimizer.learningRate()};
         metrics.epoch = ++epoch;
         if (scheduler)
@@ -125,6 +126,7 @@ struct Trainer::Engine {
 
     Objective objective;
     Recipe recipe;
+    Monitor monitor;
     Samples fit;
     Samples validation;
     std::int64_t rows;
@@ -141,13 +143,14 @@ struct Trainer::Engine {
     std::int64_t epoch = 0;
 };
 
-Trainer::Trainer(Objective objective, Recipe recipe, std::int64_t seed, Samples fit, Samples validation, Device device)
+Trainer::Trainer(Objective objective, Recipe recipe, std::int64_t seed, Samples fit, Samples validation, Device device,
+                 Monitor monitor)
     : m_gpu(device == Device::Cuda ? std::make_unique<Gpu>() : nullptr) {
     recipe = completed(std::move(recipe), objective, fit);
     m_threads = recipe.threads;
     compute([&] {
         m_engine = std::make_unique<Engine>(std::move(objective), std::move(recipe), seed, std::move(fit),
-                                            std::move(validation), device);
+                                            std::move(validation), device, monitor);
     });
 }
 
@@ -171,7 +174,7 @@ EpochMetrics Trainer::runEpoch(const Progress& progress) {
 
 Score Trainer::validate() {
     Score score;
-    compute([&] { score = m_engine->evaluator.run().score(); });
+    compute([&] { score = m_engine->evaluator.run().validationScore(m_engine->monitor); });
     return score;
 }
 

@@ -32,7 +32,7 @@ class Trainer {
 public:
     /// Throws an Error if the recipe cannot train this network on these rows.
     Trainer(Objective objective, Recipe recipe, std::int64_t seed, Samples fit, Samples validation,
-            Device device = Device::Cpu);
+            Device device = Device::Cpu, Monitor monitor = Monitor::Loss);
     ~Trainer();
 
     /// Trains an epoch, validates, and steps the scheduler. After Cancelled, restore() a state before going on.

@@ -2,6 +2,7 @@
 #include "core/run/launch.h"
 #include "core/run/library/workspace.h"
 #include "core/run/logs/foreign_log.h"
+#include "core/run/run_data.h"
 #include "tests/support/fixtures.h"
 
 using namespace cairn;
@@ -11,7 +12,7 @@ class LibraryTest : public QObject {
 
     static Path train(const Path& folder, std::int64_t epochs) {
         const Experiment experiment{.network = "Linear(?, ?)", .data = {.source = "builtin:moons"}, .epochs = epochs};
-        return Session(startRun(experiment, loadDataset(experiment.data, experiment.seed), folder)).finish().folder;
+        return Session(startRun(experiment, loadDataset(dataToLoad(experiment)), folder)).finish().folder;
     }
 
 private slots:

@@ -1,4 +1,5 @@
 #include "core/run/launch.h"
+#include "core/run/run_data.h"
 #include "core/run/verify.h"
 #include "tests/widgets/user.h"
 #include "widgets/base/strings.h"
@@ -105,7 +106,7 @@ private slots:
                         .snapshotMegabytes = 0};
         slow.recipe.optimizer = "SGD(lr=0)";
         // The record of a long run, without the wait.
-        const auto data = loadDataset(slow.data, slow.seed);
+        const auto data = loadDataset(dataToLoad(slow));
         const Path run = user.workspace() / "slow";
         RunState last = startRun(slow, data, run).run.state();
         last.trainer.epoch = slow.epochs;

@@ -5,6 +5,7 @@
 #include "widgets/base/building.h"
 #include "widgets/base/file_dialogs.h"
 #include "widgets/base/job.h"
+#include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 
 #include <QMessageBox>
@@ -55,6 +56,11 @@ void Banner::say(Tone tone, const QString& text, const std::vector<Offer>& offer
     }
     setVisible(!text.isEmpty());
     update();
+}
+
+void Banner::caution(const std::vector<std::string>& caveats) {
+    if (const QString lines = linesText(caveats); lines != m_whole)
+        say(Tone::Warning, lines);
 }
 
 void Banner::watch(Job& job, const std::function<void(const QString&)>& locate) {

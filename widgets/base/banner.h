@@ -28,6 +28,8 @@ public:
 
     /// Empty text hides it. Past a few lines, the rest is behind a button.
     void say(Tone tone, const QString& text, const std::vector<Offer>& offers = {});
+    /// Shows what limits the scores beside it. Cheap enough to call at every frame.
+    void caution(const std::vector<std::string>& caveats);
     QString text() const { return isHidden() ? QString() : m_whole; }
     QString error() const { return m_tone == Tone::Error ? text() : QString(); }
     /// Shows the job's progress with Cancel once it has taken a moment, and its failures. With `locate`, data that

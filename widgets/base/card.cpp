@@ -18,8 +18,15 @@ void Card::setTexts(const QString& title, const QString& figure, const QString& 
     update();
 }
 
+void Card::setFootnote(const QString& footnote) {
+    if (!std::exchange(m_footnote, footnote))
+        updateGeometry();
+    setAccessibleDescription(footnote);
+    update();
+}
+
 QSize Card::sizeHint() const {
-    return {200, fontMetrics().height() * 3 + 18};
+    return {200, fontMetrics().height() * (m_footnote ? 4 : 3) + 18};
 }
 
 void Card::paintEvent(QPaintEvent*) {
@@ -30,15 +37,17 @@ void Card::paintEvent(QPaintEvent*) {
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
 
     const int room = width() - 24;
-    const auto write = [&](int x, int baseline, const QString& text, const QFont& face, const QColor& colour) {
+    const auto write = [&](int x, int y, const QString& text, const QFont& face, const QColor& colour) {
         painter.setFont(face);
         painter.setPen(colour);
-        painter.drawText(12 + x, baseline, painter.fontMetrics().elidedText(text, Qt::ElideRight, room - x));
+        painter.drawText(12 + x, y, painter.fontMetrics().elidedText(text, Qt::ElideRight, room - x));
         return painter.fontMetrics().horizontalAdvance(text);
     };
     write(0, 8 + fontMetrics().ascent(), m_title, scaledFont(font(), 1, true), m_accent);
-    const int taken = write(0, height() - 14, m_figure, scaledFont(font(), 1.75, true), palette().text().color());
-    write(taken + 10, height() - 14, m_remark, font(), mutedText(palette()));
+    const int baseline = height() - 14 - (m_footnote ? fontMetrics().height() : 0);
+    const int taken = write(0, baseline, m_figure, scaledFont(font(), 1.75, true), palette().text().color());
+    write(taken + 10, baseline, m_remark, font(), mutedText(palette()));
+    write(0, height() - 10, m_footnote.value_or(QString()), font(), mutedText(palette()));
 }
 
 } // namespace cairn

@@ -1,11 +1,13 @@
 #include "widgets/experiment/data_page.h"
 
+#include "core/base/lists.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/building.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 #include "widgets/experiment/draft.h"
 #include "widgets/experiment/example_rows.h"
+#include "widgets/experiment/split_bar.h"
 #include "widgets/plots/plot.h"
 
 #include <QCheckBox>
@@ -41,6 +43,8 @@ Chart countsChart(const QString& name, const std::vector<LabelCount>& bars, cons
 Cell useOf(const ColumnProfile& column, const Dataset* data) {
     if (!data)
         return {};
+    if (data->spec.splitBy == SplitRule{SplitRule::Kind::Group, column.name})
+        return {QObject::tr("groups the rows"), colours::neutral};
     if (column.name == data->spec.target)
         return {QObject::tr("target"), colours::good};
     const auto input = std::ranges::find(data->preprocessing.columns, column.name, &InputColumn::name);
@@ -55,6 +59,7 @@ DataPage::DataPage(Draft& draft)
     : m_draft(draft),
       m_title(heading()),
       m_summary(caption()),
+      m_balance(new QCheckBox(tr("Weigh the classes equally"))),
       m_notes(new Banner),
       m_columns(new TableView(tr("Columns"))),
       m_histogram(new Plot(tr("Histogram"))),
@@ -63,13 +68,14 @@ DataPage::DataPage(Draft& draft)
       m_gallery(named(new QListView, tr("Images"))),
       m_thumbnails(new RowsModel(this)) {
     m_predict = button(tr("Predict this"), tr("Make this column the target."), this, [this] {
-        editColumn([](Experiment& edited, const std::string& column) {
-            edited.data.target = column;
-            edited.data.task.reset();
-            edited.recipe.loss.clear();
-            std::erase(edited.data.ignore, column);
-        });
+        if (const ColumnProfile* column = chosenColumn())
+            m_draft.useTarget(column->name);
     });
+    m_balance->setToolTip(
+        asRichText(tr("Gives the loss weights under which a rare class counts as much as a common one.")));
+    connect(m_balance, &QCheckBox::clicked, this, &DataPage::balanceClasses);
+    connect(&draft, &Draft::changed, this,
+            [this] { m_balance->setChecked(mentions(m_draft.experiment().recipe.loss, {"weight"})); });
     QStringList kinds;
     for (const ColumnKind kind : editableKinds)
         kinds << qs(kindName(kind));
@@ -92,7 +98,8 @@ DataPage::DataPage(Draft& draft)
     m_gallery->setGridSize({84, 72 + fontMetrics().height()});
     m_columnTools = holding(row({m_predict, m_kind, m_leaveOut, Spring()}));
     QWidget* top = splitter(Qt::Horizontal, {{m_columns, 5}, {holding(column({{m_histogram, 1}, m_columnTools})), 4}});
-    setLayout(column({row({m_title, {m_summary, 1}}),
+    setLayout(column({row({m_title, {m_summary, 1}, m_balance}),
+                      new SplitBar(draft),
                       m_notes,
                       {splitter(Qt::Vertical, {{top, 1}, {holding(column({m_rows, m_gallery})), 1}}), 1}},
                      12));
@@ -102,10 +109,31 @@ DataPage::DataPage(Draft& draft)
     showData();
 }
 
+const ColumnProfile* DataPage::chosenColumn() const {
+    const std::vector<ColumnProfile>& columns = m_draft.data().profile.columns;
+    const int index = m_columns->currentRow();
+    return index >= 0 && index < std::ssize(columns) ? &columns[index] : nullptr;
+}
+
+void DataPage::balanceClasses(bool balance) {
+    Experiment edited = m_draft.experiment();
+    const Dataset& data = *m_draft.data().dataset;
+    try {
+        edited.recipe.loss =
+            balance ? balancedLoss(objectiveOf(edited.network, edited.recipe.loss, data.preprocessing).loss,
+                                   data.rowsOfClasses(Split::Fit))
+                    : "";
+        m_draft.change(edited);
+    } catch (const Error& error) {
+        m_balance->setChecked(false);
+        m_notes->say(Banner::Tone::Error, error.what());
+    }
+}
+
 void DataPage::editColumn(const std::function<void(Experiment&, const std::string&)>& edit) {
     Experiment edited = m_draft.experiment();
-    if (const int index = m_columns->currentRow(); index >= 0 && index < std::ssize(m_draft.data().profile.columns))
-        edit(edited, m_draft.data().profile.columns[index].name);
+    if (const ColumnProfile* column = chosenColumn())
+        edit(edited, column->name);
     m_draft.change(edited);
 }
 
@@ -114,17 +142,15 @@ void DataPage::showData() {
     const bool isTable = !data.source || data.source->main.table;
     m_title->setText(qs(Path(data.spec.source).filename()));
     m_summary->clear();
-    std::vector<std::string> notes = data.dataset ? data.dataset->notes : std::vector{data.problem};
-    const auto flagged = std::ranges::count_if(data.profile.columns, [&](const ColumnProfile& column) {
-        const bool matters = !column.warning.empty() && std::ranges::count(data.spec.ignore, column.name) == 0;
-        if (matters)
-            notes.insert(notes.begin() + (data.dataset ? 0 : 1), column.name + ": " + column.warning);
-        return matters;
-    });
-    m_notes->say(!data.dataset ? Banner::Tone::Error
-                 : flagged > 0 ? Banner::Tone::Warning
-                               : Banner::Tone::Note,
+    std::vector<std::string> notes = data.dataset ? data.caveats : std::vector{data.problem};
+    if (data.dataset)
+        extend(notes, data.dataset->notes);
+    m_notes->say(!data.dataset          ? Banner::Tone::Error
+                 : data.caveats.empty() ? Banner::Tone::Note
+                                        : Banner::Tone::Warning,
                  linesText(notes));
+    m_balance->setVisible(data.dataset && !data.dataset->preprocessing.classes.empty());
+    m_balance->setChecked(mentions(m_draft.experiment().recipe.loss, {"weight"}));
     if (const std::int64_t fit = data.dataset ? data.dataset->of(Split::Fit).rows : 0; fit > 0)
         m_summary->setText(tr("%1 to fit, %2 to validate, and %3 sealed for a test")
                                .arg(isTable ? countText(fit, tr("%1 row"), tr("%1 rows"))

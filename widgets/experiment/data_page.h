@@ -17,6 +17,7 @@ class Draft;
 class Plot;
 class RowsModel;
 class TableView;
+struct ColumnProfile;
 struct Experiment;
 
 /// What Cairn reads in the draft's data, and what it will do with each column.
@@ -31,11 +32,14 @@ private:
     void showColumns();
     void showColumn(int index);
     void showImages();
+    const ColumnProfile* chosenColumn() const;
+    void balanceClasses(bool balance);
     void editColumn(const std::function<void(Experiment&, const std::string& column)>& edit);
 
     Draft& m_draft;
     QLabel* m_title;
     QLabel* m_summary;
+    QCheckBox* m_balance;
     Banner* m_notes;
     TableView* m_columns;
     Plot* m_histogram;

@@ -2,6 +2,7 @@
 
 #include "core/data/images/read_images.h"
 #include "core/model/presets.h"
+#include "core/run/run_data.h"
 #include "core/run/toml.h"
 
 #include <QResource>
@@ -23,7 +24,7 @@ std::vector<std::filesystem::file_time_type> fileTimesOf(const DataSpec& spec) {
     return {timeOf(spec.source), timeOf(spec.validation), timeOf(spec.test)};
 }
 
-Draft::Data readData(DataSpec spec, std::int64_t seed, Draft::Data known, const Progress& progress) {
+Draft::Data readData(DataSpec spec, Draft::Data known, const Progress& progress) {
     Draft::Data data{spec, fileTimesOf(spec)};
     try {
         const bool isRead = known.source && readAlike(known.spec, spec) && known.fileTimes == data.fileTimes;
@@ -31,7 +32,9 @@ Draft::Data readData(DataSpec spec, std::int64_t seed, Draft::Data known, const 
         if (spec.target.empty() && data.source->main.table && !isBuiltin(spec.source))
             data.spec.target = spec.target = likelyTarget(*data.source->main.table);
         try {
-            data.dataset = prepareDataset(*data.source, spec, seed);
+            data.dataset = prepareDataset(*data.source, spec);
+            data.caveats = scoreContextOf(*data.dataset, Split::Validation).caveats;
+            data.leaks = leaksAmongInputs(*data.dataset);
         } catch (const Error& error) {
             data.problem = error.what();
         }
@@ -108,9 +111,22 @@ void Draft::useData(const std::string& source) {
     read();
 }
 
+void Draft::useTarget(const std::string& column) {
+    Experiment edited = m_experiment;
+    DataSpec& data = edited.data;
+    data.target = column;
+    data.task.reset();
+    std::erase(data.ignore, column);
+    if (data.splitBy.kind == SplitRule::Kind::Class || data.splitBy.column == column)
+        data.splitBy = {};
+    data.copiesTogether.reset();
+    edited.recipe.loss.clear();
+    change(edited);
+}
+
 void Draft::adopt(const Experiment& experiment) {
     const Experiment before = std::exchange(m_experiment, experiment);
-    if (before.data != experiment.data || before.seed != experiment.seed)
+    if (dataToLoad(before) != dataToLoad(experiment))
         read();
     emit changed();
 }
@@ -119,8 +135,8 @@ void Draft::read() {
     m_dataIsCurrent = false;
     m_reading.start(
         tr("Reading the data…"),
-        [spec = m_experiment.data, seed = m_experiment.seed, known = m_data](const Progress& progress) {
-            return readData(spec, seed, known, progress);
+        [spec = dataToLoad(m_experiment), known = m_data](const Progress& progress) {
+            return readData(spec, known, progress);
         },
         [this](Data data) {
             m_data = std::move(data);

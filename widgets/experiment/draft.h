@@ -22,6 +22,9 @@ public:
         DataProfile profile;
         std::shared_ptr<const Dataset> dataset;
         std::string problem;
+        /// What a score on the validation rows would suffer from.
+        std::vector<std::string> caveats;
+        std::vector<Leak> leaks;
     };
     struct StartingPoint {
         WeightFile file;
@@ -43,6 +46,8 @@ public:
     void set(const std::string& key, const std::string& value);
     /// Also picks a target, and a network if the present one is for the other kind of data.
     void useData(const std::string& source);
+    /// Leaves to Cairn again whatever was settled for the old target.
+    void useTarget(const std::string& column);
     QUndoStack& history() { return m_history; }
 
     const Data& data() const { return m_data; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/split.h"
+#include "core/data/selection.h"
 #include "widgets/base/table_view.h"
 
 namespace cairn {

@@ -48,13 +48,8 @@ QLayout* ExperimentForm::dataSection() {
     });
     m_target = named(new FormBox, tr("Target"));
     m_target->setToolTip(asRichText(tr("The column that the network learns to predict.")));
-    connect(m_target, &QComboBox::activated, this, [this] {
-        Experiment edited = m_draft.experiment();
-        edited.data.target = m_target->currentText().toStdString();
-        edited.data.task.reset();
-        edited.recipe.loss.clear();
-        m_draft.change(edited);
-    });
+    connect(m_target, &QComboBox::activated, this,
+            [this] { m_draft.useTarget(m_target->currentText().toStdString()); });
     m_dataStatus = new StatusLabel;
     QPushButton* choose =
         button(tr("Choose…"), tr("A table, or a folder of images. You can also drop one on the window."), this,

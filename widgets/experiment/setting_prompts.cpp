@@ -30,8 +30,9 @@ std::vector<SettingPrompt> SettingPrompt::common() {
          tr("Best by"),
          tr("The validation score that decides which epoch is the best."),
          {},
-         {"val_loss", "val_accuracy"}},
-        {"seed", tr("Seed"), tr("Settles the split, the first weights and the order of the batches.")},
+         {"val_loss", "val_accuracy", "val_auc"}},
+        {"seed", tr("Seed"),
+         tr("Settles the first weights, the order of the batches and, unless that has its own, the split.")},
     };
 }
 
@@ -60,6 +61,12 @@ std::vector<SettingPrompt> SettingPrompt::rare() {
          {"auto", "cpu", "cuda"}},
         {"train.tensorboard", tr("TensorBoard"), tr("Also write the metrics as an event file."), off, flags},
         {"data.split", tr("Split"), tr("The shares of fit, validation and test rows.")},
+        {"data.split_seed", tr("Split seed"), tr("Draws the split."), tr("the seed")},
+        {"data.copies",
+         tr("Copies"),
+         tr("Whether identical rows stay in one part of the split."),
+         tr("from the data"),
+         {"", "together", "apart"}},
         {"data.validation", tr("Validation file"), tr("Use this instead of splitting."), tr("split from the data")},
         {"data.test", tr("Test file"), tr("Use this instead of splitting."), tr("split from the data")},
         {"data.fit_rows", tr("Fit rows"), tr("Learn from only this many."), tr("all")},
@@ -75,6 +82,11 @@ std::vector<SettingPrompt> SettingPrompt::rare() {
          {"standard", "none"}},
         {"data.size", tr("Image size"), tr("Height and width, as in [32, 32]."), found},
         {"data.channels", tr("Channels"), tr("1 for grey, 3 for colour."), found, {"", "1", "3"}},
+        {"data.pixels",
+         tr("Pixels"),
+         tr("\"raw\" takes them as stored: not upright, and without transparency or 16 bits."),
+         tr("as a viewer shows them"),
+         {"", "raw"}},
         {"data.mean", tr("Image mean"), tr("Subtracted after dividing by 255."), "0"},
         {"data.std", tr("Image std"), tr("Divides the result."), "1"},
         {"data.delimiter", tr("Delimiter"), tr("What separates the cells."), found, {"", ",", ";", "tab", "space"}},
@@ -85,6 +97,9 @@ std::vector<SettingPrompt> SettingPrompt::rare() {
         {"data.header", tr("Header"), tr("Whether the first row names the columns."), found, flags},
         {"data.skip_rows", tr("Skip rows"), tr("The rows above the table."), found},
         {"data.missing", tr("Missing"), tr("More spellings of an empty cell, as in [\"-200\"]."), tr("the usual ones")},
+        {"data.not_missing", tr("Not missing"), tr("Spellings to keep as values, as in [\"NA\"]."), found},
+        {"data.find_missing_codes", tr("Missing codes"),
+         tr("Whether a far-off number such as -999 that fills many cells is missing."), tr("look for them"), flags},
     };
 }
 

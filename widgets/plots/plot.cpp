@@ -108,12 +108,19 @@ Plot::Plot(const QString& name)
     connect(m_plot, &QCustomPlot::mouseWheel, this, [this] { m_zoomed = true; });
     connect(m_plot, &QCustomPlot::mousePress, this, [this](QMouseEvent* event) { m_pressedAt = event->pos(); });
     connect(m_plot, &QCustomPlot::mouseMove, this, [this](QMouseEvent* event) {
-        m_zoomed |= event->buttons().testFlag(Qt::LeftButton) && (event->pos() - m_pressedAt).manhattanLength() > 3;
+        const bool isHeld = event->buttons().testFlag(Qt::LeftButton);
+        if (isHeld && m_draggable)
+            emit dragged(m_plot->xAxis->pixelToCoord(event->position().x()));
+        m_zoomed |= isHeld && !m_draggable && (event->pos() - m_pressedAt).manhattanLength() > 3;
         point(event->position());
     });
     connect(m_plot, &QCustomPlot::mouseRelease, this, [this](QMouseEvent* event) {
-        if (event->button() == Qt::LeftButton && (event->pos() - m_pressedAt).manhattanLength() <= 3)
+        if (event->button() != Qt::LeftButton)
+            return;
+        if ((event->pos() - m_pressedAt).manhattanLength() <= 3)
             pick(event->position());
+        else if (m_draggable)
+            emit picked(m_plot->xAxis->pixelToCoord(event->position().x()));
     });
     restyle();
 }
@@ -125,6 +132,12 @@ void Plot::setChart(Chart chart) {
 
 void Plot::setLogarithmic(bool logarithmic) {
     m_logAction->setChecked(logarithmic);
+}
+
+void Plot::setDraggable(bool draggable) {
+    m_draggable = draggable;
+    m_plot->setInteraction(QCP::iRangeDrag, !draggable);
+    m_plot->setCursor(draggable ? Qt::SplitHCursor : Qt::ArrowCursor);
 }
 
 void Plot::resetView() {

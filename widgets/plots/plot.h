@@ -19,12 +19,15 @@ public:
     void setChart(Chart chart);
     const Chart& chart() const { return m_chart; }
     void setLogarithmic(bool logarithmic);
+    /// A drag then moves something along the x axis, and does not pan.
+    void setDraggable(bool draggable);
     void resetView();
     QPoint placeOf(double x, double y) const { return frame().place(x, y).toPoint(); }
 
 signals:
-    /// A click that was not a drag, or Return.
+    /// A click, Return, or the end of a drag that did not pan.
     void picked(double x);
+    void dragged(double x);
 
 protected:
     void draw(QPainter& painter, bool asVectors) override;
@@ -49,6 +52,7 @@ private:
     QCustomPlot* m_plot;
     QAction* m_logAction;
     bool m_zoomed = false;
+    bool m_draggable = false;
     std::optional<QPointF> m_pointer;
     QPoint m_pressedAt;
     QString m_legendKey;

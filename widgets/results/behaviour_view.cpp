@@ -53,9 +53,10 @@ void BehaviourView::setContest(const std::shared_ptr<const Contest>& contest, st
                             return outcome == Contest::Outcome::Fixed    ? Cell(tr("fixed"), colours::good)
                                    : outcome == Contest::Outcome::Broken ? Cell(tr("broken"), colours::bad)
                                                                          : Cell(tr("still wrong"), colours::neutral);
-                        return Cell(outcomeText(contest->a, (column == 1   ? contest->a.actual
-                                                             : column == 2 ? contest->a.predicted
-                                                                           : contest->b.predicted)[row]));
+                        return Cell(qs(formatOutcome((column == 1   ? contest->a.actual
+                                                      : column == 2 ? contest->a.predicted
+                                                                    : contest->b.predicted)[row],
+                                                     contest->modelA.preprocessing)));
                     }};
     m_changed->setRows(withExamples(lead, selection.part, [rows, data = contest->modelA.data](std::int64_t place) {
         return data->selectionOf(Split::Validation).rows[(*rows)[place]];

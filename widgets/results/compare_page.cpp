@@ -54,6 +54,7 @@ ComparePage::ComparePage(const Draft& draft, const std::function<Path()>& curren
       m_status(new Banner),
       m_verdict(named(heading({}, 1.1), tr("Verdict"))),
       m_notes(caption()),
+      m_caveats(new Banner(false)),
       m_empty(hint(tr("Choose two checkpoints above,\nor press \"Best against latest\" under a run's curve."))),
       m_tabs(new QTabWidget),
       m_weights(new WeightsView),
@@ -73,6 +74,7 @@ ComparePage::ComparePage(const Draft& draft, const std::function<Path()>& curren
                       m_status,
                       m_verdict,
                       m_notes,
+                      m_caveats,
                       {m_empty, 1},
                       {m_tabs, 1}},
                      12));
@@ -104,6 +106,7 @@ void ComparePage::refresh(Job::Urgency urgency, const Path& movedData) {
         m_tabs->hide();
         m_verdict->clear();
         m_notes->clear();
+        m_caveats->caution({});
         m_empty->clear();
         m_empty->show();
     }
@@ -136,6 +139,7 @@ void ComparePage::showOutcome(Outcome outcome, bool movesSlider) {
     }
     m_verdict->setText(qs(comparison.verdict));
     m_notes->setText(qs(joined(comparison.notes, " ")));
+    m_caveats->caution(comparison.contest ? comparison.contest->caveats : std::vector<std::string>());
     m_empty->hide();
     m_tabs->show();
     m_weights->setDiff(comparison.weights);

@@ -50,6 +50,7 @@ private:
     Banner* m_status;
     QLabel* m_verdict;
     QLabel* m_notes;
+    Banner* m_caveats;
     QLabel* m_empty;
     QTabWidget* m_tabs;
     WeightsView* m_weights;

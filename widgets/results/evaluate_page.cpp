@@ -1,6 +1,7 @@
 #include "widgets/results/evaluate_page.h"
 
 #include "core/analysis/python_export.h"
+#include "core/analysis/threshold.h"
 #include "core/checkpoint/convert.h"
 #include "core/run/run_data.h"
 #include "widgets/base/banner.h"
@@ -9,6 +10,8 @@
 #include "widgets/base/question.h"
 #include "widgets/base/strings.h"
 #include "widgets/checkpoints/checkpoint_picker.h"
+#include "widgets/results/baselines_view.h"
+#include "widgets/results/curves_view.h"
 #include "widgets/results/predict_view.h"
 #include "widgets/results/scores_view.h"
 
@@ -29,9 +32,14 @@ EvaluatePage::EvaluatePage(const std::function<Path()>& currentRun)
                      [this](int index) { chooseSplit(index); })),
       m_export(new QPushButton(tr("Export"))),
       m_status(new Banner),
+      m_verdict(named(heading({}, 1.1), tr("Verdict"))),
+      m_method(caption()),
+      m_caveats(new Banner(false)),
       m_empty(hint(tr("Train or select a run, or choose a checkpoint above."))),
       m_tabs(new QTabWidget),
       m_scores(new ScoresView),
+      m_curves(new CurvesView),
+      m_baselines(new BaselinesView),
       m_predict(new PredictView) {
     m_export->setMenu(new QMenu(m_export));
     m_export->menu()->addAction(tr("Weights, as .pt or safetensors…"), this, [this] {
@@ -41,12 +49,25 @@ EvaluatePage::EvaluatePage(const std::function<Path()>& currentRun)
         askWhereToSave(this, "python", {}, [this](const Path& folder) { exportScripts(folder); });
     });
     m_tabs->addTab(m_scores, tr("Scores"));
+    m_tabs->addTab(m_curves, tr("Curves"));
+    m_tabs->addTab(m_baselines, tr("Baselines"));
     m_tabs->addTab(m_predict, tr("Predict"));
     m_tabs->hide();
+    m_verdict->setWordWrap(true);
+    m_method->setWordWrap(true);
     m_split->setEnabled(false);
     m_export->setEnabled(false);
-    setLayout(column({row({m_picker, m_split, Spring(), m_export}), m_status, {m_empty, 1}, {m_tabs, 1}}, 12));
+    setLayout(column({row({m_picker, m_split, Spring(), m_export}),
+                      m_status,
+                      m_verdict,
+                      m_method,
+                      m_caveats,
+                      {m_empty, 1},
+                      {m_tabs, 1}},
+                     12));
     m_status->watch(m_job, [this](const QString& path) { evaluate(m_picker->checkpoint(), path.toStdString()); });
+    m_status->watch(m_deciding);
+    connect(m_curves, &CurvesView::thresholdChosen, this, &EvaluatePage::takeThreshold);
     connect(m_picker, &CheckpointPicker::picked, this, [this] { evaluate(m_picker->checkpoint()); });
 }
 
@@ -74,7 +95,11 @@ void EvaluatePage::evaluate(const WeightFile& file, const ModelOptions& options)
 }
 
 void EvaluatePage::load(const std::function<std::optional<Model>(const Progress&)>& open) {
+    m_deciding.cancel();
     m_tabs->hide();
+    m_verdict->clear();
+    m_method->clear();
+    m_caveats->caution({});
     m_empty->clear();
     m_empty->show();
     m_split->setEnabled(false);
@@ -86,7 +111,9 @@ void EvaluatePage::load(const std::function<std::optional<Model>(const Progress&
         m_predict->setModel(m_model);
         m_export->setEnabled(true);
         m_split->setEnabled(m_model->data != nullptr);
-        m_tabs->setTabEnabled(0, m_model->data != nullptr);
+        for (QWidget* scored : std::initializer_list<QWidget*>{m_scores, m_curves, m_baselines})
+            m_tabs->setTabEnabled(m_tabs->indexOf(scored), m_model->data != nullptr);
+        m_tabs->setTabVisible(m_tabs->indexOf(m_curves), !m_model->preprocessing.classes.empty());
         if (!m_model->data) {
             m_empty->hide();
             m_tabs->show();
@@ -107,22 +134,65 @@ void EvaluatePage::chooseSplit(int index) {
 }
 
 void EvaluatePage::score(Split split) {
+    m_deciding.cancel();
     m_split->setCurrentIndex(static_cast<int>(std::ranges::find(splits, split) - splits.begin()));
     m_job.start(
         tr("Scoring…"),
         [split, model = m_model](const Progress& progress) {
             if (!model->data)
                 throw DataNotFound(model->notes.at(0));
-            return cairn::evaluate(*model, split, progress);
+            return std::make_shared<const Assessment>(*model, split, progress);
         },
-        [this](Evaluation evaluation) {
+        [this](const std::shared_ptr<const Assessment>& assessment) {
             std::vector<std::string> notes = m_model->notes;
-            if (evaluation.testLooks > 0)
-                notes.push_back(describeTestLooks(evaluation.testLooks));
-            m_status->say(evaluation.testLooks == 1 ? Banner::Tone::Note : Banner::Tone::Warning, linesText(notes));
-            m_scores->setEvaluation(std::move(evaluation), m_model->data);
-            m_empty->hide();
-            m_tabs->show();
+            const std::int64_t looks = assessment->evaluation().testLooks;
+            if (looks > 0)
+                notes.push_back(describeTestLooks(looks));
+            m_status->say(looks == 1 ? Banner::Tone::Note : Banner::Tone::Warning, linesText(notes));
+            showAssessment(assessment);
+        });
+}
+
+void EvaluatePage::showAssessment(std::shared_ptr<const Assessment> assessment) {
+    m_assessment = std::move(assessment);
+    const Evaluation& found = m_assessment->evaluation();
+    const std::string threshold =
+        found.threshold ? describeThreshold(*found.threshold, m_model->preprocessing.classes) : "";
+    m_verdict->setText(qs(m_assessment->verdict()));
+    m_method->setText(qs(concat(threshold, ' ', m_assessment->method(), ' ', m_assessment->optimism())).simplified());
+    m_caveats->caution(m_assessment->caveats());
+    m_scores->setAssessment(m_assessment, m_model->data);
+    m_baselines->setAssessment(*m_assessment);
+    if (!found.classes.empty())
+        m_curves->setAssessment(m_assessment);
+    m_empty->hide();
+    m_tabs->show();
+}
+
+void EvaluatePage::takeThreshold(const std::optional<Threshold>& threshold) {
+    Model decided = *m_model;
+    decided.threshold = threshold;
+    m_predict->setModel(m_model = std::make_shared<const Model>(std::move(decided)));
+    m_deciding.start(
+        {},
+        [assessment = m_assessment, model = m_model, checkpoint = m_picker->checkpoint()](const Progress&) {
+            QString obstacle;
+            try {
+                if (checkpoint.epoch)
+                    obstacle = tr("Save this epoch as a file to keep one with it.");
+                else
+                    storeThreshold(checkpoint.path, model->weights, model->threshold);
+            } catch (const Error& error) {
+                obstacle = error.what();
+            }
+            return std::pair(std::make_shared<const Assessment>(assessment->at(model->threshold)), obstacle);
+        },
+        [this](const std::pair<std::shared_ptr<const Assessment>, QString>& outcome) {
+            const QString& obstacle = outcome.second;
+            m_status->say(Banner::Tone::Warning, obstacle.isEmpty()
+                                                     ? obstacle
+                                                     : tr("The threshold holds only on this page. %1").arg(obstacle));
+            showAssessment(outcome.first);
         });
 }
 

@@ -13,7 +13,10 @@ class QTabWidget;
 namespace cairn {
 
 class Banner;
+class Assessment;
+class BaselinesView;
 class CheckpointPicker;
+class CurvesView;
 class PredictView;
 class ScoresView;
 
@@ -36,21 +39,30 @@ private:
     void load(const std::function<std::optional<Model>(const Progress&)>& open);
     void chooseSplit(int index);
     void score(Split split);
+    void showAssessment(std::shared_ptr<const Assessment> assessment);
+    void takeThreshold(const std::optional<Threshold>& threshold);
     void exportWeights(const Path& file);
     void exportScripts(const Path& folder);
 
     std::shared_ptr<CheckpointOpener> m_opener = std::make_shared<CheckpointOpener>();
     std::shared_ptr<const Model> m_model;
+    std::shared_ptr<const Assessment> m_assessment;
     CheckpointPicker* m_picker;
     QComboBox* m_split;
     QPushButton* m_export;
     QAction* m_exportScripts;
     Banner* m_status;
+    QLabel* m_verdict;
+    QLabel* m_method;
+    Banner* m_caveats;
     QLabel* m_empty;
     QTabWidget* m_tabs;
     ScoresView* m_scores;
+    CurvesView* m_curves;
+    BaselinesView* m_baselines;
     PredictView* m_predict;
     Job m_job;
+    Job m_deciding;
 };
 
 } // namespace cairn

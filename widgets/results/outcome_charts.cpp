@@ -1,6 +1,5 @@
 #include "widgets/results/outcome_charts.h"
 
-#include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 
 namespace cairn {
@@ -26,10 +25,6 @@ Chart residualsChart(const std::vector<NamedEvaluation>& sides) {
     }
     chart.series.push_back({{}, colours::neutral, traceOf({least, most}, {0, 0}), Series::Style::Dashed, 0.7});
     return chart;
-}
-
-QString outcomeText(const Evaluation& evaluation, double value) {
-    return evaluation.classes.empty() ? scoreText(value) : qs(evaluation.classes[static_cast<std::size_t>(value)].name);
 }
 
 } // namespace cairn

@@ -14,7 +14,5 @@ struct NamedEvaluation {
 
 Chart predictedAgainstActual(const std::vector<NamedEvaluation>& sides);
 Chart residualsChart(const std::vector<NamedEvaluation>& sides);
-/// A class's name, or a number.
-QString outcomeText(const Evaluation& evaluation, double value);
 
 } // namespace cairn

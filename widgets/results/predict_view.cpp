@@ -1,5 +1,7 @@
 #include "widgets/results/predict_view.h"
 
+#include "core/analysis/evaluation.h"
+#include "core/base/lists.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/building.h"
 #include "widgets/base/card.h"
@@ -20,6 +22,7 @@ namespace cairn {
 PredictView::PredictView()
     : m_form(new QScrollArea),
       m_answer(new Card(colours::good)),
+      m_unlike(new Banner(false)),
       m_status(new Banner),
       m_table(new TableView(tr("Predictions"))) {
     m_form->setWidgetResizable(true);
@@ -31,10 +34,15 @@ PredictView::PredictView()
         emphasised(button(tr("Predict a file…"), tr("Its columns may come in any order, and it needs no target."), this,
                           [this] { askForData(this, [this](const Path& path) { predictFile(path); }); }));
     setLayout(
-        column({splitter(Qt::Horizontal, {{holding(column({m_answer, m_form})), 2},
+        column({splitter(Qt::Horizontal, {{holding(column({m_answer, m_unlike, m_form})), 2},
                                           {holding(column({row({choose, m_save, Spring()}), m_status, m_table})), 3}})},
                8));
     m_status->watch(m_fileJob);
+    connect(&m_fileJob, &Job::failed, this, [this](const QString& message, const std::exception_ptr& cause) {
+        if (failedWith<EmptyColumn>(cause))
+            m_status->say(Banner::Tone::Error, message,
+                          {{tr("Fill it in"), [this] { predictFile(m_asked, EmptyColumns::Fill); }}});
+    });
     connect(&m_rowJob, &Job::failed, this, &PredictView::showProblem);
 }
 
@@ -110,11 +118,15 @@ void PredictView::predictRow() {
     }
     m_rowJob.start(
         {},
-        [cells, model = m_model](const Progress&) { return predict(*model, typedRow(model->preprocessing, cells)); },
+        [cells, model = m_model](const Progress&) {
+            return predict(*model, typedRow(model->preprocessing, cells), EmptyColumns::Fill);
+        },
         [this](const Predictions& found) {
             m_answer->setAccent(colours::good);
-            m_answer->setTexts(tr("Predicted %1").arg(qs(m_model->preprocessing.target)), qs(found.text(0)),
-                               found.classes.empty() ? QString() : qs(formatPercent(found.probabilities[0])));
+            m_answer->setTexts(tr("Predicted %1").arg(qs(m_model->preprocessing.target)),
+                               qs(formatOutcome(found.values[0], m_model->preprocessing)),
+                               found.classes.empty() ? QString() : qs(formatPercent(found.probability(0))));
+            m_unlike->caution(found.caveats);
         });
 }
 
@@ -123,24 +135,28 @@ void PredictView::showProblem(const QString& problem) {
     m_answer->setTexts(problem, "–");
 }
 
-void PredictView::predictFile(const Path& path) {
+void PredictView::predictFile(const Path& path, EmptyColumns empty) {
+    m_asked = path;
     m_fileJob.start(
         tr("Predicting…"),
-        [path, model = m_model](const Progress& progress) {
+        [path, empty, model = m_model](const Progress& progress) {
             return std::make_shared<const Predictions>(
-                predict(*model, readInputFor(*model, path, {}, progress.part(0, 2)), progress.part(1, 2)));
+                predict(*model, readInputFor(*model, path, {}, progress.part(0, 2)), empty, progress.part(1, 2)));
         },
         [=, this](const std::shared_ptr<const Predictions>& found) {
             m_predictions = found;
             m_input = path;
-            Rows lead{{tr("Prediction")}, found->input.rows(), [found](std::int64_t row, int column) {
-                          return Cell(qs(column == 0 ? found->text(row) : formatPercent(found->probabilities[row])),
+            Rows lead{{tr("Prediction")}, found->input.rows(), [found, model = m_model](std::int64_t row, int column) {
+                          return Cell(qs(column == 0 ? formatOutcome(found->values[row], model->preprocessing)
+                                                     : formatPercent(found->probability(row))),
                                       colours::good);
                       }};
             if (!found->classes.empty())
                 lead.headings << tr("Probability");
             m_table->setRows(withExamples(lead, found->input, std::identity()));
-            m_status->say(Banner::Tone::Note, linesText(found->notes));
+            std::vector<std::string> lines = found->caveats;
+            extend(lines, found->notes);
+            m_status->say(found->caveats.empty() ? Banner::Tone::Note : Banner::Tone::Warning, linesText(lines));
             m_save->setEnabled(true);
         });
 }

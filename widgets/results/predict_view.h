@@ -30,17 +30,20 @@ private:
     void buildForm();
     void predictRow();
     void showProblem(const QString& problem);
-    void predictFile(const Path& path);
+    void predictFile(const Path& path, EmptyColumns empty = EmptyColumns::Refuse);
     void save(const Path& file);
 
     std::shared_ptr<const Model> m_model;
     std::shared_ptr<const Predictions> m_predictions;
+    /// The file that those are for, and the last one that was asked for.
     Path m_input;
+    Path m_asked;
     /// One for each of the model's columns.
     std::vector<std::function<Value()>> m_cells;
     QScrollArea* m_form;
     Card* m_answer;
     QPushButton* m_save;
+    Banner* m_unlike;
     Banner* m_status;
     TableView* m_table;
     Job m_rowJob;

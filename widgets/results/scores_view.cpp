@@ -34,9 +34,11 @@ ScoresView::ScoresView()
             [this](std::int64_t actual, std::int64_t predicted) { showExamples(std::pair(actual, predicted)); });
 }
 
-void ScoresView::setEvaluation(Evaluation evaluation, std::shared_ptr<const Dataset> data) {
-    m_evaluation = std::make_shared<const Evaluation>(std::move(evaluation));
+void ScoresView::setAssessment(const std::shared_ptr<const Assessment>& assessment,
+                               std::shared_ptr<const Dataset> data) {
+    m_evaluation = {assessment, &assessment->evaluation()};
     m_data = std::move(data);
+    showCards(*assessment);
     const bool isRegression = m_evaluation->classes.empty();
     for (Plot* plot : m_plots)
         plot->setVisible(isRegression);
@@ -49,14 +51,26 @@ void ScoresView::setEvaluation(Evaluation evaluation, std::shared_ptr<const Data
     showExamples(std::nullopt);
 }
 
+void ScoresView::showCards(const Assessment& assessment) {
+    using enum ScoreKind;
+    using Shown = std::array<std::pair<ScoreKind, QString>, 3>;
+    const Shown shown =
+        m_evaluation->classes.empty()
+            ? Shown{{{Mae, tr("Mean absolute error")},
+                     {Rmse, tr("Root mean square error")},
+                     {R2, tr("R², the variance explained")}}}
+            : Shown{{{Accuracy, tr("Accuracy")}, {BalancedAccuracy, tr("Balanced accuracy")}, {Auc, tr("AUC")}}};
+    const auto& [constant, linear] = assessment.baselines();
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+        const ScoreKind kind = shown[i].first;
+        const auto textOf = [&](const Scores& scores) { return qs(formatScore(kind, scores.at(kind).value)); };
+        m_cards[i]->setTexts(shown[i].second, textOf(assessment.scores()),
+                             qs(formatInterval(kind, assessment.scores().at(kind))));
+        m_cards[i]->setFootnote(tr("constant %1 · linear %2").arg(textOf(constant.scores), textOf(linear.scores)));
+    }
+}
+
 void ScoresView::showRegression() {
-    const RegressionScores& ours = m_evaluation->regression;
-    const RegressionScores& trivial = m_evaluation->trivialRegression;
-    const auto beside = [](double score) { return tr("the mean gets %1").arg(scoreText(score)); };
-    m_cards[0]->setTexts(tr("Mean absolute error"), scoreText(ours.mae), beside(trivial.mae));
-    m_cards[1]->setTexts(tr("Root mean square error"), scoreText(ours.rmse), beside(trivial.rmse));
-    m_cards[2]->setTexts(tr("R², the variance explained"), scoreText(ours.r2),
-                         tr("the mean gets %1").arg(trivial.r2, 0, 'f', 3));
     const std::vector<NamedEvaluation> sides{{{}, colours::fit, m_evaluation.get()}};
     m_plots[0]->setChart(predictedAgainstActual(sides));
     m_plots[1]->setChart(residualsChart(sides));
@@ -66,10 +80,6 @@ void ScoresView::showRegression() {
 
 void ScoresView::showClasses() {
     const Evaluation& found = *m_evaluation;
-    m_cards[0]->setTexts(tr("Accuracy"), qs(formatPercent(found.score.accuracy)),
-                         tr("of %1").arg(countText(found.rows())));
-    m_cards[1]->setTexts(tr("Always the commonest class"), qs(formatPercent(found.trivialAccuracy)));
-    m_cards[2]->setTexts(tr("Loss"), scoreText(found.score.loss));
     m_confusion->setContent(
         confusionContent(tr("Click a cell for its examples"), m_data->preprocessing.classes, found.confusion));
     std::vector<std::vector<Cell>> cells = mapped(found.classes, [](const ClassScores& scores) -> std::vector<Cell> {
@@ -88,11 +98,12 @@ void ScoresView::showExamples(std::optional<std::pair<std::int64_t, std::int64_t
                                               countText(std::ssize(*rows))));
     const Rows lead{{tr("Actual"), tr("Predicted"), tr("Loss")},
                     std::ssize(*rows),
-                    [rows, found = m_evaluation](std::int64_t place, int column) {
+                    [rows, found = m_evaluation, data = m_data](std::int64_t place, int column) {
                         const std::int64_t row = (*rows)[place];
                         return Cell(column == 2
                                         ? scoreText(found->rowLosses[row])
-                                        : outcomeText(*found, (column == 0 ? found->actual : found->predicted)[row]));
+                                        : qs(formatOutcome((column == 0 ? found->actual : found->predicted)[row],
+                                                           data->preprocessing)));
                     }};
     m_examples->setRows(withExamples(lead, m_data->selectionOf(m_evaluation->split).part,
                                      [rows, data = m_data, split = m_evaluation->split](std::int64_t place) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/evaluation.h"
+#include "core/analysis/scoring/assessment.h"
 
 #include <QWidget>
 
@@ -13,16 +13,17 @@ class HeatMap;
 class Plot;
 class TableView;
 
-/// One evaluation: its scores beside the trivial predictor's, where it errs, and its worst examples.
+/// One evaluation: its main scores beside the baselines', where it errs, and its worst examples.
 class ScoresView : public QWidget {
     Q_OBJECT
 
 public:
     ScoresView();
 
-    void setEvaluation(Evaluation evaluation, std::shared_ptr<const Dataset> data);
+    void setAssessment(const std::shared_ptr<const Assessment>& assessment, std::shared_ptr<const Dataset> data);
 
 private:
+    void showCards(const Assessment& assessment);
     void showRegression();
     void showClasses();
     void showExamples(std::optional<std::pair<std::int64_t, std::int64_t>> cell);

@@ -22,7 +22,9 @@ void describe(QStandardItem& item, const RunSummary& run) {
                  Library::AgeRole);
     item.setData(std::isnan(score) ? INFINITY : score, Library::ScoreRole);
     item.setData(static_cast<int>(run.state), Library::StateRole);
-    item.setToolTip(asRichText(qs(concat(run.path.string(), '\n', run.problem, run.label.notes)).trimmed()));
+    item.setToolTip(asRichText(qs(concat(run.path.string(), '\n', run.problem, joined(run.caveats, "\n"),
+                                         run.caveats.empty() ? "" : "\n", run.label.notes))
+                                   .trimmed()));
 }
 
 bool looksTheSame(const RunSummary& before, const RunSummary& now) {

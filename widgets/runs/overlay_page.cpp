@@ -14,7 +14,27 @@
 #include <QComboBox>
 #include <QSplitter>
 
+#include <set>
+
 namespace cairn {
+namespace {
+
+std::vector<std::string> caveatsOf(const std::vector<RunSummary>& runs) {
+    std::vector<std::string> caveats;
+    std::set<std::string> validationRows;
+    for (const RunSummary& run : runs) {
+        addNew(caveats, run.caveats);
+        if (!run.validationFingerprint.empty())
+            validationRows.insert(run.validationFingerprint);
+    }
+    if (validationRows.size() > 1)
+        caveats.insert(caveats.begin(),
+                       OverlayPage::tr("These runs were validated on different rows, so their scores do not compare.")
+                           .toStdString());
+    return caveats;
+}
+
+} // namespace
 
 OverlayPage::OverlayPage()
     : m_title(heading()),
@@ -63,6 +83,7 @@ void OverlayPage::showRuns(const std::vector<RunSummary>& runs) {
             if (m_runs.size() != read.first.size())
                 m_fit->setChecked(read.first.size() <= 4);
             m_runs = std::move(read.first);
+            extend(read.second, caveatsOf(mapped(m_runs, &Loaded::summary)));
             m_status->say(Banner::Tone::Warning, linesText(read.second));
             showCurves();
             showSettings();

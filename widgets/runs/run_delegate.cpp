@@ -66,10 +66,12 @@ void RunDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, c
 
     painter->setFont(scaledFont(option.font, 0.92));
     const QString state = run->state == State::Finished ? QString() : stateText(run->state);
-    const QString best = run->best.epoch > 0 ? tr("★ %1 at %2")
-                                                   .arg(qs(formatMonitored(run->best.value, run->experiment.monitor)),
-                                                        countText(run->best.epoch))
-                                             : QString();
+    const QString best =
+        run->best.epoch > 0
+            ? (run->caveats.empty() ? "" : "⚠ ") +
+                  tr("★ %1 at %2")
+                      .arg(qs(formatMonitored(run->best.value, run->experiment.monitor)), countText(run->best.epoch))
+            : QString();
     painter->setPen(isSelected ? Qt::white : mutedText(option.palette));
     painter->drawText(lower, Qt::AlignLeft,
                       painter->fontMetrics().elidedText(

@@ -1,5 +1,7 @@
 #include "widgets/runs/sweep_page.h"
 
+#include "core/analysis/sweep_ties.h"
+#include "core/base/lists.h"
 #include "core/run/ending.h"
 #include "core/run/sweep/queue.h"
 #include "widgets/base/banner.h"
@@ -46,6 +48,7 @@ SweepPage::SweepPage()
       m_open(emphasised(button(tr("Open its best run"), {}, this, [this] { emit runRequested(chosenRun()); }))),
       m_status(new Banner),
       m_failures(new Banner(false)),
+      m_verdict(paragraph()),
       m_table(new TableView(tr("Leaderboard"))),
       m_setting(choice(tr("Score against"), {}, this, [this](int) { showScores(); })),
       m_plot(new Plot(tr("Score against a setting"))) {
@@ -55,10 +58,12 @@ SweepPage::SweepPage()
     setLayout(column({row({m_title, {m_summary, 1}, m_proceed}),
                       m_status,
                       m_failures,
+                      m_verdict,
                       {splitter(Qt::Vertical, {{m_table, 2}, {lower, 3}}), 1}},
                      12));
     m_status->watch(m_queue);
     m_status->watch(m_reading);
+    m_status->watch(m_ties);
     connect(m_table, &TableView::rowChosen, this,
             [this](int row) { m_open->setEnabled(!m_board.standings[row].bestRun.empty()); });
     connect(&m_queue, &Job::ended, this, &SweepPage::reread);
@@ -73,6 +78,7 @@ void SweepPage::showSweep(const Path& folder) {
     m_folder = folder;
     m_title->setText(qs(folder.filename()));
     m_setting->clear();
+    m_ties.cancel();
     m_board = {};
     showBoard();
     reread();
@@ -99,6 +105,21 @@ void SweepPage::reread() {
         [this](Leaderboard board) {
             m_board = std::move(board);
             showBoard();
+            if (m_board.unfinished == 0)
+                findTies();
+        });
+}
+
+void SweepPage::findTies() {
+    m_ties.start(
+        tr("Telling the settings apart…"),
+        [board = m_board](const Progress& progress) mutable {
+            markTies(board, progress);
+            return board;
+        },
+        [this](Leaderboard board) {
+            m_board = std::move(board);
+            showBoard();
         });
 }
 
@@ -109,12 +130,17 @@ void SweepPage::showBoard() {
     QStringList keys;
     std::vector<std::vector<Cell>> cells;
     std::vector<std::string> failures;
-    if (!m_board.caveat.empty())
-        failures.push_back(m_board.caveat);
+    if (!m_board.whyUnranked.empty())
+        failures.push_back(m_board.whyUnranked);
+    extend(failures, m_board.caveats);
     std::int64_t runs = 0;
     for (const Standing& standing : m_board.standings) {
+        const bool isAhead = m_board.whyUnranked.empty() && (cells.empty() || standing.isTied == true);
         std::vector<Cell>& row =
-            cells.emplace_back(std::vector<Cell>{{shown(standing.mean), cells.empty() ? colours::good : QColor()},
+            cells.emplace_back(std::vector<Cell>{{shown(standing.mean), isAhead ? colours::good : QColor()},
+                                                 !standing.isTied   ? QString()
+                                                 : *standing.isTied ? tr("tied")
+                                                                    : tr("worse"),
                                                  "± " + shown(standing.deviation),
                                                  tr("%1 of %2").arg(standing.scored).arg(standing.trials.size())});
         for (const std::string& assignment : standing.variant) {
@@ -129,12 +155,14 @@ void SweepPage::showBoard() {
     }
     const int selected = std::max(0, m_table->currentRow());
     m_open->setEnabled(false);
-    m_table->setRows(Rows::of(
-        QStringList{tr("Mean best %1").arg(qs(monitorName(m_board.monitor))), tr("Spread"), tr("Seeds")} + keys,
-        std::move(cells)));
+    m_table->setRows(Rows::of(QStringList{tr("Mean best %1").arg(qs(monitorName(m_board.monitor))),
+                                          tr("Against the first"), tr("Spread"), tr("Seeds")} +
+                                  keys,
+                              std::move(cells)));
     m_table->setCurrentIndex(m_table->model()->index(selected, 0));
     m_summary->setText(
         tr("%1 of %2 done").arg(countText(runs - m_board.unfinished), countText(runs, tr("%1 run"), tr("%1 runs"))));
+    m_verdict->setText(qs(describeTies(m_board)));
     m_failures->say(Banner::Tone::Warning, linesText(failures));
     m_proceed->setVisible(m_board.unfinished > 0 && !m_queue.isBusy());
     if (m_setting->count() == 0 && runs > 0)

@@ -34,6 +34,7 @@ signals:
 
 private:
     void reread();
+    void findTies();
     void showBoard();
     void showScores();
 
@@ -45,11 +46,13 @@ private:
     QPushButton* m_open;
     Banner* m_status;
     Banner* m_failures;
+    QLabel* m_verdict;
     TableView* m_table;
     QComboBox* m_setting;
     Plot* m_plot;
     QTimer m_timer;
     Job m_reading;
+    Job m_ties;
     Job m_queue;
 };
 

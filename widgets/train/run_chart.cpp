@@ -41,17 +41,23 @@ void RunChart::clear() {
     m_plot->setChart({.xLabel = tr("epoch"), .yLabel = tr("loss"), .countsTo = 10});
     m_best->setTexts(tr("★ Best"), "–");
     m_latest->setTexts(tr("● Latest"), "–");
+    m_best->setFootnote({});
+    m_latest->setFootnote({});
 }
 
 void RunChart::showRun(const RunView& run, Measure measure, const std::vector<std::int64_t>& picked) {
     const bool isLoss = measure == Measure::Loss;
     const auto validationOf = [&](const RunCurves& curves) {
-        return measure == Measure::Rate ? curves.rate : isLoss ? curves.validationLoss : curves.validationAccuracy;
+        return measure == Measure::Rate  ? curves.rate
+               : measure == Measure::Auc ? curves.validationAuc
+               : isLoss                  ? curves.validationLoss
+                                         : curves.validationAccuracy;
     };
     Chart chart{.xLabel = tr("epoch"),
-                .yLabel = measure == Measure::Rate ? tr("learning rate")
-                          : isLoss                 ? tr("loss")
-                                                   : tr("accuracy"),
+                .yLabel = measure == Measure::Rate  ? tr("learning rate")
+                          : measure == Measure::Auc ? tr("AUC")
+                          : isLoss                  ? tr("loss")
+                                                    : tr("accuracy"),
                 .marks = eventsOf(run),
                 .countsTo = static_cast<double>(run.epoch),
                 .skipsOpening = isLoss};
@@ -63,7 +69,7 @@ void RunChart::showRun(const RunView& run, Measure measure, const std::vector<st
     if (run.parent)
         chart.series.push_back({qs(run.origin.source.filename()), withAlpha(colours::neutral, 0.7),
                                 validationOf(*run.parent), Series::Style::Solid, 0.8});
-    if (measure != Measure::Rate)
+    if (isLoss || measure == Measure::Accuracy)
         chart.series.push_back({tr("fit"), colours::fit, isLoss ? run.curves.fitLoss : run.curves.fitAccuracy});
     const std::shared_ptr<Trace> curve = validationOf(run.curves);
     chart.series.push_back(
@@ -83,21 +89,33 @@ void RunChart::showRun(const RunView& run, Measure measure, const std::vector<st
     showCards(run);
 }
 
+QString RunChart::plainScore(const RunView& run, std::int64_t epoch, double mae) {
+    const std::optional<ScoreContext>& context = run.context;
+    if (const double accuracy = valueAt(*run.curves.validationAccuracy, epoch); !std::isnan(accuracy))
+        return context ? tr("%1 right · always %2 gets %3")
+                             .arg(qs(formatPercent(accuracy)), qs(inQuotes(shortened(context->constantClass, 12))),
+                                  qs(formatPercent(context->constantScore)))
+                       : QString();
+    if (!std::isnan(mae) && context)
+        return tr("MAE %1 · a constant gets %2").arg(scoreText(mae), scoreText(context->constantScore));
+    // Format 1 records no MAE.
+    const double loss = valueAt(*run.curves.validationLoss, epoch);
+    return run.experiment.recipe.loss == "MSELoss" && !std::isnan(loss)
+               ? tr("RMSE %1").arg(scoreText(std::sqrt(loss) * run.targetScale))
+               : QString();
+}
+
 void RunChart::showCards(const RunView& run) {
     const Monitor monitor = run.experiment.monitor;
-    const auto accuracyAt = [&](std::int64_t epoch) {
-        const double accuracy = valueAt(*run.curves.validationAccuracy, epoch);
-        return monitor == Monitor::Loss && !std::isnan(accuracy) ? tr("%1 right").arg(qs(formatPercent(accuracy)))
-                                                                 : QString();
-    };
     const bool lacksWeights = run.origin.kind == Origin::Kind::Python && run.best.epoch < run.origin.epoch;
     if (run.best.epoch == 0)
         m_best->setTexts(tr("★ Best"), "–");
     else
-        m_best->setTexts(run.best.epoch > 0 ? tr("★ Best: epoch %1").arg(countText(run.best.epoch))
-                                            : tr("★ Best: an earlier epoch"),
-                         qs(formatMonitored(run.best.value, monitor)),
-                         lacksWeights ? tr("its weights are not here") : accuracyAt(run.best.epoch));
+        m_best->setTexts(
+            run.best.epoch > 0 ? tr("★ Best: epoch %1").arg(countText(run.best.epoch)) : tr("★ Best: an earlier epoch"),
+            qs(formatMonitored(run.best.value, monitor)), lacksWeights ? tr("its weights are not here") : QString());
+    m_best->setFootnote(plainScore(run, run.best.epoch, run.best.mae));
+    m_latest->setFootnote(plainScore(run, run.epoch, run.latestMae));
     const double latest = valueAt(*run.curves.monitored(monitor), run.epoch);
     if (run.epoch == 0)
         m_latest->setTexts(tr("● Latest"), "–");

@@ -14,7 +14,7 @@ class RunChart : public QWidget {
     Q_OBJECT
 
 public:
-    enum class Measure { Loss, Accuracy, Rate };
+    enum class Measure { Loss, Accuracy, Rate, Auc };
 
     RunChart();
 
@@ -25,6 +25,8 @@ public:
 
 private:
     void showCards(const RunView& run);
+    /// An epoch's score in the user's own terms, beside a constant's.
+    static QString plainScore(const RunView& run, std::int64_t epoch, double mae);
 
     Plot* m_plot;
     Card* m_best;

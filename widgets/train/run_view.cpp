@@ -24,6 +24,8 @@ void RunCurves::append(const History& epochs) {
             fitAccuracy->append(epoch, metrics.fit.accuracy);
             validationAccuracy->append(epoch, metrics.validation.accuracy);
         }
+        if (!std::isnan(metrics.validation.auc))
+            validationAuc->append(epoch, metrics.validation.auc);
     }
 }
 
@@ -33,9 +35,18 @@ double valueAt(const Trace& trace, std::int64_t epoch) {
                                                                           : notMeasured;
 }
 
+std::vector<std::string> RunView::caveats() const {
+    const bool isJudged = state != RunSummary::State::Training;
+    return context ? context->caveatsFor(isJudged ? valueAt(*curves.validationAccuracy, best.epoch) : notMeasured)
+                   : std::vector<std::string>();
+}
+
 RunView viewOf(const Path& path, const RunRecord& record, const RunState& latest, const History& history) {
     RunView view{path, record.experiment, record.origin, RunCurves::of(history),
                  {},   latest.epoch(),    latest.best,   latest.rateChanges};
+    view.context = record.context;
+    view.latestMae = latest.validation.mae;
+    view.targetScale = record.preprocessing.targetScaling.deviation;
     if (record.origin.kind != Origin::Kind::Branch || record.origin.source.empty())
         return view;
     try {

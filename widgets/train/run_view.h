@@ -14,12 +14,13 @@ struct RunCurves {
     Shared validationLoss = std::make_shared<Trace>();
     Shared fitAccuracy = std::make_shared<Trace>();
     Shared validationAccuracy = std::make_shared<Trace>();
+    Shared validationAuc = std::make_shared<Trace>();
     Shared rate = std::make_shared<Trace>();
 
     static RunCurves of(const History& history);
     void append(const History& epochs);
     const Shared& monitored(Monitor monitor) const {
-        return monitor == Monitor::Loss ? validationLoss : validationAccuracy;
+        return monitor == Monitor::Loss ? validationLoss : monitor == Monitor::Auc ? validationAuc : validationAccuracy;
     }
 };
 
@@ -42,7 +43,14 @@ struct RunView {
     std::vector<std::string> notes;
     /// For a trial of a sweep, the values that it was given.
     std::vector<std::string> variant;
+    /// Empty for a run of format 1, until its data has been read.
+    std::optional<ScoreContext> context;
+    /// On the validation rows of a regression, in the target's units.
+    double latestMae = notMeasured;
+    double targetScale = 1;
 
+    /// What limits its scores. While it trains, its accuracy is not yet held against it.
+    std::vector<std::string> caveats() const;
     bool hasClasses() const { return !curves.validationAccuracy->x.empty(); }
 };
 

@@ -1,6 +1,7 @@
 #include "widgets/train/train_page.h"
 
 #include "core/run/branch.h"
+#include "core/run/run_data.h"
 #include "core/run/verify.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/building.h"
@@ -34,7 +35,8 @@ TrainPage::TrainPage(Training& training)
       m_epochs(new EpochBar([this] { return run(); })),
       m_progress(named(new QProgressBar, tr("Progress"))),
       m_banner(new Banner),
-      m_chart(new RunChart) {
+      m_chart(new RunChart),
+      m_caveats(new Banner(false)) {
     m_progress->setTextVisible(false);
     m_progress->setFixedHeight(6);
     m_progress->setMaximum(1000);
@@ -44,6 +46,7 @@ TrainPage::TrainPage(Training& training)
                       new DiskPrompt(training),
                       m_banner,
                       {m_chart, 1},
+                      m_caveats,
                       m_epochs,
                       runTools()},
                      12));
@@ -119,10 +122,11 @@ QLayout* TrainPage::controls() {
 }
 
 QLayout* TrainPage::runTools() {
-    m_measure = choice(tr("What to plot"), {tr("Loss"), tr("Accuracy"), tr("Learning rate")}, this, [this](int) {
-        m_chart->plot()->resetView();
-        refresh();
-    });
+    m_measure =
+        choice(tr("What to plot"), {tr("Loss"), tr("Accuracy"), tr("Learning rate"), tr("AUC")}, this, [this](int) {
+            m_chart->plot()->resetView();
+            refresh();
+        });
     auto* logarithmic = new QCheckBox(tr("Log axis"));
     connect(logarithmic, &QCheckBox::toggled, m_chart->plot(), &Plot::setLogarithmic);
     // On a linear axis a divergence flattens all that came before it.
@@ -183,8 +187,27 @@ void TrainPage::showRun(const Path& folder) {
                 emit runLoaded(*m_stored);
             }
             refresh();
+            if (!m_stored->context)
+                completeStoredRun();
         },
         isOther ? Job::Urgency::Replace : Job::Urgency::Follow);
+}
+
+/// A run of format 1 does not record what limits its scores, which takes its data to work out.
+void TrainPage::completeStoredRun() {
+    m_completing.start(
+        {},
+        [folder = m_stored->path](const Progress& progress) {
+            RunRecord record = openRun(folder).record;
+            loadRunData(record, {}, progress);
+            return record.context;
+        },
+        [this, folder = m_stored->path](const std::optional<ScoreContext>& context) {
+            if (m_stored && m_stored->path == folder) {
+                m_stored->context = context;
+                refresh();
+            }
+        });
 }
 
 void TrainPage::resume(const Path& folder, const ResumeOptions& options) {
@@ -270,9 +293,14 @@ void TrainPage::refresh() {
         m_progress->setValue(0);
         return;
     }
-    m_measure->setItemData(1, shown->hasClasses() ? QVariant() : QVariant(0), Qt::UserRole - 1);
-    if (m_measure->currentIndex() == 1 && !shown->hasClasses() && shown->epoch > 0)
-        m_measure->setCurrentIndex(0);
+    for (const auto& [measure, isMeasured] : {std::pair(RunChart::Measure::Accuracy, shown->hasClasses()),
+                                              {RunChart::Measure::Auc, shown->experiment.monitor == Monitor::Auc}}) {
+        const auto index = static_cast<int>(measure);
+        m_measure->setItemData(index, isMeasured ? QVariant() : QVariant(0), Qt::UserRole - 1);
+        if (m_measure->currentIndex() == index && !isMeasured && shown->epoch > 0)
+            m_measure->setCurrentIndex(0);
+    }
+    m_caveats->caution(shown->caveats());
     m_chart->showRun(*shown, static_cast<RunChart::Measure>(m_measure->currentIndex()), m_epochs->picked());
     showProgress(*shown);
 }

@@ -50,6 +50,7 @@ private:
     void saveEpoch(std::int64_t epoch, const Path& file, const Path& movedData = {});
     void branch(std::int64_t epoch, const std::vector<std::string>& overrides, const Path& movedData = {});
     void verify(const Path& movedData = {});
+    void completeStoredRun();
     void refresh();
     void showProgress(const RunView& run);
     bool showsLiveRun() const { return !m_stored && !m_training.view().path.empty(); }
@@ -77,7 +78,9 @@ private:
     QProgressBar* m_progress;
     Banner* m_banner;
     RunChart* m_chart;
+    Banner* m_caveats;
     Job m_reading;
+    Job m_completing;
     Job m_replaying;
 };
 

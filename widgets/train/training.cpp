@@ -74,6 +74,8 @@ void Training::drain() {
                          m_status.epochFraction - before.epochFraction;
     }
     m_view.curves.append(fresh);
+    if (!fresh.empty())
+        m_view.latestMae = fresh.back().validation.mae;
     std::tie(m_view.path, m_view.epoch, m_view.best, m_view.rateChanges) =
         std::tie(m_status.folder, m_status.epoch, m_status.best, m_status.rateChanges);
     if (m_status.activity != Activity::Ended) {
@@ -91,6 +93,8 @@ void Training::drain() {
     while (m_status.ending == Ending::Diverged && m_view.epoch > 0 &&
            (m_view.epoch == m_status.epoch || !std::isfinite(valueAt(*m_view.curves.validationLoss, m_view.epoch))))
         --m_view.epoch;
+    if (m_view.epoch != m_status.epoch)
+        m_view.latestMae = notMeasured;
     emit ended();
 }
 

@@ -1,13 +1,16 @@
 #include "widgets/window/workbench.h"
 
 #include "core/analysis/python_run/python_resume.h"
+#include "core/base/lists.h"
 #include "core/run/library/path_kind.h"
+#include "core/run/run_data.h"
 #include "core/run/sweep/sweep.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/strings.h"
 #include "widgets/checkpoints/inspect_page.h"
 #include "widgets/checkpoints/load_dialog.h"
 #include "widgets/experiment/experiment_form.h"
+#include "widgets/experiment/leak_question.h"
 #include "widgets/lessons/lessons_page.h"
 #include "widgets/results/compare_page.h"
 #include "widgets/results/evaluate_page.h"
@@ -31,6 +34,8 @@ constexpr int demoPace = 500;
 Experiment asDraft(Experiment recorded) {
     recorded.recipe.threads = 0;
     recorded.device = "auto";
+    if (recorded.data.splitSeed == recorded.seed)
+        recorded.data.splitSeed.reset();
     return recorded;
 }
 
@@ -48,7 +53,8 @@ Workbench::Workbench(const Path& workspace)
         if (!m_draft.isDemo() && disconnect(*leaveDemo))
             m_pages->trainPage().setPace(0);
     });
-    connect(&page, &TrainPage::trainRequested, this, [this](bool step) { train(step); });
+    connect(&page, &TrainPage::trainRequested, this,
+            [this](bool step) { onceLeaksAreSettled([=, this] { train(step); }); });
     connect(&page, &TrainPage::settingsRequested, this, [this](const RunView& run) {
         m_draft.replace(asDraft(run.experiment));
         if (run.origin.kind == Origin::Kind::Weights)
@@ -152,6 +158,28 @@ void Workbench::whenDataIsRead(const std::function<void()>& action) {
     m_awaitingData = connect(&m_draft, &Draft::dataChanged, this, action, Qt::SingleShotConnection);
 }
 
+void Workbench::onceLeaksAreSettled(const std::function<void()>& action) {
+    if (!m_form->commit())
+        return;
+    whenDataIsRead([=, this] {
+        const Draft::Data& data = m_draft.data();
+        const auto leaksNow = [&data] { return std::tuple(data.spec.source, data.spec.target, data.leaks); };
+        if (data.leaks.empty() || leaksNow() == m_keptLeaks)
+            return action();
+        askAboutLeaks(m_pages, data.leaks, data.dataset->spec.target,
+                      [=, this](const std::vector<std::string>& leftOut) {
+                          Experiment edited = m_draft.experiment();
+                          extend(edited.data.ignore, leftOut);
+                          m_draft.change(edited);
+                          whenDataIsRead([=, this] {
+                              // What was asked about and is still there has been kept on purpose.
+                              m_keptLeaks = leaksNow();
+                              action();
+                          });
+                      });
+    });
+}
+
 Path Workbench::newRunFolder(const Experiment& experiment) const {
     const std::string& source = experiment.data.source;
     return unusedPath(m_library.folder(),
@@ -169,8 +197,7 @@ void Workbench::train(bool step, const Path& folder) {
             [=, known = m_draft.currentDataset(), point = m_draft.startingPoint()](const Progress& progress) {
                 if (point)
                     return startFineTuning(point->file, experiment, point->options, out, progress);
-                return startRun(experiment, known ? known : loadDataset(experiment.data, experiment.seed, progress),
-                                out);
+                return startRun(experiment, known ? known : loadDataset(dataToLoad(experiment), progress), out);
             },
             step);
     });
@@ -201,7 +228,7 @@ void Workbench::resumeFromPython(const AcceptedLoad& load, std::optional<std::in
     m_settleEpoch = [=, this](std::int64_t first) { resumeFromPython(load, first); };
     m_pages->goTrain();
     m_training.launch([=, out = newRunFolder(load.experiment)](const Progress& progress) {
-        const auto data = loadDataset(load.experiment.data, load.experiment.seed, progress);
+        const auto data = loadDataset(dataToLoad(load.experiment), progress);
         PythonResume restored = restorePythonRun(load.file, load.experiment, *data, {load.options, {}, firstEpoch});
         std::vector<std::string> checklist;
         std::ranges::stable_sort(restored.checklist, std::greater(), &ChecklistItem::status);
@@ -215,11 +242,11 @@ void Workbench::resumeFromPython(const AcceptedLoad& load, std::optional<std::in
 }
 
 void Workbench::newSweep() {
-    if (!m_form->commit())
-        return;
-    askForSweep(m_pages, m_draft.experiment(), m_library.folder(), [this](const Path& folder) {
-        open(folder);
-        m_pages->goSweep().train();
+    onceLeaksAreSettled([this] {
+        askForSweep(m_pages, m_draft.experiment(), m_library.folder(), [this](const Path& folder) {
+            open(folder);
+            m_pages->goSweep().train();
+        });
     });
 }
 

@@ -47,6 +47,8 @@ private:
     void resumeFromPython(const AcceptedLoad& load, std::optional<std::int64_t> firstEpoch);
     void offerToResume();
     void whenDataIsRead(const std::function<void()>& action);
+    /// Asks first about any input that gives the target away, unless the user has chosen to keep it.
+    void onceLeaksAreSettled(const std::function<void()>& action);
     Path newRunFolder(const Experiment& experiment) const;
 
     Draft m_draft;
@@ -56,6 +58,8 @@ private:
     Pages* m_pages;
     ExperimentForm* m_form;
     QMetaObject::Connection m_awaitingData;
+    /// With the source and the target that they are for.
+    std::tuple<std::string, std::string, std::vector<Leak>> m_keptLeaks;
     std::function<void(std::int64_t)> m_settleEpoch;
 };
 

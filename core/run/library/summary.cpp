@@ -46,6 +46,12 @@ RunSummary summariseRun(const Path& path) {
         summary.experiment = latest.record.experiment;
         summary.epoch = latest.state.epoch();
         summary.best = latest.state.best;
+        summary.fingerprint = latest.record.fingerprint;
+        summary.validationFingerprint = latest.record.validationFingerprint;
+        summary.targetScale = latest.record.preprocessing.targetScaling.deviation;
+        if (const std::optional<ScoreContext>& context = latest.record.context)
+            summary.caveats =
+                context->caveatsFor(summary.experiment.monitor == Monitor::Accuracy ? summary.best.value : notMeasured);
         if (latest.record.origin.kind == Origin::Kind::Branch)
             summary.parent = currentPlaceOf(latest.record.origin.source);
         const std::size_t count = std::min(curvePoints, sampled.size());

@@ -16,6 +16,12 @@ struct RunSummary {
     Experiment experiment;
     std::int64_t epoch = 0;
     Best best;
+    /// These three are the record's.
+    std::string fingerprint;
+    std::string validationFingerprint;
+    double targetScale = 1;
+    /// What limits the best score.
+    std::vector<std::string> caveats;
     /// The run that it branched from, or the sweep that it belongs to.
     Path parent;
     /// A few dozen values of the monitored score, from first to last.

@@ -68,6 +68,8 @@ std::string recordOf(const EpochMetrics& metrics, double time) {
         add("fit_accuracy", metrics.fit.accuracy);
         add("val_accuracy", metrics.validation.accuracy);
     }
+    if (!std::isnan(metrics.validation.auc))
+        add("val_auc", metrics.validation.auc);
     summary.commit();
     return framed(bytes);
 }

@@ -1,6 +1,8 @@
 #include "core/run/sweep/leaderboard.h"
 
+#include "core/base/lists.h"
 #include "core/checkpoint/statistics.h"
+#include "core/run/run_data.h"
 
 #include <algorithm>
 
@@ -23,25 +25,56 @@ TrialResult resultOf(const Sweep& sweep, std::int64_t trial) {
     return result;
 }
 
-std::string caveatOf(const Sweep& sweep) {
+std::string unlikeSettings(const Sweep& sweep) {
     const Experiment first = sweep.experimentOf(0);
-    const auto changesMeasure = [&](const SettingChange& change) {
-        return change.key == "data.target" || change.key == "data.source" || change.key == "data.validation" ||
-               change.key == "data.task" ||
-               (first.monitor == Monitor::Loss && (change.key == "train.loss" || change.key == "data.scale"));
+    const auto changesMeasure = [&](const std::string& key) {
+        return key == "data.target" || key == "data.source" || key == "data.validation" || key == "data.task" ||
+               key == "data.copies" || key.starts_with("data.split") ||
+               (first.monitor == Monitor::Loss && (key == "train.loss" || key.starts_with("data.scale")));
     };
     for (std::int64_t trial = 0; trial < sweep.trials(); trial += sweep.seeds())
         for (const SettingChange& change : differences(first, sweep.experimentOf(trial)))
-            if (changesMeasure(change))
-                return concat("These runs differ in ", change.key,
+            if (changesMeasure(change.key))
+                return concat("Not ranked: these runs differ in ", change.key,
                               ", so their scores do not measure the same thing. Compare their checkpoints instead.");
+    return {};
+}
+
+/// Each run is set against the first that was meant to have its split. In format 1, each seed had its own.
+std::string unlikeData(const Leaderboard& board) {
+    std::map<std::int64_t, const RunSummary*> firstBySplit;
+    std::map<std::pair<std::string, std::string>, const RunSummary*> firstBySettings;
+    for (const Standing& standing : board.standings) {
+        for (const TrialResult& trial : standing.trials) {
+            const RunSummary& run = trial.summary;
+            if (!run.isRun())
+                continue;
+            const auto unlike = [&](const RunSummary& other, std::string_view how) {
+                return concat("Not ranked: the runs ", other.path.filename().string(), " and ",
+                              run.path.filename().string(), how);
+            };
+            const Bounds reach = dataToLoad(run.experiment).reach;
+            const std::pair settings(formatExperiment({.data = run.experiment.data}, {}),
+                                     concat(reach.least, ' ', reach.most));
+            if (const RunSummary* twin = firstBySettings.emplace(settings, &run).first->second;
+                twin->fingerprint != run.fingerprint)
+                return unlike(*twin, " read different data, which changed between them. Start the sweep again.");
+            const RunSummary& first =
+                *firstBySplit.emplace(run.experiment.data.splitSeed.value_or(0), &run).first->second;
+            if (!first.validationFingerprint.empty() && !run.validationFingerprint.empty() &&
+                first.validationFingerprint != run.validationFingerprint)
+                return unlike(first, " were validated on different rows.");
+            if (board.monitor == Monitor::Loss && first.targetScale != run.targetScale)
+                return unlike(first, " scale the target differently, so their losses have different units.");
+        }
+    }
     return {};
 }
 
 } // namespace
 
 Leaderboard readLeaderboard(const Sweep& sweep, const Progress& progress) {
-    Leaderboard board{.monitor = sweep.experimentOf(0).monitor, .caveat = caveatOf(sweep)};
+    Leaderboard board{.monitor = sweep.experimentOf(0).monitor};
     const double sign = board.monitor == Monitor::Loss ? 1 : -1;
     std::int64_t trial = 0;
     for (const Variant& variant : sweep.variants()) {
@@ -51,6 +84,7 @@ Leaderboard readLeaderboard(const Sweep& sweep, const Progress& progress) {
             progress.check();
             const TrialResult& result = standing.trials.emplace_back(resultOf(sweep, trial++));
             const RunSummary& run = result.summary;
+            addNew(board.caveats, run.caveats);
             if (!result.failure.empty()) {
                 ++board.failed;
             } else if (run.state != State::Finished && run.state != State::EarlyStopped) {
@@ -69,6 +103,11 @@ Leaderboard readLeaderboard(const Sweep& sweep, const Progress& progress) {
         }
         board.standings.push_back(std::move(standing));
     }
+    board.whyUnranked = unlikeSettings(sweep);
+    if (board.whyUnranked.empty())
+        board.whyUnranked = unlikeData(board);
+    if (!board.whyUnranked.empty())
+        return board;
     std::ranges::stable_sort(board.standings, {}, [&](const Standing& standing) {
         return standing.scored > 0 ? sign * standing.mean : INFINITY;
     });

@@ -24,16 +24,20 @@ struct Standing {
     double deviation = notMeasured;
     /// Of the one with the best score.
     Path bestRun;
+    /// Whether it cannot be told from the first. Empty until markTies() has said, and for the first itself.
+    std::optional<bool> isTied;
 };
 
 struct Leaderboard {
     Monitor monitor = Monitor::Loss;
-    /// The best mean first.
+    /// The best mean first, if they are ranked.
     std::vector<Standing> standings;
     std::int64_t unfinished = 0;
     std::int64_t failed = 0;
-    /// Why the ranking may mislead; usually empty.
-    std::string caveat;
+    /// Why the scores do not compare; empty if the standings are ranked.
+    std::string whyUnranked;
+    /// What limits the scores, each once.
+    std::vector<std::string> caveats;
 };
 
 Leaderboard readLeaderboard(const Sweep& sweep, const Progress& progress = {});

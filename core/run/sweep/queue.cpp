@@ -4,6 +4,7 @@
 #include "core/base/parallel.h"
 #include "core/run/launch.h"
 #include "core/run/library/summary.h"
+#include "core/run/run_data.h"
 
 namespace cairn {
 namespace {
@@ -36,11 +37,10 @@ void trainTrial(const Sweep& sweep, std::int64_t trial, SourceCache& sources, co
         return;
     std::filesystem::remove(sweep.failureOf(trial));
     const Experiment experiment = sweep.experimentOf(trial);
-    Session session(
-        begun
-            ? resumeRun(folder, {}, {stop})
-            : startRun(experiment,
-                       prepareDataset(sources.get(experiment.data, {stop}), experiment.data, experiment.seed), folder));
+    Session session(begun ? resumeRun(folder, {}, {stop})
+                          : startRun(experiment,
+                                     prepareDataset(sources.get(experiment.data, {stop}), dataToLoad(experiment)),
+                                     folder));
     const std::stop_callback onStop(stop, [&] { session.stop(true); });
     const SessionStatus status = session.finish();
     if (status.ending == Ending::Failed || status.ending == Ending::Diverged)

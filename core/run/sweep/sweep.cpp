@@ -4,6 +4,7 @@
 #include "core/base/lists.h"
 #include "core/base/value_lists.h"
 #include "core/model/arguments.h"
+#include "core/run/format_1.h"
 #include "core/run/run_checkpoint.h"
 #include "core/run/run_folder.h"
 #include "core/run/toml.h"
@@ -111,6 +112,8 @@ Sweep Sweep::create(const Experiment& base, const SweepDesign& design, const Pat
     Sweep sweep;
     sweep.m_folder = RunFolder(folder).path();
     sweep.m_base = base;
+    // One split for every trial, or the rows that test the winner would have had a say in the ranking.
+    sweep.m_base.data.splitSeed = base.data.splitSeed.value_or(base.seed);
     sweep.m_seeds = design.seeds;
     for (const Variant& variant : variantsOf(design, base.seed))
         sweep.m_variants.push_back(withAbsolutePaths(base, variant));
@@ -118,15 +121,16 @@ Sweep Sweep::create(const Experiment& base, const SweepDesign& design, const Pat
         if (sweep.experimentOf(trial).monitor != sweep.experimentOf(0).monitor)
             throw Error("A sweep ranks its runs by train.monitor, so that cannot vary. Make one sweep for each.");
     if (isIn(folder)) {
-        const Sweep held = open(folder);
-        if (held.m_base != base || held.m_variants != sweep.m_variants || held.m_seeds != design.seeds)
+        Sweep held = open(folder);
+        if ((held.m_base != sweep.m_base && held.m_base != migratedFromFormat1(base)) ||
+            held.m_variants != sweep.m_variants || held.m_seeds != design.seeds)
             throw Error(folder.string(), " already holds another sweep. Choose another folder.");
-        return sweep;
+        return held;
     }
     if (std::filesystem::exists(folder) && !std::filesystem::is_empty(folder))
         throw Error(folder.string(), " is not empty. Choose a new folder for the sweep.");
     createFolders(folder);
-    replaceFile(folder / baseFile, formatExperiment(base, sweep.m_folder));
+    replaceFile(folder / baseFile, formatExperiment(sweep.m_base, sweep.m_folder));
     const Value variants = listOf(sweep.m_variants, [](const Variant& variant) { return listOf(variant); });
     replaceFile(folder / planFile,
                 formatToml(Value::dict({{"format", formatVersion}, {"seeds", design.seeds}, {"variants", variants}})));
@@ -141,6 +145,8 @@ Sweep Sweep::open(const Path& folder) {
     try {
         if (plan.at("format").integer() > formatVersion)
             throw Error("It comes from a later Cairn.");
+        if (plan.at("format").integer() == 1)
+            sweep.m_base = migratedFromFormat1(sweep.m_base);
         sweep.m_seeds = std::clamp<std::int64_t>(plan.at("seeds").integer(), 1, mostTrials);
         sweep.m_variants = mapped(plan.at("variants").items(), textsIn);
     } catch (const Error& error) {

@@ -1,0 +1,79 @@
+#include "core/analysis/scoring/assessment.h"
+
+namespace cairn {
+
+struct Assessment::Fixed {
+    Resampling resampling;
+    LinearBaseline linear;
+    ScoreContext context;
+    bool isChosenEpoch = false;
+    bool hasTestRows = false;
+};
+
+Assessment::Assessment(const Model& model, Split split, const Progress& progress)
+    : m_evaluation(evaluate(model, split, progress.part(0, 2))) {
+    const Dataset& data = *model.data;
+    ScoreContext context = scoreContextOf(data, split);
+    if (!model.originCaveat.empty() && split != Split::Fit)
+        context.caveats.push_back(model.originCaveat);
+    m_fixed = std::make_shared<const Fixed>(Fixed{
+        Resampling(data.selectionOf(split), m_evaluation.actual), fitLinearBaseline(model, split, progress.part(1, 2)),
+        std::move(context), model.isChosenEpoch, data.of(Split::Test).rows > 0});
+    m_baselines[0] = constantBaseline(model, split, m_fixed->resampling);
+    score();
+}
+
+Assessment Assessment::at(const std::optional<Threshold>& threshold) const {
+    Assessment other = *this;
+    other.m_evaluation.decideBy(threshold);
+    other.score();
+    return other;
+}
+
+void Assessment::score() {
+    m_scores = estimateScores(m_evaluation, m_fixed->resampling);
+    Evaluation linear = m_fixed->linear.evaluation;
+    if (m_evaluation.threshold)
+        linear.decideBy(m_evaluation.threshold);
+    m_baselines[1] = {"linear", m_fixed->linear.description, estimateScores(linear, m_fixed->resampling)};
+}
+
+std::string Assessment::verdict() const {
+    const std::size_t classes = m_evaluation.classes.size();
+    const bool hasAuc = classes == 2 && !std::isnan(m_scores.at(ScoreKind::Auc).value);
+    const ScoreKind kind = classes == 0 ? ScoreKind::Mae : hasAuc ? ScoreKind::Auc : ScoreKind::Accuracy;
+    const auto standing = [&](const Baseline& baseline) {
+        const Estimate gap = m_fixed->resampling.gap(baseline.scores.at(kind), m_scores.at(kind));
+        return !gap.excludesZero()                       ? "cannot be told from"
+               : (gap.value > 0) == isHigherBetter(kind) ? "beats"
+                                                         : "loses to";
+    };
+    if (!std::isfinite(m_evaluation.score.loss))
+        return "The network's outputs are not all finite.";
+    return concat("By ", scoreTitle(kind), ", the network ", standing(m_baselines[0]), " a constant, and ",
+                  standing(m_baselines[1]), " a linear model.");
+}
+
+std::vector<std::string> Assessment::caveats() const {
+    return m_fixed->context.caveatsFor(m_evaluation.score.accuracy);
+}
+
+std::string Assessment::optimism() const {
+    if (m_evaluation.split == Split::Fit)
+        return "The network was fitted on these rows, so this says nothing about new ones.";
+    const bool isTuned = m_evaluation.threshold.has_value();
+    if (m_evaluation.split == Split::Test || (!m_fixed->isChosenEpoch && !isTuned))
+        return {};
+    return concat("These rows chose ",
+                  !isTuned                 ? "this epoch"
+                  : m_fixed->isChosenEpoch ? "this epoch and its threshold"
+                                           : "the threshold",
+                  ", so the scores are somewhat optimistic. ",
+                  m_fixed->hasTestRows ? "Report those of the test rows." : "No test rows are left to check them on.");
+}
+
+std::string Assessment::method() const {
+    return concat("Intervals are 95%, from resampling ", m_fixed->resampling.description(), '.');
+}
+
+} // namespace cairn
