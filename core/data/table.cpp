@@ -1,5 +1,6 @@
 #include "core/data/table.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
 
 #include <QDateTime>
@@ -37,6 +38,28 @@ std::optional<ColumnKind> kindNamed(std::string_view name) {
 const Column* findColumn(const Table& table, std::string_view name) {
     const auto found = std::ranges::find(table.columns, name, &Column::name);
     return found == table.columns.end() ? nullptr : &*found;
+}
+
+const Column* findColumnLoosely(const Table& table, std::string_view name) {
+    if (const Column* const exact = findColumn(table, name))
+        return exact;
+    const std::optional<std::size_t> position = findNameLoosely(mapped(table.columns, &Column::name), name);
+    return position ? &table.columns[*position] : nullptr;
+}
+
+std::optional<std::size_t> findNameLoosely(std::span<const std::string> names, std::string_view name) {
+    if (const auto exact = std::ranges::find(names, name); exact != names.end())
+        return exact - names.begin();
+    const std::vector<std::string> loose = mapped(names, looseName);
+    const std::string wanted = looseName(name);
+    if (std::ranges::count(loose, wanted) != 1)
+        return std::nullopt;
+    return std::ranges::find(loose, wanted) - loose.begin();
+}
+
+std::string looseName(std::string_view name) {
+    QString text = QString::fromUtf8(name).normalized(QString::NormalizationForm_C).toCaseFolded();
+    return text.removeIf([](QChar letter) { return letter.isSpace() || letter == '_'; }).toStdString();
 }
 
 bool isMissing(const Column& column, std::int64_t row) {

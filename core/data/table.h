@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +49,24 @@ struct Column {
     PackedTexts texts;
 };
 
+/// How a table's file wrote its values, so that a later file that leaves a doubt is read in the same way.
+struct Spelling {
+    /// "." or ",", or empty if nothing settled it.
+    std::string decimal;
+    /// By column: "dmy", "mdy" or "ymd", or "hms" for times such as 18.30.00. Dates such as 2024-01-31 settle none.
+    std::map<std::string, std::string> dateOrders;
+    /// Numbers such as -999 that stand for a missing cell.
+    std::vector<double> missingCodes;
+    /// By column: spellings such as NA that were taken as labels.
+    std::map<std::string, std::vector<std::string>> keptLabels;
+    /// By column: those of `missingCodes` that are ordinary values there.
+    std::map<std::string, std::vector<double>> keptNumbers;
+    /// By column: its decimal mark, where that is not `decimal`.
+    std::map<std::string, std::string> columnDecimals;
+
+    bool operator==(const Spelling&) const = default;
+};
+
 struct Table {
     /// Names are unique and never empty.
     std::vector<Column> columns;
@@ -55,10 +75,18 @@ struct Table {
     std::vector<std::int64_t> fileRows;
     /// Whole sentences about each thing that the reader skipped or settled.
     std::vector<std::string> notes;
+    Spelling spelling;
 };
 
 /// Null if there is no such column.
 const Column* findColumn(const Table& table, std::string_view name);
+/// The column of that name, or else the only one whose name differs just in case, blanks or underscores; or null.
+const Column* findColumnLoosely(const Table& table, std::string_view name);
+/// The same rule, as a position among `names`.
+std::optional<std::size_t> findNameLoosely(std::span<const std::string> names, std::string_view name);
+/// What that rule compares: "saleprice" for "Sale_Price".
+std::string looseName(std::string_view name);
+
 bool isMissing(const Column& column, std::int64_t row);
 
 /// A cell of any kind, for showing: 3.5, 2024-01-31 18:00:00. A missing cell gives empty text.

@@ -1,5 +1,4 @@
-#include "core/data/reading/read_table.h"
-#include "tests/support/fixtures.h"
+#include "tests/data/table_texts.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -7,47 +6,10 @@
 #include <cmath>
 
 using namespace cairn;
+using namespace cairn::test;
 using namespace std::string_literals;
 
 namespace {
-
-Table readText(std::string_view text, const TableOptions& options = {}, const Progress& progress = {}) {
-    const test::Scratch scratch;
-    return readTable(scratch.write("table.csv", text), options, progress);
-}
-
-/// "age number: 31|_|40", one for each column, with _ for a missing cell.
-QString shown(const Table& table) {
-    std::vector<std::string> columns;
-    for (const Column& column : table.columns) {
-        std::vector<std::string> cells;
-        cells.reserve(table.rows);
-        for (std::int64_t row = 0; row < table.rows; ++row)
-            cells.push_back(cellText(column, row).empty() ? "_" : cellText(column, row));
-        const bool addsUp = column.missing == std::ranges::count(cells, "_");
-        columns.push_back(
-            concat(column.name, ' ', kindName(column.kind), addsUp ? ": " : " miscounted: ", joined(cells, "|")));
-    }
-    return QString::fromStdString(joined(columns, "; "));
-}
-
-/// A header and then `count` lines.
-std::string lines(std::string_view header, int count, const std::function<std::string(int)>& line) {
-    std::string text = concat(header, '\n');
-    for (int row = 0; row < count; ++row)
-        text += line(row) + '\n';
-    return text;
-}
-
-void addColumns(std::initializer_list<const char*> names) {
-    for (const char* const name : names)
-        QTest::addColumn<QByteArray>(name);
-}
-
-template <typename... Texts>
-void addRow(const char* name, const Texts&... texts) {
-    (QTest::newRow(name) << ... << QByteArray::fromStdString(texts));
-}
 
 constexpr const char* clean = "city category: Köln|Rome|Köln; price number: 1200.5|30|4.25; rooms number: 2|_|7";
 
@@ -84,6 +46,10 @@ private slots:
         addRow("empty columns", ",city,price,rooms,\n,Köln,1200.5,2,\n,Rome,30,,\n,Köln,4.25,7,\n", "2 empty columns");
         addRow("short row", header + "Köln,1200.5,2\nRome,30\nKöln,4.25,7\n", "too few cells in 1 row (row 3)");
         addRow("two files", header + "Köln,1200.5,2\n" + header + "Rome,30,\nKöln,4.25,7\n", "repeated column names");
+        addRow("columns swapped", header + "Köln,1200.5,2\nRooms,City,price\n,Rome,30\n7,Köln,4.25\n", "by name");
+        addRow("swapped and back", header + "Köln,1200.5,2\nprice,city,rooms\n30,Rome,\n" + header + "Köln,4.25,7\n", "by name");
+        addRow("two titles", "May\n" + header + "Köln,1200.5,2\n\nJune\n" + header + "Rome,30,\nKöln,4.25,7\n", "1 row (row 5) of titles");
+        addRow("subtotals", header + "Köln,1200.5,2\nSubtotal,1200.5,2\nRome,30,\nKöln,4.25,7\n", "totals inside the table");
         for (const char* const mark : {"n/a", "?", "***", "#DIV/0!", "-", "inf", "about 3"})
             addRow(mark, concat(header, "Köln,1200.5,2\nRome,30,", mark, "\nKöln,4.25,7\n"), inQuotes(mark));
     }
@@ -127,6 +93,22 @@ private slots:
                "a date: 18:00:00|10:15:00; b date: 09:30:00|23:59:59");
         addRow("dates as numbers", "sale_date\n20240131\n45323\n", "sale_date date: 2024-01-31|2024-02-01");
         addRow("versions", "v\n1.2.10\n1.3.11\n", "v category: 1.2.10|1.3.11");
+        addRow("names like a format's mark", "PAR1,ORC\n1,2\n", "PAR1 number: 1; ORC number: 2");
+        addRow("words swapped", "a,b\nx,y\nb,a\nw,z\n", "a category: x|z; b category: y|w");
+        addRow("the same answer twice", "a,b\n1,2\nno,no\n3,4\n5,6\n", "a number: 1|_|3|5; b number: 2|_|4|6");
+        addRow("a stray mark", "a,b\n1,\"x\n2,y\n", "a number: 1|2; b category: \"x|y");
+        addRow("two stray marks", "a,b\n1,\"x\n2,y\"\n3,z\n", "a number: 1|2|3; b category: \"x|y\"|z");
+        addRow("a quotation", "a\tb\n1\t\"Hi\" she said\n2\t\"y\"\n", "a number: 1|2; b category: \"Hi\" she said|y");
+        addRow("a quotation first", "a,b\n\"Hi\" there,\"x\"\nz,y\nw,y\n", "a category: \"Hi\" there|z|w; b category: x|y|y");
+        addRow("a closing mark lost", "\"a\",\"b\"\n\"x\",\"y\n\"z\",\"w\"\n", "a category: x|z; b category: \"y|w");
+        addRow("an address", "a,b\n1,\"Flat\n2, High St\"\n3,z\n", "a number: 1|3; b category: Flat\n2, High St|z");
+        addRow("lines in a middle cell", "a,b,c\nx,\"p\nq\",y\nx,r,y\n", "a category: x|x; b category: p\nq|r; c category: y|y");
+        addRow("codes", "zip,hour\n01234,07\n90210,18\n", "zip category: 01234|90210; hour number: 7|18");
+        addRow("releases", "v\n3.1\n3.10\n3.1\n3.10\n3.9\n", "v category: 3.1|3.10|3.1|3.10|3.9");
+        addRow("none as a level", "n\nnone\n1\n2\nnone\n1\n", "n category: none|1|2|none|1");
+        addRow("none beside 0", "n\nnone\n0\n2\nnone\n1\n", "n number: _|0|2|_|1");
+        addRow("inf as a level", "depth\n2\ninf\n4\ninf\n2\n", "depth category: 2|inf|4|inf|2");
+        addRow("another column's order", "a,b\n01/02/2024,02/13/2024\n", "a date: 2024-01-02; b date: 2024-02-13");
         addRow("long identifiers", "id\n007\n12345678901234567891\n", "id identifier: 007|12345678901234567891");
     }
     void readsCells() {
@@ -145,13 +127,31 @@ private slots:
         addRow("header or data", "x,1,2\n3,4,5\n6,7,9\n", "Set data.header");
         addRow("long row", "a,b\n1,2\n3,4,5\n6,7\n", "row 3 ('3, 4, 5') has 3 cells");
         addRow("short row between blanks", "a b c\n1 2 3\n4 5\n6 7 8\n", "row 3 ('4, 5') has 2 cells");
-        addRow("open quote", "a,b\n1,\"x\n2,y\n", "Row 2 opens a quotation mark");
+        addRow("open quote", "a,b\n0,w\n1,\"x\nand\nmore\n", "Row 3 opens a quotation mark");
         addRow("encoding", "a,b\nK\xF6ln,1\n", "Line 2 is not UTF-8");
         addRow("binary", "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0"s, "binary data");
         addRow("xls", "\xD0\xCF\x11\xE0\xA1\xB1", "old .xls");
         addRow("gzip", "\x1F\x8B\x08", "compressed");
         addRow("cut workbook", "PK\x03\x04....", "damaged");
         addRow("JSON", "[{\"a\": 1}]", "JSON");
+        addRow("decimal between tabs", "a\tb\n1\t1.200\n", "Set data.decimal");
+        addRow("currencies", "a,b\n$1,1\n2 €,2\n", "Convert them to one currency");
+        addRow("year first or last", lines("d", 15, [](int row) { return concat("24-03-", row + 13); }), "whether the year comes first");
+        addRow("a cell left out", "a,b,c\n1,x,2\n3,4\n5,y,6\n", "row 3 ('3, 4') has 2 cells, and they do not fit");
+        addRow("a number left out", lines("a,b,c", 20, [](int row) { return concat(row, row == 9 ? "," : ",0.5,", 900 + row); }), "row 11 ('9, 909') has 2 cells");
+        addRow("other columns", "x,y\n1,2\n3,4\nu,v\n5,6\n7,8\n", "second table with other columns seems to start at row 4");
+        addRow("other columns, apart", "x,y\na,2\nb,4\n\nu,v\nc,6\nd,8\n", "second table");
+        addRow("fewer columns", "x,y,z\n1,2,3\n4,5,6\n7,8,9\n1,2,3\n\nz,x\n5,6\n", "second table");
+        addRow("one column renamed", "a,b,c\nx,y,z\nx,y,z\nb,a,d\ny,x,w\n", "second table");
+        addRow("Parquet", "PAR1\x15\x04\x15\0\0PAR1"s, "a Parquet file");
+        addRow("NumPy", "\x93NUMPY\x01\0v\0{'descr'"s, "a NumPy .npy array");
+        addRow("NumPy archive", "PK\x03\x04" + std::string(22, '\0') + "\x05\0\0\0x.npy"s, "a NumPy .npz archive");
+        addRow("Feather", "ARROW1\0\0"s, "a Feather or Arrow file");
+        addRow("HDF5", "\x89HDF\r\n\x1A\n", "an HDF5 file");
+        addRow("SQLite", "SQLite format 3\0"s, "an SQLite database");
+        addRow("pickle", "\x80\x04\x95", "a Python pickle");
+        addRow("SPSS", "$FL2@(#) IBM SPSS", "an SPSS file");
+        addRow("Stata", "<stata_dta><header>", "a Stata file");
         addRow("too wide", std::string(100'001, ',') + "1\n", "100,000 columns");
     }
     void refusesWithTheCause() {
@@ -184,9 +184,9 @@ private slots:
         using enum ColumnKind;
         const TableOptions options{.kinds = {{"id", Number}, {"zip", Category}, {"day", Date}, {"gone", Text}}};
         QCOMPARE(shown(readText("id,zip,day\n7,1.0,20240131\n", options)),
-                 "id number: 7; zip category: 1; day date: 2024-01-31");
+                 "id number: 7; zip category: 1.0; day date: 2024-01-31");
         QCOMPARE(shown(readText("id,zip,day\nNA,x,\n", options)), "id number: _; zip category: x; day date: _");
-        QCOMPARE(readText("zip\n1\n1.0\n100000\n", options).columns[0].labels, (std::vector{"1"s, "100000"s}));
+        QCOMPARE(readText("zip\n1\n1.0\n100000\n", options).columns[0].labels, (std::vector{"1"s, "1.0"s, "100000"s}));
         QCOMPARE(shown(readText("red\n", {.kinds = {{"column_1", Category}}})), "column_1 category: red");
         VERIFY_FAILS_WITH(readText("id,zip\nabc,1\n", options), "'id' has to hold numbers, but has 'abc' in row 2");
     }
@@ -218,8 +218,9 @@ private slots:
 
     void notesWhatMayBeAMistake() {
         VERIFY_CONTAINS(joined(readText("a,b\nRed,1\nred.,2\n").notes), "both 'Red' and 'red.'");
-        VERIFY_CONTAINS(joined(readText("a,b\n1,\"x\n2,y\"\n3,z\n").notes), "several lines in row 2");
-        VERIFY_CONTAINS(joined(readText("a,b\n$1,1\n2 €,2\n").notes), "not converted");
+        VERIFY_CONTAINS(joined(readText("a,b\n1,\"x\nand, y\"\n3,z\n").notes), "several lines in row 2");
+        VERIFY_CONTAINS(joined(readText("a,b\n$1,1\n2 €,2\n", {.kinds = {{"a", ColumnKind::Number}}}).notes), "not converted");
+        VERIFY_CONTAINS(joined(readText("a,b\nNA,1\nx,?\ny,-9\nz,NA\n", {.missing = {"-9"}}).notes), "Read '-9', '?' and 'NA' as missing, in 4 cells.");
     }
 
     void readsWorkbooks() {
@@ -235,6 +236,85 @@ private slots:
         VERIFY_FAILS_WITH(readTable(path, {.sheet = "Sale"}), "Did you mean 'Sales'?");
         test::runPython("data/table_workbook.py", {path, "1904"});
         QCOMPARE(cellText(readTable(path).columns[0], 0), "2028-02-01");
+    }
+
+    void readsWorkbooksAsTheyAreShown() {
+        const test::Scratch scratch;
+        const Path path = scratch.path("shown.xlsx");
+        test::runPython("data/table_workbook.py", {path, "shown"});
+        const Table table = readTable(path, {.kinds = {{"dose", ColumnKind::Category}}});
+        QCOMPARE(shown(table), "ward name category: a_x0041_|a_x0041_|b; zip category: 01234|90210|01234; "
+                               "dose category: 0.125|0.5|0.125; twice empty: _|_|_");
+        for (const char* const note : {"3 formulas with no saved value as missing, from cell D3", "Filled 1 merged cell",
+                                       "1 hidden row, from row 4", "Skipped row 1"})
+            VERIFY_CONTAINS(joined(table.notes), note);
+        QCOMPARE(shown(readTable(path, {.format1 = true})),
+                 "ward_x000D_name category: a_x005F_x0041_|_|b; zip number: 1234|90210|1234; "
+                 "dose number: 0.125|0.5|0.125; twice number: 0|_|0");
+    }
+
+    void strayMarksSwallowNoRows() {
+        // Enough rows for marks and quoted lines to fall across the ends of blocks.
+        for (const std::string_view end : {"", "\r"}) {
+            const Table table = readText(lines("n,remark,x", 60'000, [&](int row) {
+                const char* const usual = row < 30'000 && row % 7 == 0 ? "\"one,\ntwo \"\"2\"\"\"" : "plain";
+                return concat(row % 9, ',', row % 9001 == 5 ? "\"open" : usual, ",1", end);
+            }));
+            QCOMPARE(table.rows, 60'000);
+            QCOMPARE(table.columns[1].labels, (std::vector{"one,\ntwo \"2\""s, "plain"s, "\"open"s}));
+            VERIFY_CONTAINS(joined(table.notes), "stray quotation mark as text in 7 cells");
+        }
+    }
+
+    void aLongSecondTableGoesByName() {
+        const Table table = readText(lines("hue,x,y", 10, [](int row) { return concat("red,", row, ",0.5"); }) +
+                                     lines("y,hue,x", 90, [](int row) { return concat("0.5,red,", row); }));
+        QCOMPARE(table.rows, 100);
+        QCOMPARE(table.columns[0].labels, std::vector{"red"s});
+        QCOMPARE(table.columns[2].numbers, std::vector(100, 0.5));
+    }
+
+    void aLateNumberSettlesTheMark() {
+        const Table table = readText(lines("a\tb", 2000, [](int row) { return row < 1999 ? "1.200\t3"s : "1.200\t0,5"s; }));
+        QCOMPARE(table.columns[0].numbers.front(), 1200.0);
+    }
+
+    void paddingTellsCodesFromQuantities() {
+        const Table table = readText(lines("m,state,postal,row,late", 2400, [](int row) {
+            const std::string month = concat(row % 12 < 9 ? "0" : "", row % 12 + 1);
+            return concat(month, ',', month, ",0", 1000 + row, ',', row, ".0,", row < 2000 ? "123" : "012");
+        }));
+        QCOMPARE(table.columns[0].kind, ColumnKind::Number);
+        QCOMPARE(cellText(table.columns[1], 0), "01");
+        QCOMPARE(cellText(table.columns[2], 0), "01000");
+        QCOMPARE(cellText(table.columns[3], 1), "1.0");
+        QCOMPARE(table.columns[4].labels, (std::vector{"123"s, "012"s}));
+    }
+
+    void format1ReadsAsItDid_data() {
+        addColumns({"text", "expected"});
+        addRow("1.234", "a\tb\n1\t1.200\n", "a number: 1; b number: 1.2");
+        addRow("codes", "zip\n01234\n3.10\n", "zip number: 1234|3.1");
+        addRow("labels", "n\n01\n1.0\n4+\n5+\n", "n category: 1|1|4+|5+");
+        addRow("NA", "region\nEU\nNA\nAPAC\n", "region category: EU|_|APAC");
+        addRow("missing codes", "a\n1\n2\n-999\n", "a number: 1|2|-999");
+        addRow("stray marks", "a,b\n1,\"x\n2,y\"\n3,z\n", "a number: 1|3; b category: x\n2,y|z");
+        addRow("two tables", "x,y\n1,2\ny,x\n3,4\n5,6\n", "x number: 1|_|3|5; y number: 2|_|4|6");
+        addRow("subtotals", "a,b\nx,1\nSubtotal,1\ny,2\n", "a category: x|Subtotal|y; b number: 1|1|2");
+        addRow("a cell left out", "a,b,c\n1,x,2\n3,4\n5,y,6\n", "a number: 1|3|5; b category: x|4|y; c number: 2|_|6");
+        addRow("none", "n\nnone\n1\n2\nnone\n1\n", "n number: _|1|2|_|1");
+        addRow("currencies", "a,b\n$1,1\n2 €,2\n", "a number: 1|2; b number: 1|2");
+    }
+    void format1ReadsAsItDid() {
+        QFETCH(QByteArray, text);
+        QFETCH(QByteArray, expected);
+        QCOMPARE(shown(readText(text.toStdString(), {.format1 = true})), QString::fromUtf8(expected));
+    }
+
+    void realMessagesKeepTheirRows() {
+        SKIP_WITHOUT_SAMPLES();
+        QCOMPARE(readTable(test::sample("text/sms.tsv")).rows, 5574);
+        QCOMPARE(readTable(test::sample("text/sms.tsv"), {.format1 = true}).rows, 4837);
     }
 
     void reportsProgressAndStops() {
@@ -267,7 +347,7 @@ private slots:
         QVERIFY(!files.isEmpty());
         for (const QString& name : files.keys()) {
             const QJsonValue expected = files[name];
-            const Table table = readTable(test::sample("tables") / name.toStdString());
+            const Table table = readTable(test::sample("tables") / name.toStdString(), {.findMissingCodes = false});
             const QJsonValue key = expected["column"];
             const Column* column =
                 key.isString() ? findColumn(table, key.toString().toStdString()) : &table.columns.at(key.toInt());

@@ -17,7 +17,7 @@ using namespace std::string_view_literals;
 namespace {
 
 bool madeOf(std::string_view cell, std::string_view letters) {
-    return cell.find_first_not_of(letters) == std::string_view::npos;
+    return std::ranges::all_of(cell, [&](char one) { return std::ranges::find(letters, one) != letters.end(); });
 }
 
 } // namespace

@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/data/reading/rows.h"
 
+#include <algorithm>
+
 namespace cairn::reading {
 
 inline bool isAscii(char letter) {
@@ -15,6 +17,11 @@ std::string_view withoutPadding(std::string_view cell);
 inline bool mayBePadded(std::string_view cell) {
     const auto isVisible = [](char letter) { return isAscii(letter) && letter > ' '; };
     return !cell.empty() && !(isVisible(cell.front()) && isVisible(cell.back()));
+}
+
+/// 007, but not 0 or 0.7.
+inline bool isZeroPadded(std::string_view cell) {
+    return cell.size() > 1 && cell[0] == '0' && isDigit(cell[1]) && std::ranges::all_of(cell, isDigit);
 }
 
 /// With accents composed and no-break spaces made plain, so that text from macOS or the web equals the same text from

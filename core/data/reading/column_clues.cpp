@@ -17,6 +17,12 @@ bool isStepName(const std::string& name) {
     return QString::fromStdString(name).contains(steps);
 }
 
+/// "sale price" for SalePrice or sale_price2.
+QString wordsOf(const std::string& name) {
+    static const QRegularExpression joint(R"((?<=\p{Ll})(?=\p{Lu})|\P{L}+)");
+    return QString::fromStdString(name).replace(joint, " ").toLower();
+}
+
 bool countsRows(std::span<const double> numbers) {
     return (numbers.front() == 0 || numbers.front() == 1) &&
            std::ranges::adjacent_find(numbers, [](double a, double b) { return b != a + 1; }) == numbers.end();
@@ -43,6 +49,19 @@ bool isIdentifierName(const std::string& name) {
 bool isDateName(const std::string& name) {
     static const QRegularExpression date("[a-z]Date$|(?i)(^|[^a-z])(date|datum)([^a-z]|$)");
     return QString::fromStdString(name).contains(date);
+}
+
+bool isQuantityName(const std::string& name) {
+    static const QRegularExpression quantity(
+        R"(\b(time|hour|hr|hh|hhmm|hhmmss|minute|min|second|sec|day|dd|doy|week|wk|month|mnth|mon|mo|mm|year|yr|yy|age|)"
+        R"(count|amount|price|cost|total|quantity|qty|score|weight|height|length|size|distance|duration|speed|temp|)"
+        R"(temperature|pressure|income|salary)s?\b)");
+    return wordsOf(name).contains(quantity) && !isCodeName(name);
+}
+
+bool isCodeName(const std::string& name) {
+    static const QRegularExpression code(R"(code\b|\b(id|zip|postal|plz|fips|state|county|dept|department|class|label|type)\b)");
+    return wordsOf(name).contains(code);
 }
 
 bool identifiesRows(std::span<const double> numbers, const std::string& name, std::size_t columnCount) {

@@ -11,11 +11,15 @@ struct ColumnContext {
     const TableOptions& options;
     const RowNumbers& rowNumbers;
     const MissingCells& missing;
-    /// The decimal mark that the file's first rows show; 0 if they leave it open.
+    /// The decimal mark of the file as a whole; 0 if it is open.
     char decimal;
     char delimiter;
-    std::size_t columnCount;
+    const Layout& table;
     Notes& notes;
+    /// Gathers how the columns were spelt.
+    Spelling& spelling;
+    /// Gathers how many cells each spelling made missing.
+    std::map<std::string, std::int64_t>& missingCounts;
 
     /// "Column 'age'"
     std::string subject() const;
@@ -33,11 +37,13 @@ struct Values {
     Notes notes;
     /// The message for the user if the cells can be read in two ways.
     std::string doubt;
+    /// The decimal mark or the order of a date's parts, if the cells needed one.
+    std::string spelling;
 };
 
 /// Works out the decimal mark from the column itself, and failing that from the file.
 Values readNumbers(const TextCells& cells, const ColumnContext& context);
-/// Works out the order of day and month from the column. `forced` also takes dates that were stored as numbers.
+/// Works out the order of day and month from the column, and failing that from the file. `forced` also takes dates that were stored as numbers.
 Values readDates(const TextCells& cells, bool forced, const ColumnContext& context);
 
 } // namespace cairn::reading

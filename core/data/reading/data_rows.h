@@ -18,7 +18,9 @@ private:
 };
 
 /// Visits the rows of data, each with exactly one cell for each column, and passes over empty rows, repeated headers,
-/// comments, footers and totals. Throws an Error at a row whose cells cannot be matched to the columns.
-RowNumbers scanDataRows(const RowSource& source, const Layout& layout, const RowVisitor& visit, Notes& notes);
+/// comments, footers and totals. Below a header with the names in another order, cells go by name. Throws an Error at a
+/// row whose cells cannot be matched to the columns.
+RowNumbers scanDataRows(const RowSource& source, const Layout& layout, const TableOptions& options,
+                        const RowVisitor& visit, Notes& notes);
 
 } // namespace cairn::reading

@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "core/data/reading/cells.h"
 #include "core/data/reading/splitter.h"
+#include "core/data/reading/stray_quotes.h"
 
 #include <csv.h>
 
@@ -13,7 +14,9 @@ namespace {
 /// libcsv's callbacks only gather cells. Rows are visited once it has returned, so no exception crosses C code.
 class DelimitedSplitter : public Splitter {
 public:
-    explicit DelimitedSplitter(char delimiter) : m_atBlanks(delimiter == ' ') {
+    DelimitedSplitter(char delimiter, std::optional<std::size_t> width) : m_atBlanks(delimiter == ' ') {
+        if (width)
+            m_strays.emplace(delimiter, *width);
         csv_init(&m_parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
         csv_set_delim(&m_parser, delimiter);
         csv_set_blk_size(&m_parser, 1 << 16);
@@ -29,12 +32,15 @@ public:
             std::ranges::replace(spaced, '\t', ' ');
             text = spaced;
         }
+        if (m_strays)
+            text = m_strays->mend(text, fraction == 1);
         makeRoom(text.size());
         if (csv_parse(&m_parser, text.data(), text.size(), onCell, onRowEnd, this) != text.size())
             throw std::bad_alloc();
         if (!visitRows(fraction, visit))
             return false;
-        if (m_used + m_cellEnds.size() + csv_get_buffer_size(&m_parser) > mostRowBytes)
+        const std::size_t waiting = m_strays ? m_strays->waiting() : 0;
+        if (waiting + m_used + m_cellEnds.size() + csv_get_buffer_size(&m_parser) > mostRowBytes)
             throw Error("Row ", formatCount(m_rows + 1), " is longer than the limit of ", formatBytes(mostRowBytes),
                         ". Look there for a quotation mark that is never closed.");
         return true;
@@ -49,6 +55,13 @@ public:
                         " opens a quotation mark that is never closed. Close it, or "
                         "remove it.");
         visitRows(1, visit);
+    }
+
+    Notes notes() const override {
+        if (!m_strays || m_strays->count() == 0)
+            return {};
+        return {concat("Kept a stray quotation mark as text in ", counted(m_strays->count(), "cell"), ", such as ",
+                       inQuotes(m_strays->firstCell()), '.')};
     }
 
 private:
@@ -100,6 +113,7 @@ private:
 
     csv_parser m_parser{};
     bool m_atBlanks;
+    std::optional<StrayQuotes> m_strays;
     std::string m_bytes;
     std::size_t m_used = 0;
     std::vector<std::size_t> m_cellEnds;
@@ -111,8 +125,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Splitter> delimitedSplitter(char delimiter) {
-    return std::make_unique<DelimitedSplitter>(delimiter);
+std::unique_ptr<Splitter> delimitedSplitter(char delimiter, std::optional<std::size_t> width) {
+    return std::make_unique<DelimitedSplitter>(delimiter, width);
 }
 
 } // namespace cairn::reading

@@ -1,10 +1,13 @@
 #include "core/data/reading/gather_cells.h"
 
+#include "core/base/lists.h"
 #include "core/base/memory.h"
 #include "core/data/reading/cells.h"
 #include "core/data/reading/column_clues.h"
+#include "core/data/reading/label_clues.h"
 #include "core/data/reading/number_cell.h"
 
+#include <set>
 #include <utility>
 
 namespace cairn::reading {
@@ -12,32 +15,81 @@ namespace {
 
 constexpr std::int64_t mostRows = 1'000'000'000;
 
-char decimalOf(const RowSource& source, const Layout& layout, const TableOptions& options) {
-    if (!options.decimal.empty())
-        return options.decimal.front();
+/// What the numbers in the first rows say about the decimal mark.
+struct DecimalEvidence {
     DecimalVotes votes;
-    for (const KeptRow& row : layout.sample)
-        for (std::size_t column = 0; column < std::min(row.cells.size(), layout.columns.size()); ++column)
-            if (layout.columns[column].holdsValues)
-                votes.add(readNumber(row.cells[column]));
-    // A few stray cells do not make a file one of mixed habits.
-    if (votes.winner() != 0 && std::min(votes.point, votes.comma) * 20 <= std::max(votes.point, votes.comma))
-        return votes.winner();
-    return source.delimiter == ',' ? '.' : 0;
+    bool hasAmbiguous = false;
+
+    explicit DecimalEvidence(const Layout& layout) {
+        for (const KeptRow& row : layout.sample)
+            for (std::size_t column = 0; column < std::min(row.cells.size(), layout.columns.size()); ++column)
+                if (layout.columns[column].holdsValues) {
+                    const NumberReadings readings = readNumber(row.cells[column]);
+                    votes.add(readings);
+                    hasAmbiguous = hasAmbiguous || readings.isAmbiguous();
+                }
+    }
+};
+
+void settleDecimal(GatheredCells& gathered, const DecimalEvidence& evidence, char delimiter,
+                   const TableOptions& options) {
+    gathered.isDecimalSettled = true;
+    if (!options.decimal.empty()) {
+        gathered.decimal = options.decimal.front();
+    } else if (const char shown = evidence.votes.clearWinner(); shown != 0) {
+        gathered.decimal = shown;
+        // A workbook stores its numbers without any spelling.
+        gathered.isDecimalSettled = delimiter != 0 || shown == ',';
+    } else if (options.like && !options.like->decimal.empty()) {
+        gathered.decimal = options.like->decimal.front();
+    } else {
+        gathered.decimal = delimiter == ',' ? '.' : 0;
+        gathered.isDecimalSettled = delimiter == ',' && evidence.hasAmbiguous;
+    }
 }
 
-ColumnCells startColumn(const Layout& layout, std::size_t index, const TableOptions& options, char decimal) {
+/// The mark that the whole of the columns show, for when their first rows left it open.
+char decimalOfAllRows(const GatheredCells& gathered, const Layout& layout) {
+    DecimalVotes votes;
+    for (std::size_t column = 0; column < layout.columns.size(); ++column) {
+        const PackedTexts& entries = gathered.columns[column].texts.entries;
+        for (std::size_t entry = 0; entry < entries.size() && layout.columns[column].holdsValues; ++entry)
+            votes.add(readNumber(entries[entry]));
+    }
+    return votes.clearWinner();
+}
+
+/// Whether a column that starts with these plain numbers may turn out to need their spelling.
+bool mayNeedSpelling(std::span<const double> numbers, const Layout& layout, std::size_t index) {
+    std::set<std::string_view> cells;
+    for (const KeptRow& row : layout.sample)
+        if (index < row.cells.size())
+            cells.insert(row.cells[index]);
+    const auto hasTwin = [&](std::string_view cell) {
+        return cell.ends_with(".10") && cells.contains(cell.substr(0, cell.size() - 1));
+    };
+    const auto isBare = [](std::string_view cell) { return std::ranges::all_of(cell, isDigit); };
+    return (std::ssize(cells) <= 2 * mostLevels && std::ranges::any_of(cells, hasTwin)) ||
+           (!std::ranges::all_of(cells, isBare) &&
+            identifiesRows(numbers, layout.columns[index].name, layout.columns.size()));
+}
+
+ColumnCells startColumn(const Layout& layout, std::size_t index, const TableOptions& options,
+                        const GatheredCells& gathered) {
     const std::string& name = layout.columns[index].name;
     const auto forced = options.kinds.find(name);
     // Identifiers keep their text, which may have leading zeros or more digits than a double.
     if (forced == options.kinds.end() ? isIdentifierName(name) : forced->second != ColumnKind::Number)
         return {};
-    ColumnCells trial(decimal);
-    MissingCells missing(options.missing);
+    if (options.like && options.like->columnDecimals.contains(name))
+        return {};
+    const bool isSurelyNumbers = options.format1 || forced != options.kinds.end();
+    const ColumnCells numbers(gathered.decimal, isSurelyNumbers || isQuantityName(name));
+    ColumnCells trial = numbers;
     for (const KeptRow& row : layout.sample)
         if (index < row.cells.size())
-            trial.append(row.cells[index], missing);
-    return trial.gaveUp() ? ColumnCells() : ColumnCells(decimal);
+            trial.append(row.cells[index], gathered.missing);
+    return trial.gaveUp() || (!isSurelyNumbers && mayNeedSpelling(trial.numbers, layout, index)) ? ColumnCells() : numbers;
 }
 
 /// One scan of the file, which fills some of the columns.
@@ -46,7 +98,7 @@ public:
     Pass(GatheredCells& gathered, std::vector<std::size_t> columns, Progress progress, bool isFirst)
         : m_gathered(gathered), m_columns(std::move(columns)), m_progress(std::move(progress)), m_isFirst(isFirst) {}
 
-    void run(const RowSource& source, const Layout& layout, std::int64_t end) {
+    void run(const RowSource& source, const Layout& layout, const TableOptions& options, std::int64_t end) {
         const auto visit = [&](const Row& row) {
             if (row.fraction > m_fraction)
                 reach(row.fraction);
@@ -60,7 +112,8 @@ public:
         };
         const RowSource above{scanAbove, source.delimiter};
         m_gathered.notes.clear();
-        m_gathered.rowNumbers = scanDataRows(above, layout, visit, m_gathered.notes);
+        m_gathered.rowNumbers = scanDataRows(above, layout, options, visit, m_gathered.notes);
+        extend(m_gathered.notes, *source.notes);
     }
 
 private:
@@ -104,13 +157,15 @@ private:
 
 GatheredCells gatherCells(const RowSource& source, const Layout& layout, const TableOptions& options, std::int64_t end,
                           const Progress& progress) {
-    GatheredCells gathered{.missing = MissingCells(options.missing), .decimal = decimalOf(source, layout, options)};
+    GatheredCells gathered{.missing = MissingCells(options.missing)};
+    const DecimalEvidence evidence(layout);
+    settleDecimal(gathered, evidence, source.delimiter, options);
     std::vector<std::size_t> all;
     for (std::size_t column = 0; column < layout.columns.size(); ++column) {
-        gathered.columns.push_back(startColumn(layout, column, options, gathered.decimal));
+        gathered.columns.push_back(startColumn(layout, column, options, gathered));
         all.push_back(column);
     }
-    Pass(gathered, all, progress.between(0, 0.8), true).run(source, layout, end);
+    Pass(gathered, all, progress.between(0, 0.8), true).run(source, layout, options, end);
 
     std::vector<std::size_t> again;
     for (const std::size_t column : all) {
@@ -120,7 +175,11 @@ GatheredCells gatherCells(const RowSource& source, const Layout& layout, const T
         }
     }
     if (!again.empty())
-        Pass(gathered, again, progress.between(0.8, 1), false).run(source, layout, end);
+        Pass(gathered, again, progress.between(0.8, 1), false).run(source, layout, options, end);
+    if (gathered.decimal == 0 && evidence.hasAmbiguous && !options.format1) {
+        gathered.decimal = decimalOfAllRows(gathered, layout);
+        gathered.isDecimalSettled = gathered.decimal != 0;
+    }
     return gathered;
 }
 

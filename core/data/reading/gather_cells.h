@@ -10,8 +10,10 @@ struct GatheredCells {
     std::vector<ColumnCells> columns;
     RowNumbers rowNumbers;
     MissingCells missing;
-    /// The decimal mark that is set, or that the first rows show; 0 if they leave it open.
+    /// The decimal mark that is set, or that the file shows, or else the training table's; 0 if it is open.
     char decimal = 0;
+    /// False if the mark is only assumed from the delimiter, and no number was seen to have it.
+    bool isDecimalSettled = false;
     Notes notes;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/data/reading/cells.h"
+#include "core/data/reading/later_headers.h"
 #include "core/data/reading/number_cell.h"
 
 #include <QString>
@@ -29,6 +30,22 @@ std::vector<KeptRow> readHead(const RowSource& source, std::int64_t skipRows) {
         return rows.size() < 1000 && (cells < 50'000 || rows.size() < 10);
     });
     return rows;
+}
+
+/// The head down to a header that has the first one's names in another order, since the rows below would mislead.
+Rows firstTable(Rows head) {
+    const auto hasValues = [](const KeptRow& row) { return std::ranges::any_of(row.cells, isValue); };
+    const auto data = std::ranges::find_if(
+        head, [&](const KeptRow& row) { return filledCount(row.views()) > 1 && hasValues(row); });
+    const Rows above = head.first(std::min<std::size_t>(data - head.begin(), 30));
+    for (auto row = data; row != head.end(); ++row) {
+        const auto isReordered = [&](const KeptRow& names) {
+            return !std::ranges::is_sorted(positionsOfNames(names.views(), row->views()));
+        };
+        if (!hasValues(*row) && std::ranges::any_of(above, isReordered))
+            return {head.begin(), row};
+    }
+    return head;
 }
 
 /// What rows of data look like, learnt from the later half of the head, which lies below any titles.
@@ -116,8 +133,12 @@ std::string positionName(std::size_t column) {
 }
 
 bool namesForcedColumn(const KeptRow& row, const TableOptions& options) {
+    const auto keyOf = [&](const std::string& name) { return options.format1 ? name : looseName(name); };
+    std::set<std::string> forced;
+    for (const auto& [name, kind] : options.kinds)
+        forced.insert(keyOf(name));
     return std::ranges::any_of(
-        row.cells, [&](const std::string& cell) { return isWord(cell) && options.kinds.contains(tidyName(cell)); });
+        row.cells, [&](const std::string& cell) { return isWord(cell) && forced.contains(keyOf(tidyName(cell))); });
 }
 
 /// Columns named by rising years, or 0, 1, 2 as pandas names them.
@@ -284,7 +305,7 @@ std::string describeRows(std::span<const KeptRow> rows) {
 
 Layout findLayout(const RowSource& source, const TableOptions& options, Notes& notes) {
     const std::vector<KeptRow> rows = readHead(source, options.skipRows.value_or(0));
-    const Rows head = rows;
+    const Rows head = options.format1 ? Rows(rows) : firstTable(rows);
     if (head.empty())
         throw Error(options.skipRows > 0 ? "Nothing lies below the rows that data.skip_rows skips." : "It is empty.");
     const Body body(head);
@@ -298,13 +319,14 @@ Layout findLayout(const RowSource& source, const TableOptions& options, Notes& n
     if (const std::size_t top = start.header.value_or(start.data); top > 0)
         notes.push_back(concat("Skipped ", describeRows(head.first(top)),
                                ", above the table. Set data.skip_rows if the table starts elsewhere."));
-    Layout layout{.sample = {rows.begin() + static_cast<std::ptrdiff_t>(start.data), rows.end()}};
+    Layout layout{.sample = {head.begin() + static_cast<std::ptrdiff_t>(start.data), head.end()}};
     std::vector<std::string> names;
     if (start.header) {
         if (const std::size_t below = start.data - *start.header - 1; below > 0)
             notes.push_back(concat("Skipped ", describeRows(head.subspan(*start.header + 1, below)),
                                    ", below the header, as units or further names."));
         layout.header = head[*start.header].cells;
+        layout.hasUnits = start.data > *start.header + 1;
         if (!options.header && !body.isWordy(head[*start.header]) && !namesForcedColumn(head[*start.header], options))
             notes.push_back(concat("Took ", describeRows(head.subspan(*start.header, 1)),
                                    " as the header. If it is data, set data.header = false."));

@@ -18,6 +18,8 @@ struct Layout {
     std::vector<ColumnLayout> columns;
     /// As written; empty if there is no header.
     std::vector<std::string> header;
+    /// Whether rows of units or further names lie below the header.
+    bool hasUnits = false;
     /// The first rows of data. There is at least one.
     std::vector<KeptRow> sample;
 };

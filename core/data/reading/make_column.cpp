@@ -5,18 +5,19 @@
 #include "core/data/reading/cells.h"
 #include "core/data/reading/column_clues.h"
 #include "core/data/reading/date_cell.h"
+#include "core/data/reading/label_clues.h"
 #include "core/data/reading/number_cell.h"
+#include "core/data/reading/workbook_source.h"
 
 #include <QString>
 
 #include <algorithm>
+#include <utility>
 
 namespace cairn::reading {
 namespace {
 
 constexpr std::int64_t mostCategories = 1000;
-/// Up to this many different values, a column may be a scale such as 1, 2, 3, "4 or more".
-constexpr std::int64_t mostLevels = 20;
 
 /// How well a column's cells fit as values.
 struct Fit {
@@ -27,7 +28,6 @@ struct Fit {
     /// Cells such as a dash, which count neither way.
     std::int64_t blanks = 0;
     std::optional<std::size_t> firstStray;
-    std::optional<std::size_t> firstBlank;
 
     Fit(const TextCells& cells, const Values& read) {
         for (std::size_t entry = 0; entry < cells.entries.size(); ++entry) {
@@ -36,7 +36,6 @@ struct Fit {
                 ++distinctValues;
             } else if (meansNoValue(cells.entries[entry])) {
                 blanks += cells.counts[entry];
-                firstBlank = firstBlank.value_or(entry);
             } else {
                 strays += cells.counts[entry];
                 ++distinctStrays;
@@ -71,10 +70,43 @@ Column leftOut(Column column, const ColumnContext& context) {
     return column;
 }
 
+/// A cell as the user sees it.
+std::string_view spellingOf(std::string_view cell, const ColumnContext& context) {
+    return context.delimiter == 0 && !context.options.format1 ? asTyped(cell) : cell;
+}
+
+/// Takes back spellings of a missing cell, such as NA, that are labels in this column.
+void keepLabels(TextCells& cells, const ColumnContext& context) {
+    const TableOptions& options = context.options;
+    const std::string& name = context.layout.name;
+    std::vector<std::string> wanted = options.notMissing;
+    if (options.like && options.like->keptLabels.contains(name))
+        extend(wanted, options.like->keptLabels.at(name));
+    for (std::size_t mark = 1; mark < cells.marks.size(); ++mark) {
+        const auto [spelling, count] = cells.marks[mark];
+        if (count == 0 || context.missing.matches(spelling))
+            continue;
+        const bool isWanted = std::ranges::count(wanted, spelling) > 0;
+        const MeaningOfNa meaning =
+            isWanted || options.like || options.format1 ? MeaningOfNa::Missing : meaningOfNa(cells, spelling, name);
+        const std::string start = concat(context.subject(), " has ", inQuotes(spelling), " in ", counted(count, "cell"));
+        if (meaning == MeaningOfNa::Label)
+            context.notes.push_back(concat(start, ", kept as a label beside codes such as ", inQuotes(cells.entries[0]),
+                                           ". If it means missing, list it in data.missing."));
+        if (meaning == MeaningOfNa::ProbablyMissing)
+            context.notes.push_back(concat(start, ", read as missing. If it is a code like ", inQuotes(cells.entries[0]),
+                                           ", list it in data.not_missing."));
+        if (isWanted || meaning == MeaningOfNa::Label) {
+            cells.keep(mark);
+            context.spelling.keptLabels[name].push_back(spelling);
+        }
+    }
+}
+
 Column textColumn(const TextCells& cells, ColumnKind kind, const ColumnContext& context) {
     Column column{.kind = kind, .missing = std::ssize(cells.codes) - cells.present()};
     for (const std::int32_t code : cells.codes)
-        column.texts.append(code < 0 ? "" : cells.entries[code]);
+        column.texts.append(code < 0 ? "" : spellingOf(cells.entries[code], context));
     return leftOut(std::move(column), context);
 }
 
@@ -82,10 +114,25 @@ Column valueColumn(std::vector<double> numbers, ColumnKind kind, const ColumnCon
     Column column{.kind = kind, .numbers = std::move(numbers)};
     for (double& number : column.numbers) {
         if (kind == ColumnKind::Number && context.missing.matches(number))
-            number = NAN;
+            ++context.missingCounts[numberText(std::exchange(number, NAN))];
         column.missing += std::isnan(number) ? 1 : 0;
     }
     return column;
+}
+
+/// "'<5' in row 7 and 11 more; 'none' in row 9", for the first few spellings that are no values.
+std::string describeUnread(const TextCells& cells, const Values& values, const ColumnContext& context) {
+    constexpr std::size_t mostNamed = 3;
+    std::vector<std::string> parts;
+    for (std::size_t entry = 0; entry < cells.entries.size() && parts.size() <= mostNamed; ++entry) {
+        if (!std::isnan(values.ofEntry[entry]))
+            continue;
+        const std::int32_t more = cells.counts[entry] - 1;
+        parts.push_back(parts.size() == mostNamed
+                            ? "and others"
+                            : context.cell(cells, entry) + (more > 0 ? concat(" and ", formatCount(more), " more") : ""));
+    }
+    return joined(parts, "; ");
 }
 
 Column valueColumn(const TextCells& cells, const Values& values, ColumnKind kind, const ColumnContext& context) {
@@ -99,8 +146,10 @@ Column valueColumn(const TextCells& cells, const Values& values, ColumnKind kind
     extend(context.notes, values.notes);
     if (const std::int64_t unread = fit.strays + fit.blanks; unread > 0)
         context.notes.push_back(concat(context.subject(), " has ", counted(unread, "cell"), " with no ", kindName(kind),
-                                       ", read as missing: ", unread > 1 ? "for one, " : "",
-                                       context.cell(cells, fit.firstStray ? *fit.firstStray : *fit.firstBlank), '.'));
+                                       ", read as missing: ", describeUnread(cells, values, context), '.'));
+    if (!values.spelling.empty())
+        (kind == ColumnKind::Date ? context.spelling.dateOrders : context.spelling.columnDecimals)[context.layout.name] =
+            values.spelling;
     std::vector<double> numbers(cells.codes.size());
     std::ranges::transform(cells.codes, numbers.begin(),
                            [&](std::int32_t code) { return code < 0 ? NAN : values.ofEntry[code]; });
@@ -117,7 +166,9 @@ std::string labelOf(std::string_view cell, const ColumnContext& context) {
         cell.find_first_not_of("0123456789.,", cell.starts_with('-') ? 1 : 0) == std::string_view::npos;
     if (!isPlain || !(std::abs(number) < 1e15))
         return composed(cell);
-    return context.missing.matches(number) ? "" : numberText(number);
+    if (context.missing.matches(number))
+        return "";
+    return context.options.format1 ? numberText(number) : std::string(spellingOf(cell, context));
 }
 
 void noteLookalikes(const std::vector<std::string>& labels, const ColumnContext& context) {
@@ -127,6 +178,9 @@ void noteLookalikes(const std::vector<std::string>& labels, const ColumnContext&
             QString::fromStdString(label).normalized(QString::NormalizationForm_KC).simplified().toCaseFolded();
         if (key.endsWith('.'))
             key.chop(1);
+        // 1 and 1.0 look alike, however short they are.
+        if (const double number = plainNumber(label, '.'); std::abs(number) < 1e15)
+            key = QString::fromStdString("= " + numberText(number));
         if (const auto [earlier, isNew] = seen.emplace(key, &label); !isNew && key.size() > 1) {
             context.notes.push_back(concat(context.subject(), " has both ", inQuotes(*earlier->second), " and ",
                                            inQuotes(label), ", as two categories. If they are one, spell them alike."));
@@ -135,18 +189,18 @@ void noteLookalikes(const std::vector<std::string>& labels, const ColumnContext&
     }
 }
 
-Column categoryColumn(TextCells cells, const ColumnContext& context) {
+Column categoryColumn(TextCells& cells, const ColumnContext& context) {
     Column column{.kind = ColumnKind::Category, .codes = std::move(cells.codes)};
     std::unordered_map<std::string, std::int32_t> positions{{"", -1}};
-    std::vector<std::int32_t> codeOfEntry;
-    for (std::size_t entry = 0; entry < cells.entries.size(); ++entry) {
-        const auto [position, isNew] = positions.emplace(labelOf(cells.entries[entry], context), column.labels.size());
-        if (isNew)
-            column.labels.push_back(position->first);
-        codeOfEntry.push_back(position->second);
-    }
+    std::vector<std::optional<std::int32_t>> codeOfEntry(cells.entries.size());
     for (std::int32_t& code : column.codes) {
-        code = code < 0 ? code : codeOfEntry[code];
+        if (code >= 0 && !codeOfEntry[code]) {
+            const auto [position, isNew] = positions.emplace(labelOf(cells.entries[code], context), column.labels.size());
+            if (isNew)
+                column.labels.push_back(position->first);
+            codeOfEntry[code] = position->second;
+        }
+        code = code < 0 ? -1 : *codeOfEntry[code];
         column.missing += code < 0 ? 1 : 0;
     }
     noteLookalikes(column.labels, context);
@@ -183,14 +237,14 @@ Column emptyColumn(const ColumnContext& context) {
     return {.kind = ColumnKind::Empty, .missing = context.rowNumbers.size()};
 }
 
-Column forcedColumn(TextCells cells, ColumnKind kind, const ColumnContext& context) {
+Column forcedColumn(TextCells& cells, ColumnKind kind, const ColumnContext& context) {
     switch (kind) {
     case ColumnKind::Number:
         return valueColumn(cells, readNumbers(cells, context), kind, context);
     case ColumnKind::Date:
         return valueColumn(cells, readDates(cells, true, context), kind, context);
     case ColumnKind::Category:
-        return categoryColumn(std::move(cells), context);
+        return categoryColumn(cells, context);
     case ColumnKind::Identifier:
     case ColumnKind::Text:
         return textColumn(cells, kind, context);
@@ -200,23 +254,36 @@ Column forcedColumn(TextCells cells, ColumnKind kind, const ColumnContext& conte
     return emptyColumn(context);
 }
 
-Column inferredColumn(TextCells cells, const ColumnContext& context) {
-    if (cells.entries.size() == 0)
-        return emptyColumn(context);
-    if (mayHoldValues(cells)) {
+/// Whether cells that pass for numbers are labels by their spelling. Says so in a note.
+bool areCodes(const TextCells& cells, const ColumnContext& context) {
+    const bool isPadded = holdsPaddedCodes(cells, context.layout.name);
+    if (!isPadded && !holdsVersions(cells))
+        return false;
+    if (!isIdentifierName(context.layout.name))
+        context.notes.push_back(concat(context.subject(), " holds codes, since ",
+                                       isPadded ? "some start with a zero" : "it tells .1 from .10",
+                                       ". If they are numbers, set ", context.setting(ColumnKind::Number), '.'));
+    return true;
+}
+
+Column inferredColumn(TextCells& cells, const ColumnContext& context) {
+    const bool isFormat1 = context.options.format1;
+    if (mayHoldValues(cells) && (isFormat1 || !areCodes(cells, context))) {
         const Values dates = readDates(cells, false, context);
-        if (Fit(cells, dates).isGood())
-            return valueColumn(cells, dates, ColumnKind::Date, context);
+        // A spreadsheet's column of dates often has a few that are stored as numbers.
+        if (const Fit fit(cells, dates); fit.isGood())
+            return valueColumn(cells, fit.strays > 0 && !isFormat1 ? readDates(cells, true, context) : dates,
+                               ColumnKind::Date, context);
         const Values numbers = readNumbers(cells, context);
         const Fit fit(cells, numbers);
         const bool hasCodes = fit.strays > 0 && isIdentifierName(context.layout.name);
-        if (fit.isGood() && !hasCodes) {
+        if (fit.isGood() && !hasCodes && (isFormat1 || !holdsWordsAsLevels(cells, numbers.ofEntry))) {
             Column column = valueColumn(cells, numbers, ColumnKind::Number, context);
-            return identifiesRows(column.numbers, context.layout.name, context.columnCount)
+            return identifiesRows(column.numbers, context.layout.name, context.table.columns.size())
                        ? textColumn(cells, ColumnKind::Identifier, context)
                        : column;
         }
-        if (fit.values > fit.strays && !hasCodes) {
+        if (fit.values > fit.strays && fit.firstStray && !hasCodes) {
             context.notes.push_back(concat(context.subject(), " mixes numbers with other cells, such as ",
                                            context.cell(cells, *fit.firstStray), ". To read those as missing, set ",
                                            context.setting(ColumnKind::Number), '.'));
@@ -224,8 +291,9 @@ Column inferredColumn(TextCells cells, const ColumnContext& context) {
                 return textColumn(cells, ColumnKind::Text, context);
         }
     }
-    const ColumnKind kind = kindOfWords(cells, context.layout.name);
-    return forcedColumn(std::move(cells), kind, context);
+    keepLabels(cells, context);
+    return forcedColumn(cells, cells.entries.size() == 0 ? ColumnKind::Empty : kindOfWords(cells, context.layout.name),
+                        context);
 }
 
 Column inferredColumn(std::vector<double> numbers, const ColumnContext& context) {
@@ -240,7 +308,7 @@ Column inferredColumn(std::vector<double> numbers, const ColumnContext& context)
         column.kind = ColumnKind::Date;
         return column;
     }
-    if (!identifiesRows(column.numbers, context.layout.name, context.columnCount))
+    if (!identifiesRows(column.numbers, context.layout.name, context.table.columns.size()))
         return column;
     Column identifiers{.kind = ColumnKind::Identifier, .missing = column.missing};
     for (std::int64_t row = 0; row < context.rowNumbers.size(); ++row)
@@ -254,13 +322,19 @@ Column makeColumn(ColumnCells cells, const ColumnContext& context) {
     noteLineBreaks(cells.texts, context);
     const auto forced = context.options.kinds.find(context.layout.name);
     Column column;
+    if (forced != context.options.kinds.end() && forced->second != ColumnKind::Number &&
+        forced->second != ColumnKind::Date)
+        keepLabels(cells.texts, context);
     if (forced == context.options.kinds.end())
         column = cells.holdsNumbers() ? inferredColumn(std::move(cells.numbers), context)
-                                      : inferredColumn(std::move(cells.texts), context);
+                                      : inferredColumn(cells.texts, context);
     else
         column = cells.holdsNumbers() ? valueColumn(std::move(cells.numbers), ColumnKind::Number, context)
-                                      : forcedColumn(std::move(cells.texts), forced->second, context);
+                                      : forcedColumn(cells.texts, forced->second, context);
     column.name = context.layout.name;
+    for (const MissingMark& mark : std::span(cells.texts.marks).subspan(1))
+        if (mark.count > 0)
+            context.missingCounts[mark.spelling] += mark.count;
     return column;
 }
 

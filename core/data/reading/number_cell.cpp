@@ -105,4 +105,8 @@ char DecimalVotes::winner() const {
     return point > comma ? '.' : ',';
 }
 
+char DecimalVotes::clearWinner() const {
+    return std::min(point, comma) * 20 <= std::max(point, comma) ? winner() : '\0';
+}
+
 } // namespace cairn::reading

@@ -31,6 +31,8 @@ struct DecimalVotes {
     void add(const NumberReadings& readings);
     /// 0 on a tie.
     char winner() const;
+    /// 0 unless the other mark is rare. A few stray cells do not make a file one of mixed habits.
+    char clearWinner() const;
 };
 
 } // namespace cairn::reading

@@ -2,13 +2,16 @@
 
 #include "core/base/lists.h"
 #include "core/base/mapped_file.h"
+#include "core/data/reading/foreign_formats.h"
 #include "core/data/reading/gather_cells.h"
 #include "core/data/reading/make_column.h"
+#include "core/data/reading/missing_codes.h"
 #include "core/data/reading/text_source.h"
 #include "core/data/reading/workbook_source.h"
 
 #include <array>
 #include <cmath>
+#include <set>
 
 namespace cairn {
 namespace {
@@ -26,15 +29,59 @@ void checkOptions(const TableOptions& options) {
 }
 
 RowSource openRows(const Bytes& file, const TableOptions& options, const Progress& progress, Notes& notes) {
-    const std::string_view start = file.text();
-    if (start.starts_with("PK\x03\x04"))
+    refuseForeignFormat(file.text());
+    if (file.text().starts_with("PK\x03\x04"))
         return workbookSource(file, options, progress, notes);
-    if (start.starts_with("\xD0\xCF\x11\xE0"))
-        throw Error("It is an old .xls workbook, or one with a password. Save it as CSV, or as .xlsx without one.");
-    for (const std::string_view magic : {"\x1F\x8B", "BZh9", "\xFD\x37zXZ", "\x28\xB5\x2F\xFD"})
-        if (start.starts_with(magic))
-            throw Error("It is compressed. Unpack it first.");
     return textSource(file, options, notes);
+}
+
+/// The entries under the file's own names for their columns. An exact name comes before any that is only alike.
+template <typename Entry>
+void respell(std::map<std::string, Entry>& byName, std::span<const std::string> names) {
+    const std::set<std::string_view> exact(names.begin(), names.end());
+    std::multimap<std::string, Entry> claims;
+    for (const auto& [name, entry] : byName)
+        if (!exact.contains(name))
+            if (const std::optional<std::size_t> position = findNameLoosely(names, name))
+                claims.emplace(names[*position], entry);
+    for (const auto& [name, entry] : claims)
+        if (claims.count(name) == 1)
+            byName.emplace(name, entry);
+}
+
+TableOptions withNamesOf(const Layout& layout, TableOptions options) {
+    const std::vector<std::string> names = mapped(layout.columns, &ColumnLayout::name);
+    if (!options.format1)
+        respell(options.kinds, names);
+    if (options.like) {
+        respell(options.like->dateOrders, names);
+        respell(options.like->keptLabels, names);
+        respell(options.like->keptNumbers, names);
+        respell(options.like->columnDecimals, names);
+    }
+    return options;
+}
+
+std::string describeMissing(const std::map<std::string, std::int64_t>& counts) {
+    std::vector<std::string> spellings;
+    std::int64_t cells = 0;
+    for (const auto& [spelling, count] : counts) {
+        spellings.push_back(inQuotes(spelling));
+        cells += count;
+    }
+    return concat("Read ", listed(spellings), " as missing, in ", counted(cells, "cell"), '.');
+}
+
+/// Takes the file's mark, or else the one that its columns share, and leaves only the columns that differ from it.
+void settleDecimal(Spelling& spelling, char ofFile) {
+    std::set<std::string> marks;
+    for (const auto& [name, mark] : spelling.columnDecimals)
+        marks.insert(mark);
+    if (ofFile != 0)
+        spelling.decimal = {ofFile};
+    else if (marks.size() == 1)
+        spelling.decimal = *marks.begin();
+    std::erase_if(spelling.columnDecimals, [&](const auto& entry) { return entry.second == spelling.decimal; });
 }
 
 Table makeTable(GatheredCells cells, const Layout& layout, char delimiter, const TableOptions& options,
@@ -46,19 +93,16 @@ Table makeTable(GatheredCells cells, const Layout& layout, char delimiter, const
         table.fileRows = mapped(rowsInOrder(table.rows), [&](std::int64_t row) { return cells.rowNumbers[row]; });
     if (cells.decimal == ',' && options.decimal.empty())
         table.notes.emplace_back("Numbers have decimal commas.");
-    std::vector<std::string> spellings;
-    for (const std::string& spelling : cells.missing.seen())
-        spellings.push_back(inQuotes(spelling));
-    if (!spellings.empty())
-        table.notes.push_back(concat("Read ", listed(spellings), " as missing."));
+    const std::ptrdiff_t generalNotes = std::ssize(table.notes);
 
+    std::map<std::string, std::int64_t> missingCounts;
     std::int64_t dropped = 0;
     for (std::size_t index = 0; index < layout.columns.size(); ++index) {
         progress.check();
         const ColumnLayout& place = layout.columns[index];
         Column column =
             makeColumn(std::move(cells.columns[index]), {place, options, cells.rowNumbers, cells.missing, cells.decimal,
-                                                         delimiter, layout.columns.size(), table.notes});
+                                                         delimiter, layout, table.notes, table.spelling, missingCounts});
         if (column.kind == ColumnKind::Empty && !place.isNamed && !options.kinds.contains(place.name))
             ++dropped;
         else
@@ -68,6 +112,9 @@ Table makeTable(GatheredCells cells, const Layout& layout, char delimiter, const
         throw Error("Every cell in it is missing.");
     if (dropped > 0)
         table.notes.push_back(concat("Skipped ", counted(dropped, "empty column"), " without a name."));
+    if (!missingCounts.empty())
+        table.notes.insert(table.notes.begin() + generalNotes, describeMissing(missingCounts));
+    settleDecimal(table.spelling, cells.isDecimalSettled ? cells.decimal : '\0');
     return table;
 }
 
@@ -75,8 +122,10 @@ Table makeTable(GatheredCells cells, const Layout& layout, char delimiter, const
 bool endsInSums(const Table& table) {
     int sums = 0;
     int others = 0;
+    const auto hasLast = [](const Column& one) { return one.kind == ColumnKind::Number && !std::isnan(one.numbers.back()); };
+    const auto voters = std::ranges::count_if(table.columns, hasLast);
     for (const Column& column : table.columns) {
-        if (column.kind != ColumnKind::Number || std::isnan(column.numbers.back()))
+        if (!hasLast(column) || others >= voters - others)
             continue;
         double sum = 0;
         std::int64_t terms = 0;
@@ -90,12 +139,13 @@ bool endsInSums(const Table& table) {
     return sums > others && (sums > 1 || table.rows > 20);
 }
 
-Table readRows(const Bytes& file, const TableOptions& options, const Progress& progress) {
-    checkOptions(options);
+Table readRows(const Bytes& file, const TableOptions& given, const Progress& progress) {
+    checkOptions(given);
     progress.check();
     Notes notes;
-    const RowSource source = openRows(file, options, progress, notes);
-    const Layout layout = findLayout(source, options, notes);
+    const RowSource source = openRows(file, given, progress, notes);
+    const Layout layout = findLayout(source, given, notes);
+    const TableOptions options = withNamesOf(layout, given);
     GatheredCells cells = gatherCells(source, layout, options, std::numeric_limits<std::int64_t>::max(), progress);
     const RowNumbers numbers = cells.rowNumbers;
     Table table = makeTable(std::move(cells), layout, source.delimiter, options, progress);
@@ -107,6 +157,8 @@ Table readRows(const Bytes& file, const TableOptions& options, const Progress& p
                           options, progress);
         table.notes.push_back(concat("Skipped row ", formatCount(last), ", which holds the sums of the rows above."));
     }
+    if (options.findMissingCodes && !options.format1)
+        applyMissingCodes(table, options);
     table.notes.insert(table.notes.begin(), notes.begin(), notes.end());
     progress.update(1, 1);
     return table;

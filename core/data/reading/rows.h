@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,6 +30,8 @@ struct RowSource {
     std::function<void(const RowVisitor&)> scan;
     /// A space for columns lined up with blanks, and 0 for a workbook.
     char delimiter = 0;
+    /// What the latest scan had to settle.
+    std::shared_ptr<Notes> notes;
 };
 
 /// A row that outlives its visit.

@@ -3,6 +3,7 @@
 #include "core/data/reading/rows.h"
 
 #include <memory>
+#include <optional>
 
 namespace cairn::reading {
 
@@ -10,14 +11,17 @@ namespace cairn::reading {
 class Splitter {
 public:
     virtual ~Splitter() = default;
-    /// Visits each row that this block completes. Returns false if the visitor did.
+    /// Visits each row that this block completes. `fraction` is 1 for the last block. Returns false if the visitor did.
     virtual bool feed(std::string_view text, double fraction, const RowVisitor& visit) = 0;
     /// Visits the last row, if no line end followed it.
     virtual void finish(const RowVisitor& visit) = 0;
+    /// What it had to settle so far.
+    virtual Notes notes() const { return {}; }
 };
 
-/// Splits at a delimiter, except inside double quotes. A space stands for any run of blanks.
-std::unique_ptr<Splitter> delimitedSplitter(char delimiter);
+/// Splits at a delimiter, except inside double quotes. A space stands for any run of blanks. Given the usual
+/// `width` of a row, or 0 if that is not yet known, it keeps stray quotation marks as text.
+std::unique_ptr<Splitter> delimitedSplitter(char delimiter, std::optional<std::size_t> width);
 
 /// Splits at the gaps that run down through the lines of `head`. Null unless there are such gaps, and counting the
 /// blanks would go wrong because some cells are empty or hold several words.

@@ -6,6 +6,7 @@
 #include "core/data/reading/text_blocks.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace cairn::reading {
 namespace {
@@ -47,21 +48,40 @@ bool looksUnsplit(std::string_view cell) {
            !isValue(cell);
 }
 
+/// A splitter for a first look, when the width of a row is not known.
+std::unique_ptr<Splitter> trialSplitter(char delimiter, const TableOptions& options) {
+    return delimitedSplitter(delimiter, options.format1 ? std::nullopt : std::optional<std::size_t>(0));
+}
+
+std::size_t usualWidth(std::string_view head, char delimiter, const TableOptions& options) {
+    std::vector<std::size_t> widths;
+    trialSplitter(delimiter, options)->feed(head, 1, [&](const Row& row) {
+        if (filledCount(row.cells) > 0)
+            widths.push_back(row.cells.size());
+        return true;
+    });
+    return commonest(widths);
+}
+
 /// The share of rows that have the usual width plus the share of cells that look whole; 0 if it splits too few rows.
-double fitOf(Splitter& splitter, std::string_view head, bool atBlanks) {
+double fitOf(char delimiter, std::string_view head, const TableOptions& options) {
+    // The wrong delimiter also cuts through quoted cells, which then seem to start with a stray mark.
+    const auto isBroken = [&](std::string_view cell) {
+        return looksUnsplit(cell) || (cell.starts_with('"') && !options.format1);
+    };
     std::vector<std::size_t> widths;
     double rows = 0;
     double cells = 0;
     double unsplit = 0;
     bool hasValues = false;
     bool hasOneName = false;
-    splitter.feed(head, 0, [&](const Row& row) {
+    trialSplitter(delimiter, options)->feed(head, 1, [&](const Row& row) {
         if (filledCount(row.cells) == 0 || isComment(row.cells))
             return true;
         if (row.cells.size() > 1) {
             widths.push_back(row.cells.size());
             cells += static_cast<double>(row.cells.size());
-            unsplit += static_cast<double>(std::ranges::count_if(row.cells, looksUnsplit));
+            unsplit += static_cast<double>(std::ranges::count_if(row.cells, isBroken));
             hasValues = hasValues || std::ranges::any_of(row.cells, isValue);
         }
         // A single word is a title instead if more names follow it.
@@ -70,10 +90,18 @@ double fitOf(Splitter& splitter, std::string_view head, bool atBlanks) {
         return ++rows < 500;
     });
     // Single spaces between words alone, or below a single name, lie inside the cells of one column.
-    const bool isProse = atBlanks && (!hasValues || hasOneName) && head.find("  ") == std::string_view::npos;
+    const bool isProse = delimiter == ' ' && (!hasValues || hasOneName) && head.find("  ") == std::string_view::npos;
     if (widths.empty() || static_cast<double>(widths.size()) * 3 < rows || isProse)
         return 0;
     return static_cast<double>(std::ranges::count(widths, commonest(widths))) / rows + 1 - unsplit / cells;
+}
+
+/// Whether each line below the first is one value at most.
+bool isOneColumnOfValues(std::string_view head) {
+    bool isFirst = true;
+    return delimitedSplitter(';', std::nullopt)->feed(head, 1, [&](const Row& row) {
+        return std::exchange(isFirst, false) || (row.cells.size() <= 1 && std::ranges::none_of(row.cells, isWord));
+    });
 }
 
 char bestDelimiter(std::string_view head, const TableOptions& options) {
@@ -82,7 +110,10 @@ char bestDelimiter(std::string_view head, const TableOptions& options) {
         return head[4];
     // One column with decimal commas must not be split at them.
     const std::string_view firstLine = head.substr(0, head.find_first_of("\r\n"));
-    const bool commaIsDecimal = options.decimal == "," && firstLine.find(',') == std::string_view::npos;
+    const bool expectsCommas = options.decimal.empty()
+                                   ? options.like && options.like->decimal == "," && isOneColumnOfValues(head)
+                                   : options.decimal == ",";
+    const bool commaIsDecimal = expectsCommas && firstLine.find(',') == std::string_view::npos;
     char best = commaIsDecimal ? ';' : ',';
     double bestFit = 0;
     for (const char delimiter : usualDelimiters) {
@@ -90,7 +121,7 @@ char bestDelimiter(std::string_view head, const TableOptions& options) {
             continue;
         // Titles and footers split at blanks by chance, so blanks have to win by a margin.
         const double handicap = delimiter == ' ' && bestFit > 0 && best != '\t' ? 0.3 : 0;
-        const double fit = fitOf(*delimitedSplitter(delimiter), head, delimiter == ' ') - handicap;
+        const double fit = fitOf(delimiter, head, options) - handicap;
         if (fit > bestFit) {
             best = delimiter;
             bestFit = fit;
@@ -121,10 +152,12 @@ RowSource textSource(const Bytes& mappedFile, const TableOptions& options, Notes
         const std::string name = delimiter == ' ' ? "blanks" : inQuotes({&delimiter, 1});
         notes.push_back(concat("Cells are separated by ", delimiter == '\t' ? "tabs" : name, '.'));
     }
+    const auto width = options.format1 ? std::nullopt : std::optional(usualWidth(head, delimiter, options));
+    const auto settled = std::make_shared<Notes>();
     const auto scan = [=, encoding = options.encoding](const RowVisitor& visit) {
         std::unique_ptr<Splitter> splitter = delimiter == ' ' ? alignedSplitter(head) : nullptr;
         if (!splitter)
-            splitter = delimitedSplitter(delimiter);
+            splitter = delimitedSplitter(delimiter, width);
         bool wanted = true;
         scanText(mappedFile, encoding, [&](std::string_view text, double fraction) {
             wanted = splitter->feed(text, fraction, visit);
@@ -132,8 +165,9 @@ RowSource textSource(const Bytes& mappedFile, const TableOptions& options, Notes
         });
         if (wanted)
             splitter->finish(visit);
+        *settled = splitter->notes();
     };
-    return {scan, delimiter};
+    return {scan, delimiter, settled};
 }
 
 } // namespace cairn::reading

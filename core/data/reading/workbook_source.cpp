@@ -2,6 +2,7 @@
 
 #include "core/data/reading/cells.h"
 #include "core/data/reading/date_cell.h"
+#include "core/data/reading/merged_cells.h"
 #include "core/data/reading/xml_archive.h"
 
 #include <QDateTime>
@@ -15,6 +16,8 @@ struct Sheet {
     std::string name;
     std::string part;
     bool hidden = false;
+    /// Whether a formula's saved 0 stands for a result that was never worked out.
+    bool hasMockResults = false;
 };
 
 QString attribute(const QXmlStreamReader& xml, QStringView name) {
@@ -25,20 +28,31 @@ QString attribute(const QXmlStreamReader& xml, QStringView name) {
     return {};
 }
 
-/// The value of a cell or of a shared string, without its formula and its guide to pronunciation.
-QString valueText(QXmlStreamReader& xml) {
+bool isSet(const QString& flag) {
+    return flag == u"1" || flag == u"true";
+}
+
+struct Content {
     QString text;
+    bool hasFormula = false;
+};
+
+/// The value of a cell or of a shared string, without its guide to pronunciation.
+Content contentOf(QXmlStreamReader& xml) {
+    Content content;
     for (int depth = 1; depth > 0 && !xml.hasError();) {
-        if (!xml.readNextStartElement())
+        if (!xml.readNextStartElement()) {
             --depth;
-        else if (xml.name() == u"v" || xml.name() == u"t")
-            text += xml.readElementText();
-        else if (xml.name() == u"is" || xml.name() == u"r")
+        } else if (xml.name() == u"v" || xml.name() == u"t") {
+            content.text += xml.readElementText();
+        } else if (xml.name() == u"is" || xml.name() == u"r") {
             ++depth;
-        else
+        } else {
+            content.hasFormula = content.hasFormula || xml.name() == u"f";
             xml.skipCurrentElement();
+        }
     }
-    return text;
+    return content;
 }
 
 bool isBuiltInDateFormat(int id) {
@@ -52,18 +66,45 @@ bool isDateFormat(QString code) {
     return !code.contains(duration) && code.remove(literals).contains(dateLetter);
 }
 
-/// The column of a reference such as AB12, from 0.
-std::size_t columnOf(const QString& reference) {
-    std::size_t column = 0;
-    for (const QChar letter : reference)
-        if (letter >= 'A' && letter <= 'Z')
-            column = std::min(column * 26 + (letter.unicode() - 'A') + 1, mostColumns + 1);
-    return std::max<std::size_t>(column, 1) - 1;
+/// Characters that XML cannot hold are written as _x000D_, and the underscore of such text itself as _x005F_.
+QString unescaped(QString text) {
+    for (qsizetype at = 0; (at = text.indexOf(u"_x", at)) >= 0 && at + 7 <= text.size(); ++at) {
+        bool isHex = false;
+        const ushort code = QStringView(text).sliced(at + 2, 4).toUShort(&isHex, 16);
+        if (isHex && text[at + 6] == '_')
+            text.replace(at, 7, QChar(code));
+    }
+    return text;
 }
+
+/// How a cell's number is shown.
+struct Style {
+    bool isDate = false;
+    /// The width to which a format such as 00000 pads a code with zeros.
+    qsizetype digits = 0;
+};
+
+/// Rows or cells of one sort that a scan came across.
+struct Sightings {
+    std::int64_t count = 0;
+    std::string first;
+
+    void add(const QString& place) {
+        if (count++ == 0)
+            first = place.toStdString();
+    }
+};
+
+struct Findings {
+    Sightings hiddenRows;
+    Sightings unsavedFormulas;
+    bool hasResults = false;
+};
 
 class Workbook {
 public:
-    Workbook(const Bytes& file, char decimal, const Progress& progress) : m_archive(file), m_decimal(decimal) {
+    Workbook(const Bytes& file, const TableOptions& options, const Progress& progress)
+        : m_archive(file), m_decimal(options.decimal == "," ? ',' : '.'), m_isFormat1(options.format1) {
         if (!m_archive.contains("xl/workbook.xml"))
             throw Error("It is a zip archive, but not an .xlsx workbook. Unpack it or, if it is a spreadsheet of "
                         "another kind, save it as .xlsx or CSV.");
@@ -72,14 +113,27 @@ public:
         m_archive.scan("xl/sharedStrings.xml", [&](QXmlStreamReader& xml, double) {
             progress.check();
             if (xml.name() == u"si")
-                m_strings.append(valueText(xml).toStdString());
+                m_strings.append(textCell(contentOf(xml).text));
             return true;
         });
     }
 
     const std::vector<Sheet>& sheets() const { return m_sheets; }
 
-    void scan(const Sheet& sheet, const RowVisitor& visit) const {
+    MergedCells mergedCells(const Sheet& sheet) const {
+        return m_isFormat1 ? MergedCells() : MergedCells(m_archive, sheet.part);
+    }
+
+    /// Programs that write formulas without working them out save a 0 for each, and ask for them to be done on loading.
+    bool hasMockResults(const Sheet& sheet) const {
+        if (m_isFormat1 || !m_asksToCalculate)
+            return false;
+        MergedCells none;
+        return !scan(sheet, none, [](const Row& row) { return row.number < 200; }).hasResults;
+    }
+
+    Findings scan(const Sheet& sheet, MergedCells& merged, const RowVisitor& visit) const {
+        Findings findings;
         std::int64_t number = 0;
         m_archive.scan(sheet.part, [&](QXmlStreamReader& xml, double fraction) {
             if (xml.name() != u"row")
@@ -89,17 +143,23 @@ public:
             if (stated > number + 1 && !visit({{}, stated - 1, fraction}))
                 return false;
             number = std::max(stated, number + 1);
-            const std::vector<std::string> cells = readRow(xml);
+            const bool isHidden = isSet(attribute(xml, u"hidden"));
+            std::vector<std::string> cells = readRow(xml, sheet, findings);
+            if (isHidden && !cells.empty())
+                findings.hiddenRows.add(QString::number(number));
+            merged.fill(cells, number);
             std::vector<std::string_view> views(cells.size());
             std::ranges::transform(cells, views.begin(), withoutPadding);
             return xml.hasError() || visit({views, number, fraction});
         });
+        return findings;
     }
 
     /// The most cells that any of the sheet's first rows fills.
     std::size_t breadth(const Sheet& sheet) const {
         std::size_t most = 0;
-        scan(sheet, [&](const Row& row) {
+        MergedCells none;
+        scan(sheet, none, [&](const Row& row) {
             most = std::max(most, filledCount(row.cells));
             return most < 2 && row.number < 1000;
         });
@@ -119,34 +179,48 @@ private:
                 m_sheets.push_back({attribute(xml, u"name").toStdString(), parts[attribute(xml, u"id")],
                                     attribute(xml, u"state").contains(u"hidden", Qt::CaseInsensitive)});
             // Old Macs count days from 1904.
-            if (const QString flag = attribute(xml, u"date1904"); flag == u"1" || flag == u"true")
+            if (isSet(attribute(xml, u"date1904")))
                 m_epoch = spreadsheetEpoch - 1462;
+            m_asksToCalculate = m_asksToCalculate || isSet(attribute(xml, u"fullCalcOnLoad"));
             return true;
         });
     }
 
     void readStyles() {
-        std::map<int, bool> customFormats;
+        std::map<int, Style> customFormats;
         m_archive.scan("xl/styles.xml", [&](QXmlStreamReader& xml, double) {
-            if (xml.name() == u"numFmt")
-                customFormats[attribute(xml, u"numFmtId").toInt()] = isDateFormat(attribute(xml, u"formatCode"));
+            if (xml.name() == u"numFmt") {
+                const QString code = attribute(xml, u"formatCode");
+                const bool pads = !m_isFormat1 && code.count('0') == code.size();
+                customFormats[attribute(xml, u"numFmtId").toInt()] = {isDateFormat(code), pads ? code.size() : 0};
+            }
             if (xml.name() != u"cellXfs")
                 return true;
             for (; xml.readNextStartElement(); xml.skipCurrentElement()) {
                 const int id = attribute(xml, u"numFmtId").toInt();
-                m_isDateStyle.push_back(customFormats.contains(id) ? customFormats[id] : isBuiltInDateFormat(id));
+                m_styles.push_back(customFormats.contains(id) ? customFormats[id] : Style{isBuiltInDateFormat(id)});
             }
             return false;
         });
     }
 
-    std::vector<std::string> readRow(QXmlStreamReader& xml) const {
+    std::vector<std::string> readRow(QXmlStreamReader& xml, const Sheet& sheet, Findings& findings) const {
         std::vector<std::string> cells;
         std::size_t column = 0;
         for (; xml.readNextStartElement(); ++column) {
-            if (const QString reference = attribute(xml, u"r"); !reference.isEmpty())
+            const QXmlStreamAttributes attributes = xml.attributes();
+            const QStringView reference = attributes.value(QLatin1String("r"));
+            const QStringView type = attributes.value(QLatin1String("t"));
+            if (!reference.isEmpty())
                 column = columnOf(reference);
-            if (std::string text = readCell(xml); !text.empty()) {
+            const auto [value, hasFormula] = contentOf(xml);
+            // A formula that gives text may well give none.
+            if (hasFormula && (value.isEmpty() ? type != u"str" : sheet.hasMockResults && value == u"0")) {
+                findings.unsavedFormulas.add(reference.toString());
+                continue;
+            }
+            findings.hasResults = findings.hasResults || (hasFormula && value != u"0");
+            if (std::string text = cell(value, type, attributes.value(QLatin1String("s")).toUInt()); !text.empty()) {
                 cells.resize(std::max(cells.size(), column + 1));
                 cells[column] = std::move(text);
             }
@@ -154,10 +228,7 @@ private:
         return cells;
     }
 
-    std::string readCell(QXmlStreamReader& xml) const {
-        const QString type = attribute(xml, u"t");
-        const std::size_t style = attribute(xml, u"s").toUInt();
-        const QString value = valueText(xml);
+    std::string cell(const QString& value, QStringView type, std::size_t styleIndex) const {
         if (value.isEmpty())
             return {};
         if (type == u"s") {
@@ -170,12 +241,19 @@ private:
         bool isNumber = false;
         const double number = type.isEmpty() || type == u"n" ? value.toDouble(&isNumber) : 0;
         if (!isNumber)
-            return value.toStdString();
-        const bool isDate = style < m_isDateStyle.size() && m_isDateStyle[style] && number >= 0 && number < 2.9e6;
-        return isDate ? dateCell(number) : numberCell(number);
+            return textCell(value);
+        const Style style = styleIndex < m_styles.size() ? m_styles[styleIndex] : Style();
+        if (style.digits > 1 && number >= 0 && number == std::trunc(number))
+            return QString::fromStdString(numberText(number)).rightJustified(style.digits, '0').toStdString();
+        return style.isDate && number >= 0 && number < 2.9e6 ? dateCell(number) : numberCell(number);
     }
 
+    std::string textCell(const QString& text) const { return (m_isFormat1 ? text : unescaped(text)).toStdString(); }
+
     std::string dateCell(double serial) const {
+        // Spreadsheets count a 29 February 1900, which there never was.
+        if (!m_isFormat1 && m_epoch == spreadsheetEpoch && serial >= 1 && serial < 60)
+            ++serial;
         const auto moment = QDateTime::fromMSecsSinceEpoch(std::llround((serial - m_epoch) * 86'400'000), Qt::UTC);
         QString format = serial < 1 ? "HH:mm:ss" : "yyyy-MM-dd HH:mm:ss";
         if (moment.time().msec() != 0)
@@ -196,9 +274,11 @@ private:
 
     XmlArchive m_archive;
     char m_decimal;
+    bool m_isFormat1;
+    bool m_asksToCalculate = false;
     double m_epoch = spreadsheetEpoch;
     std::vector<Sheet> m_sheets;
-    std::vector<bool> m_isDateStyle;
+    std::vector<Style> m_styles;
     PackedTexts m_strings;
 };
 
@@ -237,12 +317,41 @@ Sheet likeliestSheet(const Workbook& workbook, Notes& notes) {
     return filled.front();
 }
 
+Notes describe(const Findings& findings, const MergedCells& merged) {
+    Notes notes;
+    if (const auto& [count, first] = findings.unsavedFormulas; count > 0)
+        notes.push_back(concat("Read ", counted(count, "formula"), " with no saved value as missing",
+                               first.empty() ? "" : ", from cell " + first,
+                               ". To get the values, open the workbook in a spreadsheet program, recalculate it and "
+                               "save it."));
+    if (merged.filled() > 0)
+        notes.push_back(concat("Filled ", counted(merged.filled(), "merged cell"), " with the value shown there."));
+    if (const auto& [count, first] = findings.hiddenRows; count > 0)
+        notes.push_back(concat("Read ", counted(count, "hidden row"), ", from row ", first,
+                               ", like any other. To leave rows out, delete them."));
+    return notes;
+}
+
 } // namespace
 
 RowSource workbookSource(const Bytes& file, const TableOptions& options, const Progress& progress, Notes& notes) {
-    const auto workbook = std::make_shared<const Workbook>(file, options.decimal == "," ? ',' : '.', progress);
-    const Sheet sheet = options.sheet.empty() ? likeliestSheet(*workbook, notes) : namedSheet(*workbook, options.sheet);
-    return {[workbook, sheet](const RowVisitor& visit) { workbook->scan(sheet, visit); }};
+    const auto workbook = std::make_shared<const Workbook>(file, options, progress);
+    Sheet sheet = options.sheet.empty() ? likeliestSheet(*workbook, notes) : namedSheet(*workbook, options.sheet);
+    sheet.hasMockResults = workbook->hasMockResults(sheet);
+    const auto settled = std::make_shared<Notes>();
+    const auto scan = [=, ranges = workbook->mergedCells(sheet)](const RowVisitor& visit) {
+        MergedCells merged = ranges;
+        const Findings findings = workbook->scan(sheet, merged, visit);
+        *settled = describe(findings, merged);
+    };
+    return {.scan = scan, .notes = settled};
+}
+
+std::string_view asTyped(std::string_view cell) {
+    const std::size_t mark = cell.find_first_not_of("-0123456789");
+    const bool isPadded = mark != std::string_view::npos && mark + 5 == cell.size() && cell.ends_with('0') &&
+                          (cell[mark] == '.' || cell[mark] == ',') && isValue(cell);
+    return cell.substr(0, cell.size() - (isPadded ? 1 : 0));
 }
 
 } // namespace cairn::reading

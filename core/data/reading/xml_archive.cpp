@@ -16,6 +16,12 @@ constexpr double mostPartBytes = 4e9;
     throw Error("The workbook is damaged or cut short (", cause, "). Save or download it again.");
 }
 
+void checkSize(double bytes) {
+    if (bytes > mostPartBytes)
+        throw Error("The workbook unpacks to ", formatBytes(bytes), ", and the limit is ", formatBytes(mostPartBytes),
+                    ". Save the sheet as CSV.");
+}
+
 class PartDevice : public QIODevice {
 public:
     PartDevice(zip* archive, zip_uint64_t index) : m_part(zip_fopen_index(archive, index, 0), zip_fclose) {
@@ -61,9 +67,7 @@ void XmlArchive::scan(const std::string& part, const ElementVisitor& visit) cons
     if (zip_stat(m_archive.get(), part.c_str(), ZIP_FL_NOCASE, &status) != 0)
         return;
     const auto size = static_cast<double>(status.size);
-    if (size > mostPartBytes)
-        throw Error("The workbook unpacks to ", formatBytes(size), ", and the limit is ", formatBytes(mostPartBytes),
-                    ". Save the sheet as CSV.");
+    checkSize(size);
     PartDevice device(m_archive.get(), status.index);
     QXmlStreamReader xml(&device);
     while (!xml.atEnd())
@@ -71,6 +75,21 @@ void XmlArchive::scan(const std::string& part, const ElementVisitor& visit) cons
             return;
     if (xml.hasError())
         failAsDamaged(concat(part, " is not whole"));
+}
+
+std::string XmlArchive::textFrom(const std::string& part, std::string_view marker) const {
+    zip_stat_t status;
+    if (zip_stat(m_archive.get(), part.c_str(), ZIP_FL_NOCASE, &status) != 0)
+        return {};
+    checkSize(static_cast<double>(status.size));
+    PartDevice device(m_archive.get(), status.index);
+    std::string text;
+    for (QByteArray block; !(block = device.read(1 << 16)).isEmpty();) {
+        text.append(block.constData(), block.size());
+        // The end of a block stays, since the marker may start there.
+        text.erase(0, std::min(text.find(marker), text.size() - std::min(text.size(), marker.size())));
+    }
+    return text.starts_with(marker) ? text : "";
 }
 
 } // namespace cairn::reading

@@ -21,6 +21,8 @@ public:
     bool contains(const std::string& part) const;
     /// Streams through a part, unpacking as it goes. An absent part has no elements.
     void scan(const std::string& part, const ElementVisitor& visit) const;
+    /// The part's text from the first `marker` on, or nothing. This is far quicker than a scan.
+    std::string textFrom(const std::string& part, std::string_view marker) const;
 
 private:
     Bytes m_file;
