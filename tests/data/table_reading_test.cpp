@@ -105,8 +105,8 @@ private slots:
         addRow("lines in a middle cell", "a,b,c\nx,\"p\nq\",y\nx,r,y\n", "a category: x|x; b category: p\nq|r; c category: y|y");
         addRow("codes", "zip,hour\n01234,07\n90210,18\n", "zip category: 01234|90210; hour number: 7|18");
         addRow("releases", "v\n3.1\n3.10\n3.1\n3.10\n3.9\n", "v category: 3.1|3.10|3.1|3.10|3.9");
-        addRow("none as a level", "n\nnone\n1\n2\nnone\n1\n", "n category: none|1|2|none|1");
-        addRow("none beside 0", "n\nnone\n0\n2\nnone\n1\n", "n number: _|0|2|_|1");
+        addRow("none as a level", "n\n1\nnone\n2\nnone\n1\n", "n category: 1|none|2|none|1");
+        addRow("none beside 0", "n\n0\nnone\n2\nnone\n1\n", "n number: 0|_|2|_|1");
         addRow("inf as a level", "depth\n2\ninf\n4\ninf\n2\n", "depth category: 2|inf|4|inf|2");
         addRow("another column's order", "a,b\n01/02/2024,02/13/2024\n", "a date: 2024-01-02; b date: 2024-02-13");
         addRow("long identifiers", "id\n007\n12345678901234567891\n", "id identifier: 007|12345678901234567891");
@@ -140,7 +140,8 @@ private slots:
         addRow("a cell left out", "a,b,c\n1,x,2\n3,4\n5,y,6\n", "row 3 ('3, 4') has 2 cells, and they do not fit");
         addRow("a number left out", lines("a,b,c", 20, [](int row) { return concat(row, row == 9 ? "," : ",0.5,", 900 + row); }), "row 11 ('9, 909') has 2 cells");
         addRow("other columns", "x,y\n1,2\n3,4\nu,v\n5,6\n7,8\n", "second table with other columns seems to start at row 4");
-        addRow("other columns, apart", "x,y\na,2\nb,4\n\nu,v\nc,6\nd,8\n", "second table");
+        addRow("other columns, apart", "x,y\na,2\nb,4\nc,5\nd,6\n\nu,v\nc,6\nd,8\n", "second table");
+        addRow("a short table first", "x,y,z\n1,2,3\n4,5,6\n7,8,9\n\n" + lines("a,b,c,d,e", 20, [](int) { return "1,2,3,4,5"s; }), "set data.skip_rows = 5");
         addRow("fewer columns", "x,y,z\n1,2,3\n4,5,6\n7,8,9\n1,2,3\n\nz,x\n5,6\n", "second table");
         addRow("one column renamed", "a,b,c\nx,y,z\nx,y,z\nb,a,d\ny,x,w\n", "second table");
         addRow("Parquet", "PAR1\x15\x04\x15\0\0PAR1"s, "a Parquet file");
@@ -302,7 +303,7 @@ private slots:
         addRow("two tables", "x,y\n1,2\ny,x\n3,4\n5,6\n", "x number: 1|_|3|5; y number: 2|_|4|6");
         addRow("subtotals", "a,b\nx,1\nSubtotal,1\ny,2\n", "a category: x|Subtotal|y; b number: 1|1|2");
         addRow("a cell left out", "a,b,c\n1,x,2\n3,4\n5,y,6\n", "a number: 1|3|5; b category: x|4|y; c number: 2|_|6");
-        addRow("none", "n\nnone\n1\n2\nnone\n1\n", "n number: _|1|2|_|1");
+        addRow("none", "n\n1\nnone\n2\nnone\n1\n", "n number: 1|_|2|_|1");
         addRow("currencies", "a,b\n$1,1\n2 €,2\n", "a number: 1|2; b number: 1|2");
     }
     void format1ReadsAsItDid() {

@@ -154,6 +154,7 @@ Values readDates(const TextCells& cells, bool forced, const ColumnContext& conte
     Fits fits{};
     std::optional<std::size_t> ambiguous;
     std::optional<std::size_t> numbered;
+    bool mayBeTimes = false;
     for (std::size_t entry = 0; entry < cells.entries.size(); ++entry) {
         DateReadings readings = readDate(cells.entries[entry]);
         if (forced && !readings.isDate()) {
@@ -164,12 +165,13 @@ Values readDates(const TextCells& cells, bool forced, const ColumnContext& conte
             days[order].push_back(readings.days[order]);
             fits[order] += std::isnan(readings.days[order]) ? 0 : cells.counts[entry];
         }
+        mayBeTimes = mayBeTimes || std::islessgreater(readings.days[dayFirst], readings.days.back());
         if (!ambiguous && std::islessgreater(readings.days[dayFirst], readings.days[monthFirst]))
             ambiguous = entry;
     }
     Values values;
     std::size_t order = std::ranges::max_element(fits) - fits.begin();
-    const bool needsOrder = fits[order] > 0 && std::ranges::min(fits) < fits[order];
+    const bool needsOrder = mayBeTimes || std::ranges::min(fits) < fits[order];
     const std::string& wanted = context.options.dateOrder;
     if (!wanted.empty() && dateOrders[order] != "hms") {
         order = std::ranges::find(dateOrders, wanted) - dateOrders.begin();

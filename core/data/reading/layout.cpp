@@ -1,6 +1,7 @@
 #include "core/data/reading/layout.h"
 
 #include "core/base/error.h"
+#include "core/base/lists.h"
 #include "core/data/reading/cells.h"
 #include "core/data/reading/later_headers.h"
 #include "core/data/reading/number_cell.h"
@@ -253,6 +254,27 @@ void refuseSplitDecimals(Rows head, const Start& start, const Body& body, const 
                 R"( is a title or names a column with decimal commas. Set data.skip_rows = 1 or data.decimal = ",".)");
 }
 
+/// Refuses to skip, as titles, a row of names with rows below it that all have their values in the same columns.
+void refuseTableAbove(Rows above, const KeptRow& start) {
+    const auto shapeOf = [](const KeptRow& row) { return mapped(row.cells, isValue); };
+    for (std::size_t top = 0; top + 1 < above.size(); ++top) {
+        const std::size_t width = filledCount(above[top].views());
+        if (width < 2 || isComment(above[top].views()) || std::ranges::any_of(above[top].cells, isValue) ||
+            std::ranges::none_of(above[top + 1].cells, isValue))
+            continue;
+        // Details such as "Version,2" come in pairs, so it takes more of those.
+        const std::size_t enough = width > 2 ? 3 : 6;
+        const Rows below = above.subspan(top + 1, std::min(enough, above.size() - top - 1));
+        const auto isAlike = [&](const KeptRow& row) {
+            return filledCount(row.views()) == width && shapeOf(row) == shapeOf(below.front());
+        };
+        if (below.size() == enough && std::ranges::all_of(below, isAlike))
+            throw Error("One table seems to start at ", describeRows(above.subspan(top, 1)), ", and a second table at ",
+                        describeRows({&start, 1}), ". Keep one table in a file or, to read the second, set "
+                        "data.skip_rows = ", start.number - 1, '.');
+    }
+}
+
 /// The header's cells, moved to stand over the columns that they name.
 std::vector<std::string> alignedNames(std::vector<std::string> names, const Body& body, char delimiter, Notes& notes) {
     // NumPy writes the header as a comment.
@@ -316,7 +338,10 @@ Layout findLayout(const RowSource& source, const TableOptions& options, Notes& n
         throw Error("It has a header but no rows of data. If ", describeRows(head.last(1)),
                     " is data, set data.header = false.");
 
-    if (const std::size_t top = start.header.value_or(start.data); top > 0)
+    const std::size_t top = start.header.value_or(start.data);
+    if (!options.format1)
+        refuseTableAbove(head.first(top), head[top]);
+    if (top > 0)
         notes.push_back(concat("Skipped ", describeRows(head.first(top)),
                                ", above the table. Set data.skip_rows if the table starts elsewhere."));
     Layout layout{.sample = {head.begin() + static_cast<std::ptrdiff_t>(start.data), head.end()}};
