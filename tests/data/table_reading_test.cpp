@@ -47,9 +47,12 @@ private slots:
         addRow("short row", header + "Köln,1200.5,2\nRome,30\nKöln,4.25,7\n", "too few cells in 1 row (row 3)");
         addRow("two files", header + "Köln,1200.5,2\n" + header + "Rome,30,\nKöln,4.25,7\n", "repeated column names");
         addRow("columns swapped", header + "Köln,1200.5,2\nRooms,City,price\n,Rome,30\n7,Köln,4.25\n", "by name");
-        addRow("swapped and back", header + "Köln,1200.5,2\nprice,city,rooms\n30,Rome,\n" + header + "Köln,4.25,7\n", "by name");
-        addRow("two titles", "May\n" + header + "Köln,1200.5,2\n\nJune\n" + header + "Rome,30,\nKöln,4.25,7\n", "1 row (row 5) of titles");
-        addRow("subtotals", header + "Köln,1200.5,2\nSubtotal,1200.5,2\nRome,30,\nKöln,4.25,7\n", "totals inside the table");
+        addRow("swapped and back", header + "Köln,1200.5,2\nprice,city,rooms\n30,Rome,\n" + header + "Köln,4.25,7\n",
+               "by name");
+        addRow("two titles", "May\n" + header + "Köln,1200.5,2\n\nJune\n" + header + "Rome,30,\nKöln,4.25,7\n",
+               "1 row (row 5) of titles");
+        addRow("subtotals", header + "Köln,1200.5,2\nSubtotal,1200.5,2\nRome,30,\nKöln,4.25,7\n",
+               "totals inside the table");
         for (const char* const mark : {"n/a", "?", "***", "#DIV/0!", "-", "inf", "about 3"})
             addRow(mark, concat(header, "Köln,1200.5,2\nRome,30,", mark, "\nKöln,4.25,7\n"), inQuotes(mark));
     }
@@ -96,13 +99,22 @@ private slots:
         addRow("names like a format's mark", "PAR1,ORC\n1,2\n", "PAR1 number: 1; ORC number: 2");
         addRow("words swapped", "a,b\nx,y\nb,a\nw,z\n", "a category: x|z; b category: y|w");
         addRow("the same answer twice", "a,b\n1,2\nno,no\n3,4\n5,6\n", "a number: 1|_|3|5; b number: 2|_|4|6");
+        addRow("bounds", "a,b\n1,2\n<1,>9\n3,4\n5,6\n", "a number: 1|_|3|5; b number: 2|_|4|6");
+        addRow("remarks beside a label", "k,a,b\nx,1,2\nx,ill,away\nx,3,4\nx,5,6\n",
+               "k category: x|x|x|x; a number: 1|_|3|5; b number: 2|_|4|6");
         addRow("a stray mark", "a,b\n1,\"x\n2,y\n", "a number: 1|2; b category: \"x|y");
         addRow("two stray marks", "a,b\n1,\"x\n2,y\"\n3,z\n", "a number: 1|2|3; b category: \"x|y\"|z");
         addRow("a quotation", "a\tb\n1\t\"Hi\" she said\n2\t\"y\"\n", "a number: 1|2; b category: \"Hi\" she said|y");
-        addRow("a quotation first", "a,b\n\"Hi\" there,\"x\"\nz,y\nw,y\n", "a category: \"Hi\" there|z|w; b category: x|y|y");
+        addRow("a quotation first", "a,b\n\"Hi\" there,\"x\"\nz,y\nw,y\n",
+               "a category: \"Hi\" there|z|w; b category: x|y|y");
         addRow("a closing mark lost", "\"a\",\"b\"\n\"x\",\"y\n\"z\",\"w\"\n", "a category: x|z; b category: \"y|w");
         addRow("an address", "a,b\n1,\"Flat\n2, High St\"\n3,z\n", "a number: 1|3; b category: Flat\n2, High St|z");
-        addRow("lines in a middle cell", "a,b,c\nx,\"p\nq\",y\nx,r,y\n", "a category: x|x; b category: p\nq|r; c category: y|y");
+        addRow("lines like rows, among quoted cells", "a,b\nx,\"p,q\"\ny,\"r\ns,t\"\n",
+               "a category: x|y; b category: p,q|r\ns,t");
+        addRow("prose in a first cell", "a,b\n\"nice, but\nsmall\",5\nx,6\n",
+               "a category: nice, but\nsmall|x; b number: 5|6");
+        addRow("lines in a middle cell", "a,b,c\nx,\"p\nq\",y\nx,r,y\n",
+               "a category: x|x; b category: p\nq|r; c category: y|y");
         addRow("codes", "zip,hour\n01234,07\n90210,18\n", "zip category: 01234|90210; hour number: 7|18");
         addRow("releases", "v\n3.1\n3.10\n3.1\n3.10\n3.9\n", "v category: 3.1|3.10|3.1|3.10|3.9");
         addRow("none as a level", "n\n1\nnone\n2\nnone\n1\n", "n category: 1|none|2|none|1");
@@ -136,12 +148,18 @@ private slots:
         addRow("JSON", "[{\"a\": 1}]", "JSON");
         addRow("decimal between tabs", "a\tb\n1\t1.200\n", "Set data.decimal");
         addRow("currencies", "a,b\n$1,1\n2 €,2\n", "Convert them to one currency");
-        addRow("year first or last", lines("d", 15, [](int row) { return concat("24-03-", row + 13); }), "whether the year comes first");
+        addRow("year first or last", lines("d", 15, [](int row) { return concat("24-03-", row + 13); }),
+               "whether the year comes first");
         addRow("a cell left out", "a,b,c\n1,x,2\n3,4\n5,y,6\n", "row 3 ('3, 4') has 2 cells, and they do not fit");
-        addRow("a number left out", lines("a,b,c", 20, [](int row) { return concat(row, row == 9 ? "," : ",0.5,", 900 + row); }), "row 11 ('9, 909') has 2 cells");
-        addRow("other columns", "x,y\n1,2\n3,4\nu,v\n5,6\n7,8\n", "second table with other columns seems to start at row 4");
+        addRow("a number left out",
+               lines("a,b,c", 20, [](int row) { return concat(row, row == 9 ? "," : ",0.5,", 900 + row); }),
+               "row 11 ('9, 909') has 2 cells");
+        addRow("other columns", "x,y\n1,2\n3,4\nu,v\n5,6\n7,8\n",
+               "second table with other columns seems to start at row 4");
         addRow("other columns, apart", "x,y\na,2\nb,4\nc,5\nd,6\n\nu,v\nc,6\nd,8\n", "second table");
-        addRow("a short table first", "x,y,z\n1,2,3\n4,5,6\n7,8,9\n\n" + lines("a,b,c,d,e", 20, [](int) { return "1,2,3,4,5"s; }), "set data.skip_rows = 5");
+        addRow("a short table first",
+               "x,y,z\n1,2,3\n4,5,6\n7,8,9\n\n" + lines("a,b,c,d,e", 20, [](int) { return "1,2,3,4,5"s; }),
+               "set data.skip_rows = 5");
         addRow("fewer columns", "x,y,z\n1,2,3\n4,5,6\n7,8,9\n1,2,3\n\nz,x\n5,6\n", "second table");
         addRow("one column renamed", "a,b,c\nx,y,z\nx,y,z\nb,a,d\ny,x,w\n", "second table");
         addRow("Parquet", "PAR1\x15\x04\x15\0\0PAR1"s, "a Parquet file");
@@ -220,8 +238,10 @@ private slots:
     void notesWhatMayBeAMistake() {
         VERIFY_CONTAINS(joined(readText("a,b\nRed,1\nred.,2\n").notes), "both 'Red' and 'red.'");
         VERIFY_CONTAINS(joined(readText("a,b\n1,\"x\nand, y\"\n3,z\n").notes), "several lines in row 2");
-        VERIFY_CONTAINS(joined(readText("a,b\n$1,1\n2 €,2\n", {.kinds = {{"a", ColumnKind::Number}}}).notes), "not converted");
-        VERIFY_CONTAINS(joined(readText("a,b\nNA,1\nx,?\ny,-9\nz,NA\n", {.missing = {"-9"}}).notes), "Read '-9', '?' and 'NA' as missing, in 4 cells.");
+        VERIFY_CONTAINS(joined(readText("a,b\n$1,1\n2 €,2\n", {.kinds = {{"a", ColumnKind::Number}}}).notes),
+                        "not converted");
+        VERIFY_CONTAINS(joined(readText("a,b\nNA,1\nx,?\ny,-9\nz,NA\n", {.missing = {"-9"}}).notes),
+                        "Read '-9', '?' and 'NA' as missing, in 4 cells.");
     }
 
     void readsWorkbooks() {
@@ -246,8 +266,8 @@ private slots:
         const Table table = readTable(path, {.kinds = {{"dose", ColumnKind::Category}}});
         QCOMPARE(shown(table), "ward name category: a_x0041_|a_x0041_|b; zip category: 01234|90210|01234; "
                                "dose category: 0.125|0.5|0.125; twice empty: _|_|_");
-        for (const char* const note : {"3 formulas with no saved value as missing, from cell D3", "Filled 1 merged cell",
-                                       "1 hidden row, from row 4", "Skipped row 1"})
+        for (const char* const note : {"3 formulas with no saved value as missing, from cell D3",
+                                       "Filled 1 merged cell", "1 hidden row, from row 4", "Skipped row 1"})
             VERIFY_CONTAINS(joined(table.notes), note);
         QCOMPARE(shown(readTable(path, {.format1 = true})),
                  "ward_x000D_name category: a_x005F_x0041_|_|b; zip number: 1234|90210|1234; "
@@ -276,7 +296,8 @@ private slots:
     }
 
     void aLateNumberSettlesTheMark() {
-        const Table table = readText(lines("a\tb", 2000, [](int row) { return row < 1999 ? "1.200\t3"s : "1.200\t0,5"s; }));
+        const Table table =
+            readText(lines("a\tb", 2000, [](int row) { return row < 1999 ? "1.200\t3"s : "1.200\t0,5"s; }));
         QCOMPARE(table.columns[0].numbers.front(), 1200.0);
     }
 

@@ -81,7 +81,7 @@ private slots:
             add(code, 3, true);
         for (const char* const code : {"-999", "9999", "-99.9"})
             add(code, 1, true);
-        for (const char* const code : {"0", "-1", "100", "99"})
+        for (const char* const code : {"0", "-1", "100"})
             add(code, 3, false);
         for (const char* const code : {"-200", "500001", "-1"})
             add(code, 1, false);
@@ -101,6 +101,18 @@ private slots:
         QCOMPARE(readText(text, {.notMissing = {code.toStdString()}}).columns[0].missing, 0);
     }
 
+    void ninesAreACodeIfApartInManyColumns() {
+        const auto upTo = [](int most) {
+            return readText(lines("a,b,c", 200, [&](int row) {
+                const int value = row % 10 == 0 ? 999 : row * most / 200;
+                return concat(value, ',', value, ',', value);
+            }));
+        };
+        QCOMPARE(upTo(300).columns[0].missing, 20);
+        // A cap, which the other values come close to.
+        QCOMPARE(upTo(900).columns[0].missing, 0);
+    }
+
     void aCodeIsAValueWhereItIsNotFarOff() {
         const Table table = readText(lines("depth,balance", 100, [](int row) {
             const char* const code = row % 10 == 0 ? "-999" : "-9999";
@@ -115,7 +127,8 @@ private slots:
         addRow("regions", "r\nNA\nEU\nAPAC\n", "r category: NA|EU|APAC", "kept as a label");
         addRow("continents", "c\nAF\nNA\nSA\nOC\n", "c category: AF|NA|SA|OC", "kept as a label");
         addRow("countries", "c\nDE\nZA\nNA\nUS\nn/a\n", "c category: DE|ZA|NA|US|_", "kept as a label");
-        addRow("beside empty cells", "g,n\nHA,1\nNA,1\nNP,1\nMP,1\n,1\n", "g category: HA|NA|NP|MP|_; n number: 1|1|1|1|1", "kept as a label");
+        addRow("beside empty cells", "g,n\nHA,1\nNA,1\nNP,1\nMP,1\n,1\n",
+               "g category: HA|NA|NP|MP|_; n number: 1|1|1|1|1", "kept as a label");
         addRow("states", "state\nCA\nNY\nNA\nTX\n", "state category: CA|NY|_|TX", "data.not_missing");
         addRow("words", "sex\nmale\nNA\nfemale\n", "sex category: male|_|female", "'NA' as missing");
         addRow("capitals", "sex\nMALE\nNA\nFEMALE\n", "sex category: MALE|_|FEMALE", "'NA' as missing");

@@ -86,6 +86,8 @@ std::size_t filledWidth(Cells cells) {
 }
 
 bool isRule(Cells cells) {
+    if (!cells.empty() && !cells.front().empty() && isDigit(cells.front().back()))
+        return false;
     return std::ranges::all_of(cells, [](std::string_view cell) { return madeOf(cell, "-=+:|`"); }) &&
            std::ranges::any_of(cells, [](std::string_view cell) { return cell.size() >= 3; });
 }

@@ -70,7 +70,8 @@ void ColumnCells::append(std::string_view cell, const MissingCells& missing) {
         texts.append(cell, missing);
     } else if (m_state == State::Numbers) {
         const double number = plainNumber(cell, m_decimal);
-        if (std::isnan(number) ? texts.countIfMissing(cell, missing).has_value() : m_admitsPadding || !isZeroPadded(cell)) {
+        if (std::isnan(number) ? texts.countIfMissing(cell, missing).has_value()
+                               : m_admitsPadding || !isZeroPadded(cell)) {
             numbers.push_back(number);
         } else {
             m_state = State::GaveUp;

@@ -30,6 +30,9 @@ struct MissingMark {
 /// A column's cells as text. Repeats share one entry, so that each spelling is later examined once.
 class TextCells {
 public:
+    /// Nearly every cell is looked up, and in a sparse map at the first probe.
+    TextCells() { m_known.max_load_factor(0.125F); }
+
     void append(std::string_view cell, const MissingCells& missing);
     /// Counts a cell among `marks` if it is missing, and gives its code.
     std::optional<std::int32_t> countIfMissing(std::string_view cell, const MissingCells& missing);
@@ -50,8 +53,10 @@ public:
     std::int64_t present() const;
 
 private:
-    struct Hash : std::hash<std::string_view> {
+    struct Hash {
         using is_transparent = void;
+        /// Not noexcept, which makes the map store each hash instead of working it out again at every probe.
+        std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>()(text); }
     };
     std::unordered_map<std::string, std::int32_t, Hash, std::equal_to<>> m_known;
 };

@@ -60,7 +60,8 @@ bool isQuantityName(const std::string& name) {
 }
 
 bool isCodeName(const std::string& name) {
-    static const QRegularExpression code(R"(code\b|\b(id|zip|postal|plz|fips|state|county|dept|department|class|label|type)\b)");
+    static const QRegularExpression code(
+        R"(code\b|\b(id|zip|postal|plz|fips|state|county|dept|department|class|label|type)\b)");
     return wordsOf(name).contains(code);
 }
 

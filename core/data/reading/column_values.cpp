@@ -58,8 +58,8 @@ std::optional<std::size_t> borrowedOrder(const Fits& fits, const ColumnContext& 
                 trained = order;
         }
     // One column says nothing about another that holds times, or in a table that is known to mix orders.
-    const bool standsAlone = context.options.format1 || trained == "hms" ||
-                             trained == "ymd" || (habits.contains("dmy") && habits.contains("mdy"));
+    const bool standsAlone = context.options.format1 || trained == "hms" || trained == "ymd" ||
+                             (habits.contains("dmy") && habits.contains("mdy"));
     for (const std::string_view name : {standsAlone ? "" : orderOfFile(context.table), trained})
         if (const std::size_t order = std::ranges::find(dateOrders, name) - dateOrders.begin();
             order < fits.size() && fits[order] == best)

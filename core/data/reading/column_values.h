@@ -43,7 +43,8 @@ struct Values {
 
 /// Works out the decimal mark from the column itself, and failing that from the file.
 Values readNumbers(const TextCells& cells, const ColumnContext& context);
-/// Works out the order of day and month from the column, and failing that from the file. `forced` also takes dates that were stored as numbers.
+/// Works out the order of day and month from the column, and failing that from the file. `forced` also takes dates that
+/// were stored as numbers.
 Values readDates(const TextCells& cells, bool forced, const ColumnContext& context);
 
 } // namespace cairn::reading

@@ -24,6 +24,8 @@ constexpr std::int64_t shortRowsToCheck = 50;
 bool isTotalLabel(std::string_view cell) {
     if (cell.ends_with(':'))
         cell.remove_suffix(1);
+    if (cell.empty() || cell.front() < 'A')
+        return false;
     return std::ranges::any_of(totalLabels, [&](std::string_view label) {
         return std::ranges::equal(cell, label, [](char a, char b) { return a == b || (b != ' ' && a == b - 0x20); });
     });
@@ -263,7 +265,8 @@ std::int64_t RowNumbers::operator[](std::int64_t row) const {
     return row + std::prev(after)->second;
 }
 
-RowNumbers scanDataRows(const RowSource& source, const Layout& layout, const TableOptions& options, const RowVisitor& visit, Notes& notes) {
+RowNumbers scanDataRows(const RowSource& source, const Layout& layout, const TableOptions& options,
+                        const RowVisitor& visit, Notes& notes) {
     RowFilter filter(layout, options, source.delimiter, visit);
     source.scan([&](const Row& row) { return filter.take(row); });
     return filter.finish(notes);

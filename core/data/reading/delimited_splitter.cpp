@@ -1,7 +1,6 @@
 #include "core/base/error.h"
 #include "core/data/reading/cells.h"
 #include "core/data/reading/splitter.h"
-#include "core/data/reading/stray_quotes.h"
 
 #include <csv.h>
 
@@ -14,9 +13,9 @@ namespace {
 /// libcsv's callbacks only gather cells. Rows are visited once it has returned, so no exception crosses C code.
 class DelimitedSplitter : public Splitter {
 public:
-    DelimitedSplitter(char delimiter, std::optional<std::size_t> width) : m_atBlanks(delimiter == ' ') {
-        if (width)
-            m_strays.emplace(delimiter, *width);
+    DelimitedSplitter(char delimiter, std::optional<RowHabits> habits) : m_atBlanks(delimiter == ' ') {
+        if (habits)
+            m_strays.emplace(delimiter, *habits);
         csv_init(&m_parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
         csv_set_delim(&m_parser, delimiter);
         csv_set_blk_size(&m_parser, 1 << 16);
@@ -125,8 +124,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Splitter> delimitedSplitter(char delimiter, std::optional<std::size_t> width) {
-    return std::make_unique<DelimitedSplitter>(delimiter, width);
+std::unique_ptr<Splitter> delimitedSplitter(char delimiter, std::optional<RowHabits> habits) {
+    return std::make_unique<DelimitedSplitter>(delimiter, habits);
 }
 
 } // namespace cairn::reading

@@ -89,7 +89,8 @@ ColumnCells startColumn(const Layout& layout, std::size_t index, const TableOpti
     for (const KeptRow& row : layout.sample)
         if (index < row.cells.size())
             trial.append(row.cells[index], gathered.missing);
-    return trial.gaveUp() || (!isSurelyNumbers && mayNeedSpelling(trial.numbers, layout, index)) ? ColumnCells() : numbers;
+    return trial.gaveUp() || (!isSurelyNumbers && mayNeedSpelling(trial.numbers, layout, index)) ? ColumnCells()
+                                                                                                 : numbers;
 }
 
 /// One scan of the file, which fills some of the columns.

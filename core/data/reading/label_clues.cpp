@@ -16,8 +16,8 @@ using namespace std::string_view_literals;
 namespace {
 
 /// The names that go with NA for North America, and with nothing else.
-constexpr std::array worldRegions{"eu"sv,  "emea"sv, "apac"sv, "latam"sv, "apj"sv, "anz"sv,  "mea"sv, "mena"sv,
-                                  "euw"sv,  "eune"sv, "oce"sv,   "asia"sv, "aspac"sv, "japac"sv};
+constexpr std::array worldRegions{"eu"sv,   "emea"sv, "apac"sv, "latam"sv, "apj"sv,  "anz"sv,   "mea"sv,
+                                  "mena"sv, "euw"sv,  "eune"sv, "oce"sv,   "asia"sv, "aspac"sv, "japac"sv};
 /// Codes of continents and markets that are no country's.
 constexpr std::array otherPlaces{"oc"sv, "an"sv, "uk"sv, "ap"sv, "eur"sv, "row"sv, "sea"sv, "other"sv};
 constexpr std::array answers{"yes"sv, "no"sv, "true"sv, "false"sv, "male"sv, "female"sv, "low"sv, "high"sv};
@@ -104,8 +104,8 @@ MeaningOfNa meaningOfNa(const TextCells& cells, std::string_view spelling, const
     }
     const bool isNamedForPlaces = mentions(name, {"country", "countries", "nation", "region", "continent", "market"});
     // Half of the codes of American states are also those of countries.
-    const bool arePlaces = places * 5 >= labels * 4 && (places >= 3 || isNamedForPlaces) &&
-                           !mentions(name, {"state", "province"});
+    const bool arePlaces =
+        places * 5 >= labels * 4 && (places >= 3 || isNamedForPlaces) && !mentions(name, {"state", "province"});
     if (arePlaces || (regions > 0 && places * 2 >= labels) || regions > 1)
         return MeaningOfNa::Label;
     if (codes * 5 < labels * 4)

@@ -12,6 +12,11 @@ bool startsAsNumber(std::string_view cell) {
     return !cell.empty() && (isDigit(cell.front()) || cell.front() == '-' || cell.front() == '$');
 }
 
+/// A reading such as <0.5.
+bool isBound(std::string_view cell) {
+    return cell.starts_with('<') || cell.starts_with('>');
+}
+
 bool areEqualButForCase(std::string_view one, std::string_view other) {
     return std::ranges::equal(one, other, [](char a, char b) { return (a | 0x20) == (b | 0x20); });
 }
@@ -40,9 +45,16 @@ std::vector<std::size_t> positionsOfNames(Cells header, Cells row) {
 
 LaterHeaders::LaterHeaders(const Layout& layout, const TableOptions& options)
     : m_header(layout.header.begin(), layout.header.end()), m_missing(options.missing) {
-    for (std::size_t column = 0; column < layout.columns.size(); ++column)
-        if (layout.columns[column].holdsValues)
+    for (std::size_t column = 0; column < layout.columns.size(); ++column) {
+        if (layout.columns[column].holdsValues) {
             m_valueColumns.push_back(column);
+            continue;
+        }
+        std::set<std::string_view> seen;
+        for (const KeptRow& row : layout.sample)
+            if (column < row.cells.size() && !row.cells[column].empty() && !seen.insert(row.cells[column]).second)
+                m_labels[column].insert(row.cells[column]);
+    }
     m_blendsIn = m_valueColumns.empty() || std::ranges::any_of(m_header, isValue);
 }
 
@@ -68,8 +80,12 @@ bool LaterHeaders::namesOtherColumns(Cells cells, bool isApart) const {
         return false;
     const auto isFilledWithValues = [&](std::size_t column) { return column < cells.size() && !cells[column].empty(); };
     const auto valueCells = static_cast<std::size_t>(std::ranges::count_if(m_valueColumns, isFilledWithValues));
+    const auto isKnown = [&](const auto& labels) {
+        return labels.first < cells.size() && labels.second.contains(cells[labels.first]);
+    };
     // The same word in several columns, such as "refused", is an answer and not a name.
-    if (words == valueCells && words >= (isApart ? 1U : 2U) && filled == filledWidth(cells))
+    if (words == valueCells && words >= (isApart ? 1U : 2U) && filled == filledWidth(cells) &&
+        (isApart || std::ranges::none_of(m_labels, isKnown)) && std::ranges::none_of(cells, isBound))
         return true;
     std::set<std::string> names;
     std::ranges::transform(m_header, std::inserter(names, names.end()), looseName);

@@ -2,6 +2,8 @@
 
 #include "core/data/reading/layout.h"
 
+#include <set>
+
 namespace cairn::reading {
 
 /// For each of the header's names, the position of that name in `row`. Empty unless the row has just those names.
@@ -25,6 +27,8 @@ private:
     /// The different words in the columns that hold values; 0 if any of those has a value.
     std::size_t wordsForValues(Cells cells) const;
 
+    /// For each column of words, the labels that repeat in its first rows.
+    std::map<std::size_t, std::set<std::string_view>> m_labels;
     std::vector<std::string_view> m_header;
     std::vector<std::size_t> m_valueColumns;
     std::span<const std::string> m_missing;

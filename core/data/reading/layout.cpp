@@ -36,8 +36,8 @@ std::vector<KeptRow> readHead(const RowSource& source, std::int64_t skipRows) {
 /// The head down to a header that has the first one's names in another order, since the rows below would mislead.
 Rows firstTable(Rows head) {
     const auto hasValues = [](const KeptRow& row) { return std::ranges::any_of(row.cells, isValue); };
-    const auto data = std::ranges::find_if(
-        head, [&](const KeptRow& row) { return filledCount(row.views()) > 1 && hasValues(row); });
+    const auto data =
+        std::ranges::find_if(head, [&](const KeptRow& row) { return filledCount(row.views()) > 1 && hasValues(row); });
     const Rows above = head.first(std::min<std::size_t>(data - head.begin(), 30));
     for (auto row = data; row != head.end(); ++row) {
         const auto isReordered = [&](const KeptRow& names) {
@@ -270,8 +270,10 @@ void refuseTableAbove(Rows above, const KeptRow& start) {
         };
         if (below.size() == enough && std::ranges::all_of(below, isAlike))
             throw Error("One table seems to start at ", describeRows(above.subspan(top, 1)), ", and a second table at ",
-                        describeRows({&start, 1}), ". Keep one table in a file or, to read the second, set "
-                        "data.skip_rows = ", start.number - 1, '.');
+                        describeRows({&start, 1}),
+                        ". Keep one table in a file or, to read the second, set "
+                        "data.skip_rows = ",
+                        start.number - 1, '.');
     }
 }
 

@@ -89,13 +89,14 @@ void keepLabels(TextCells& cells, const ColumnContext& context) {
         const bool isWanted = std::ranges::count(wanted, spelling) > 0;
         const MeaningOfNa meaning =
             isWanted || options.like || options.format1 ? MeaningOfNa::Missing : meaningOfNa(cells, spelling, name);
-        const std::string start = concat(context.subject(), " has ", inQuotes(spelling), " in ", counted(count, "cell"));
+        const std::string start =
+            concat(context.subject(), " has ", inQuotes(spelling), " in ", counted(count, "cell"));
         if (meaning == MeaningOfNa::Label)
             context.notes.push_back(concat(start, ", kept as a label beside codes such as ", inQuotes(cells.entries[0]),
                                            ". If it means missing, list it in data.missing."));
         if (meaning == MeaningOfNa::ProbablyMissing)
-            context.notes.push_back(concat(start, ", read as missing. If it is a code like ", inQuotes(cells.entries[0]),
-                                           ", list it in data.not_missing."));
+            context.notes.push_back(concat(start, ", read as missing. If it is a code like ",
+                                           inQuotes(cells.entries[0]), ", list it in data.not_missing."));
         if (isWanted || meaning == MeaningOfNa::Label) {
             cells.keep(mark);
             context.spelling.keptLabels[name].push_back(spelling);
@@ -128,9 +129,9 @@ std::string describeUnread(const TextCells& cells, const Values& values, const C
         if (!std::isnan(values.ofEntry[entry]))
             continue;
         const std::int32_t more = cells.counts[entry] - 1;
-        parts.push_back(parts.size() == mostNamed
-                            ? "and others"
-                            : context.cell(cells, entry) + (more > 0 ? concat(" and ", formatCount(more), " more") : ""));
+        parts.push_back(parts.size() == mostNamed ? "and others"
+                                                  : context.cell(cells, entry) +
+                                                        (more > 0 ? concat(" and ", formatCount(more), " more") : ""));
     }
     return joined(parts, "; ");
 }
@@ -148,8 +149,8 @@ Column valueColumn(const TextCells& cells, const Values& values, ColumnKind kind
         context.notes.push_back(concat(context.subject(), " has ", counted(unread, "cell"), " with no ", kindName(kind),
                                        ", read as missing: ", describeUnread(cells, values, context), '.'));
     if (!values.spelling.empty())
-        (kind == ColumnKind::Date ? context.spelling.dateOrders : context.spelling.columnDecimals)[context.layout.name] =
-            values.spelling;
+        (kind == ColumnKind::Date ? context.spelling.dateOrders
+                                  : context.spelling.columnDecimals)[context.layout.name] = values.spelling;
     std::vector<double> numbers(cells.codes.size());
     std::ranges::transform(cells.codes, numbers.begin(),
                            [&](std::int32_t code) { return code < 0 ? NAN : values.ofEntry[code]; });
@@ -195,7 +196,8 @@ Column categoryColumn(TextCells& cells, const ColumnContext& context) {
     std::vector<std::optional<std::int32_t>> codeOfEntry(cells.entries.size());
     for (std::int32_t& code : column.codes) {
         if (code >= 0 && !codeOfEntry[code]) {
-            const auto [position, isNew] = positions.emplace(labelOf(cells.entries[code], context), column.labels.size());
+            const auto [position, isNew] =
+                positions.emplace(labelOf(cells.entries[code], context), column.labels.size());
             if (isNew)
                 column.labels.push_back(position->first);
             codeOfEntry[code] = position->second;

@@ -95,11 +95,15 @@ Extreme examine(const Column& column, double number, std::vector<double> codes) 
 bool isCode(double number, std::span<const Extreme> extremes, std::size_t numberColumns) {
     const auto far = std::ranges::count_if(extremes, &Extreme::isFar);
     const auto filled = std::ranges::count_if(extremes, [](const Extreme& one) { return one.isFar && one.isCommon; });
+    const auto apart = std::ranges::count_if(extremes, [](const Extreme& one) { return one.isApart && one.isCommon; });
+    const int many = numberColumns <= 3 ? 2 : 3;
+    if (isClassic(number) && apart >= many)
+        return true;
     // Where most columns reach it gradually, it is the end of their scale, as 255 is for pixels.
     if (far * 3 < std::ssize(extremes))
         return false;
     if (!isClassic(number))
-        return filled >= (numberColumns <= 3 ? 2 : 3);
+        return filled >= many;
     return number < 0 ? far > 0 : filled > 0 && (number >= 999 || far > 1);
 }
 
@@ -175,7 +179,8 @@ void applyCode(double code, std::span<Column* const> columns, Table& table) {
     }
     if (cells > 0)
         table.notes.push_back(concat("Read ", numberText(code), " as missing in ", counted(cells, "cell"), " of ",
-                                     listed(emptied, 4), ", since it lies far from the other values. If it is a value, "
+                                     listed(emptied, 4),
+                                     ", since it lies far from the other values. If it is a value, "
                                      "set data.find_missing_codes = false."));
     if (!spared.empty())
         table.notes.push_back(concat("Kept ", numberText(code), " in ", listed(spared, 4),

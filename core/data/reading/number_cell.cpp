@@ -38,8 +38,8 @@ std::string typedPlainly(std::string_view cell) {
 
 /// Digits in groups: of three, or of two before the last as in India.
 double groupedNumber(std::string_view text, char decimal) {
-    std::size_t at = text.find_first_not_of("0123456789");
-    if (at == std::string_view::npos || text[at] == decimal || text[at] == 'e' || text[at] == 'E')
+    std::size_t at = std::ranges::find_if_not(text, isDigit) - text.begin();
+    if (at == text.size() || text[at] == decimal || text[at] == 'e' || text[at] == 'E')
         return plainNumber(text, decimal);
     const char separator = text[at];
     if (at == 0 || at > 3 || text.front() == '0' || ".,' "sv.find(separator) == std::string_view::npos)
@@ -56,6 +56,9 @@ double groupedNumber(std::string_view text, char decimal) {
 }
 
 NumberReadings readDecorated(std::string_view text) {
+    // Most cells have no sign at either end, and trying each one costs more than the number does.
+    if (!text.empty() && isDigit(text.front()) && isDigit(text.back()))
+        return {groupedNumber(text, '.'), groupedNumber(text, ',')};
     NumberReadings readings;
     bool negative = text.starts_with('(') && text.ends_with(')');
     if (negative)

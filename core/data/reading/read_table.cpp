@@ -100,9 +100,9 @@ Table makeTable(GatheredCells cells, const Layout& layout, char delimiter, const
     for (std::size_t index = 0; index < layout.columns.size(); ++index) {
         progress.check();
         const ColumnLayout& place = layout.columns[index];
-        Column column =
-            makeColumn(std::move(cells.columns[index]), {place, options, cells.rowNumbers, cells.missing, cells.decimal,
-                                                         delimiter, layout, table.notes, table.spelling, missingCounts});
+        Column column = makeColumn(std::move(cells.columns[index]),
+                                   {place, options, cells.rowNumbers, cells.missing, cells.decimal, delimiter, layout,
+                                    table.notes, table.spelling, missingCounts});
         if (column.kind == ColumnKind::Empty && !place.isNamed && !options.kinds.contains(place.name))
             ++dropped;
         else
@@ -122,7 +122,9 @@ Table makeTable(GatheredCells cells, const Layout& layout, char delimiter, const
 bool endsInSums(const Table& table) {
     int sums = 0;
     int others = 0;
-    const auto hasLast = [](const Column& one) { return one.kind == ColumnKind::Number && !std::isnan(one.numbers.back()); };
+    const auto hasLast = [](const Column& one) {
+        return one.kind == ColumnKind::Number && !std::isnan(one.numbers.back());
+    };
     const auto voters = std::ranges::count_if(table.columns, hasLast);
     for (const Column& column : table.columns) {
         if (!hasLast(column) || others >= voters - others)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/reading/rows.h"
+#include "core/data/reading/stray_quotes.h"
 
 #include <memory>
 #include <optional>
@@ -19,9 +20,9 @@ public:
     virtual Notes notes() const { return {}; }
 };
 
-/// Splits at a delimiter, except inside double quotes. A space stands for any run of blanks. Given the usual
-/// `width` of a row, or 0 if that is not yet known, it keeps stray quotation marks as text.
-std::unique_ptr<Splitter> delimitedSplitter(char delimiter, std::optional<std::size_t> width);
+/// Splits at a delimiter, except inside double quotes. A space stands for any run of blanks. Given `habits`,
+/// it keeps stray quotation marks as text.
+std::unique_ptr<Splitter> delimitedSplitter(char delimiter, std::optional<RowHabits> habits);
 
 /// Splits at the gaps that run down through the lines of `head`. Null unless there are such gaps, and counting the
 /// blanks would go wrong because some cells are empty or hold several words.

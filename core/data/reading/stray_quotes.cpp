@@ -69,13 +69,15 @@ std::vector<std::string_view> cellsOf(std::string_view row, char delimiter) {
     return cells;
 }
 
-/// Whether a line has values where the row has them, and lacks the blank that prose puts after a comma.
-bool isShapedLike(Cells line, Cells row) {
-    for (std::size_t column = 0; column < row.size(); ++column)
-        if ((isValue(withoutPadding(row[column])) && isWord(withoutPadding(line[column]))) ||
-            (line[column].starts_with(' ') && !row[column].starts_with(' ')))
-            return false;
-    return true;
+/// Whether two lines have their values in the same columns, and a blank after the same delimiters.
+bool areShapedAlike(Cells one, Cells other) {
+    const auto differ = [](std::string_view a, std::string_view b) {
+        const auto bare = [](std::string_view cell) { return withoutPadding(cell.substr(0, cell.find('"'))); };
+        return isValue(bare(a)) && isWord(bare(b));
+    };
+    return std::ranges::equal(one, other, [&](std::string_view a, std::string_view b) {
+        return !differ(a, b) && !differ(b, a) && a.starts_with(' ') == b.starts_with(' ');
+    });
 }
 
 } // namespace
@@ -84,15 +86,8 @@ std::string_view StrayQuotes::mend(std::string_view block, bool isLast) {
     m_text.erase(0, m_rowStart).append(block);
     m_at -= m_rowStart;
     m_rowStart = 0;
-    while (m_at < m_text.size()) {
-        const std::size_t quote = std::min(m_text.find('"', m_at), m_text.size());
-        std::size_t lineStart = quote;
-        while (lineStart > m_at && !isLineEnd(m_text[lineStart - 1]))
-            --lineStart;
-        m_rowStart = lineStart > m_at ? lineStart : m_rowStart;
-        m_at = quote;
-        if (quote == m_text.size())
-            break;
+    for (passPlainText(); m_at < m_text.size(); passPlainText()) {
+        const std::size_t quote = m_at;
         if (!startsCell(quote))
             ++m_at;
         else if (!passCell(quote, isLast))
@@ -101,6 +96,34 @@ std::string_view StrayQuotes::mend(std::string_view block, bool isLast) {
     if (isLast)
         m_rowStart = m_text.size();
     return std::string_view(m_text).substr(0, m_rowStart);
+}
+
+void StrayQuotes::passPlainText() {
+    const std::string_view text = m_text;
+    const char delimiter = m_delimiter;
+    std::size_t at = m_at;
+    while (at < text.size()) {
+        if (text[at] != '"') {
+            const std::size_t quote = std::min(text.find('"', at), text.size());
+            const std::string_view plain = text.substr(at, quote - at);
+            if (const auto last = std::find_if(plain.rbegin(), plain.rend(), isLineEnd); last != plain.rend())
+                m_rowStart = at + (plain.rend() - last);
+            at = quote;
+            continue;
+        }
+        // Some programs quote every cell, so this has to be quick.
+        if (at > m_rowStart && text[at - 1] != delimiter)
+            break;
+        std::size_t close = at + 1;
+        while (close < text.size() && (static_cast<unsigned char>(text[close]) > '"' || text[close] == ' '))
+            ++close;
+        if (close + 1 >= text.size() || text[close] != '"' ||
+            (text[close + 1] != delimiter && !isLineEnd(text[close + 1])))
+            break;
+        at = close + 2;
+        m_rowStart = isLineEnd(text[close + 1]) ? at : m_rowStart;
+    }
+    m_at = at;
 }
 
 bool StrayQuotes::startsCell(std::size_t quote) const {
@@ -151,19 +174,20 @@ bool StrayQuotes::spansRows(std::size_t quote, std::size_t end, bool isWellForme
         start += line.size() + 1;
         const std::vector<std::string_view> cells = cellsOf(line, m_delimiter);
         lines += line.empty() ? 0 : 1;
-        if (cells.size() == m_width && (!isWellFormed || (first.size() == m_width && isShapedLike(cells, first))))
+        if (cells.size() == m_width && (!isWellFormed || areShapedAlike(cells, first)))
             ++rows;
     }
-    // Proper quoting is believed unless nearly every line says otherwise.
-    if (isWellFormed)
-        return rows > 0 && rows * 5 >= lines * 4;
-    return rows > 0 || lines == 0 || lines == linesToJudge;
+    if (!isWellFormed)
+        return rows > 0 || lines == 0 || lines == linesToJudge;
+    // A few lines of prose can pass for rows by chance, so proper quoting is believed if anything speaks for it.
+    const bool mayBeProse =
+        m_quotesCells || std::ranges::any_of(first, [](auto cell) { return cell.starts_with(' '); });
+    return rows >= (mayBeProse ? 4U : 1U) && rows * 10 >= lines * 9;
 }
 
 std::string StrayQuotes::rowWithout(std::size_t quote) const {
     std::string row = m_text.substr(m_rowStart, endOfLine(m_text, quote) - m_rowStart);
-    row[quote - m_rowStart] = '\'';
-    return row;
+    return row.erase(quote - m_rowStart, 1);
 }
 
 void StrayQuotes::keepAsText(std::size_t quote) {

@@ -6,12 +6,20 @@
 
 namespace cairn::reading {
 
+/// What a file's first rows are like.
+struct RowHabits {
+    /// The usual number of cells. While it is 0, only broken quoting shows a mark to be stray.
+    std::size_t width = 0;
+    /// Whether some cell is quoted because it has to be.
+    bool quotesCells = false;
+};
+
 /// Finds quotation marks that start a cell without quoting it, and would swallow the lines below. It quotes those
 /// cells properly, so that a CSV parser keeps the mark as text.
 class StrayQuotes {
 public:
-    /// `width` is the usual number of cells in a row. While it is 0, only broken quoting shows a mark to be stray.
-    StrayQuotes(char delimiter, std::size_t width) : m_delimiter(delimiter), m_width(width) {}
+    StrayQuotes(char delimiter, RowHabits habits)
+        : m_delimiter(delimiter), m_width(habits.width), m_quotesCells(habits.quotesCells) {}
 
     /// Takes the next block, and gives the rows that are now settled. They last until the next call.
     std::string_view mend(std::string_view block, bool isLast);
@@ -22,16 +30,19 @@ public:
 
 private:
     bool startsCell(std::size_t quote) const;
+    /// Moves past rows and cells whose quoting leaves no doubt, to the next mark that needs a closer look.
+    void passPlainText();
     /// Moves past the cell that this mark starts. False if it takes more text to tell where that ends.
     bool passCell(std::size_t quote, bool isLast);
     /// Whether the lines from the mark's row down to `end` are rows, if the mark is text.
     bool spansRows(std::size_t quote, std::size_t end, bool isWellFormed) const;
-    /// The row down to the end of the mark's line, with the mark made harmless.
+    /// The row down to the end of the mark's line, less the mark.
     std::string rowWithout(std::size_t quote) const;
     void keepAsText(std::size_t quote);
 
     char m_delimiter;
     std::size_t m_width;
+    bool m_quotesCells;
     std::string m_text;
     std::size_t m_rowStart = 0;
     /// How far the text is settled. This is never inside quotes.

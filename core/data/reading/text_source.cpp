@@ -50,17 +50,22 @@ bool looksUnsplit(std::string_view cell) {
 
 /// A splitter for a first look, when the width of a row is not known.
 std::unique_ptr<Splitter> trialSplitter(char delimiter, const TableOptions& options) {
-    return delimitedSplitter(delimiter, options.format1 ? std::nullopt : std::optional<std::size_t>(0));
+    return delimitedSplitter(delimiter, options.format1 ? std::nullopt : std::optional(RowHabits()));
 }
 
-std::size_t usualWidth(std::string_view head, char delimiter, const TableOptions& options) {
+RowHabits habitsOf(std::string_view head, char delimiter, const TableOptions& options) {
     std::vector<std::size_t> widths;
+    bool quotesCells = false;
     trialSplitter(delimiter, options)->feed(head, 1, [&](const Row& row) {
         if (filledCount(row.cells) > 0)
             widths.push_back(row.cells.size());
+        // Swallowed rows would bring both a delimiter and a line end.
+        for (const std::string_view cell : row.cells)
+            quotesCells = quotesCells || (cell.find(delimiter) == std::string_view::npos) !=
+                                             (cell.find_first_of("\r\n") == std::string_view::npos);
         return true;
     });
-    return commonest(widths);
+    return {commonest(widths), quotesCells};
 }
 
 /// The share of rows that have the usual width plus the share of cells that look whole; 0 if it splits too few rows.
@@ -152,12 +157,12 @@ RowSource textSource(const Bytes& mappedFile, const TableOptions& options, Notes
         const std::string name = delimiter == ' ' ? "blanks" : inQuotes({&delimiter, 1});
         notes.push_back(concat("Cells are separated by ", delimiter == '\t' ? "tabs" : name, '.'));
     }
-    const auto width = options.format1 ? std::nullopt : std::optional(usualWidth(head, delimiter, options));
+    const auto habits = options.format1 ? std::nullopt : std::optional(habitsOf(head, delimiter, options));
     const auto settled = std::make_shared<Notes>();
     const auto scan = [=, encoding = options.encoding](const RowVisitor& visit) {
         std::unique_ptr<Splitter> splitter = delimiter == ' ' ? alignedSplitter(head) : nullptr;
         if (!splitter)
-            splitter = delimitedSplitter(delimiter, width);
+            splitter = delimitedSplitter(delimiter, habits);
         bool wanted = true;
         scanText(mappedFile, encoding, [&](std::string_view text, double fraction) {
             wanted = splitter->feed(text, fraction, visit);
