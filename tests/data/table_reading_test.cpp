@@ -287,6 +287,16 @@ private slots:
         }
     }
 
+    void aLateStrayMarkSwallowsNoRows() {
+        // At the start of a block, inside one, and on the last line that one completes.
+        for (const int stray : {8190, 8191, 8192, 12'000}) {
+            const Table table =
+                readText(lines("n,label", 20'000, [&](int row) { return row == stray ? "1,\"abcd"s : "1,\"abc\""s; }));
+            QCOMPARE(table.rows, 20'000);
+            QCOMPARE(cellText(table.columns[1], stray), "\"abcd");
+        }
+    }
+
     void aLongSecondTableGoesByName() {
         const Table table = readText(lines("hue,x,y", 10, [](int row) { return concat("red,", row, ",0.5"); }) +
                                      lines("y,hue,x", 90, [](int row) { return concat("0.5,red,", row); }));

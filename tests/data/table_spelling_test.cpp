@@ -70,6 +70,11 @@ private slots:
         VERIFY_FAILS_WITH(readText("sold\n03/04/2024\n", after(trained)), "Set data.date_order");
     }
 
+    void format1IgnoresTheTrainingFile() {
+        const TableOptions options{.format1 = true, .like = Spelling{.decimal = ","}};
+        QCOMPARE(shown(readText("a\tb\n1\t1.200\n", options)), "a number: 1; b number: 1.2");
+    }
+
     void findsMissingCodes_data() {
         QTest::addColumn<QByteArray>("code");
         QTest::addColumn<int>("columns");

@@ -21,7 +21,9 @@ inline bool mayBePadded(std::string_view cell) {
 
 /// 007, but not 0 or 0.7.
 inline bool isZeroPadded(std::string_view cell) {
-    return cell.size() > 1 && cell[0] == '0' && isDigit(cell[1]) && std::ranges::all_of(cell, isDigit);
+    // Both characters in one test, since a branch on either alone is a coin toss in a column of decimals.
+    return cell.size() > 1 && static_cast<unsigned>(cell[0] * 256 + cell[1] - ('0' * 256 + '0')) < 10 &&
+           std::ranges::all_of(cell, isDigit);
 }
 
 /// With accents composed and no-break spaces made plain, so that text from macOS or the web equals the same text from

@@ -31,11 +31,12 @@ public:
             std::ranges::replace(spaced, '\t', ' ');
             text = spaced;
         }
-        if (m_strays)
-            text = m_strays->mend(text, fraction == 1);
-        makeRoom(text.size());
-        if (csv_parse(&m_parser, text.data(), text.size(), onCell, onRowEnd, this) != text.size())
-            throw std::bad_alloc();
+        if (!m_strays)
+            parse(text);
+        else if (m_needsMending)
+            parse(m_strays->mend(text, fraction == 1));
+        else
+            parseHopefully(text, fraction == 1);
         if (!visitRows(fraction, visit))
             return false;
         const std::size_t waiting = m_strays ? m_strays->waiting() : 0;
@@ -64,6 +65,37 @@ public:
     }
 
 private:
+    void parse(std::string_view text) {
+        makeRoom(text.size());
+        if (csv_parse(&m_parser, text.data(), text.size(), onCell, onRowEnd, this) != text.size())
+            throw std::bad_alloc();
+    }
+
+    /// Parses whole lines without a search for stray marks, which is slow where every cell is quoted. A stray one
+    /// leaves a mark or a line end inside a cell; then the lines are parsed again, and the search is on for good.
+    void parseHopefully(std::string_view text, bool isLast) {
+        const std::size_t lines = isLast ? 0 : m_unparsed.size() + text.find_last_of("\r\n") + 1;
+        const bool hasLines = lines > m_unparsed.size();
+        const int lastEnding = m_lastEnding;
+        m_unparsed.append(text);
+        if (hasLines) {
+            parse({m_unparsed.data(), lines});
+            const std::string_view cells(m_bytes.data(), m_used);
+            const auto isInCell = [&](char letter) { return cells.find(letter) != std::string_view::npos; };
+            if (m_parser.entry_pos == 0 && !isInCell('"') && !isInCell('\n') && !isInCell('\r')) {
+                m_unparsed.erase(0, lines);
+                return;
+            }
+        }
+        csv_fini(&m_parser, nullptr, nullptr, nullptr);
+        m_used = 0;
+        m_cellEnds.clear();
+        m_rowEnds.clear();
+        m_lastEnding = lastEnding;
+        m_needsMending = true;
+        parse(m_strays->mend(m_unparsed, isLast));
+    }
+
     void makeRoom(std::size_t incoming) {
         m_bytes.resize(std::max(m_bytes.size(), m_used + incoming + csv_get_buffer_size(&m_parser)));
     }
@@ -113,6 +145,8 @@ private:
     csv_parser m_parser{};
     bool m_atBlanks;
     std::optional<StrayQuotes> m_strays;
+    bool m_needsMending = false;
+    std::string m_unparsed;
     std::string m_bytes;
     std::size_t m_used = 0;
     std::vector<std::size_t> m_cellEnds;

@@ -49,17 +49,15 @@ void respell(std::map<std::string, Entry>& byName, std::span<const std::string> 
             byName.emplace(name, entry);
 }
 
-TableOptions withNamesOf(const Layout& layout, TableOptions options) {
+void adoptNames(TableOptions& options, const Layout& layout) {
     const std::vector<std::string> names = mapped(layout.columns, &ColumnLayout::name);
-    if (!options.format1)
-        respell(options.kinds, names);
+    respell(options.kinds, names);
     if (options.like) {
         respell(options.like->dateOrders, names);
         respell(options.like->keptLabels, names);
         respell(options.like->keptNumbers, names);
         respell(options.like->columnDecimals, names);
     }
-    return options;
 }
 
 std::string describeMissing(const std::map<std::string, std::int64_t>& counts) {
@@ -141,13 +139,16 @@ bool endsInSums(const Table& table) {
     return sums > others && (sums > 1 || table.rows > 20);
 }
 
-Table readRows(const Bytes& file, const TableOptions& given, const Progress& progress) {
-    checkOptions(given);
+Table readRows(const Bytes& file, TableOptions options, const Progress& progress) {
+    checkOptions(options);
+    if (options.format1)
+        options.like.reset();
     progress.check();
     Notes notes;
-    const RowSource source = openRows(file, given, progress, notes);
-    const Layout layout = findLayout(source, given, notes);
-    const TableOptions options = withNamesOf(layout, given);
+    const RowSource source = openRows(file, options, progress, notes);
+    const Layout layout = findLayout(source, options, notes);
+    if (!options.format1)
+        adoptNames(options, layout);
     GatheredCells cells = gatherCells(source, layout, options, std::numeric_limits<std::int64_t>::max(), progress);
     const RowNumbers numbers = cells.rowNumbers;
     Table table = makeTable(std::move(cells), layout, source.delimiter, options, progress);

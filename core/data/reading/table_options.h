@@ -28,7 +28,7 @@ struct TableOptions {
     std::vector<std::string> notMissing;
     /// Whether a far-off number that fills many cells, such as -999, is missing.
     bool findMissingCodes = true;
-    /// Reads as runs of format 1 did, since they check a fingerprint of their data.
+    /// Reads as runs of format 1 did, since they check a fingerprint of their data. `like` is then ignored.
     bool format1 = false;
     /// The training table's spelling. It settles what this file leaves open, and gives the missing codes and the kept
     /// labels, which are then not looked for.
