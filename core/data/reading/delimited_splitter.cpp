@@ -13,7 +13,9 @@ namespace {
 /// libcsv's callbacks only gather cells. Rows are visited once it has returned, so no exception crosses C code.
 class DelimitedSplitter : public Splitter {
 public:
-    explicit DelimitedSplitter(char delimiter) : m_atBlanks(delimiter == ' ') {
+    DelimitedSplitter(char delimiter, std::optional<RowHabits> habits) : m_atBlanks(delimiter == ' ') {
+        if (habits)
+            m_strays.emplace(delimiter, *habits);
         csv_init(&m_parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
         csv_set_delim(&m_parser, delimiter);
         csv_set_blk_size(&m_parser, 1 << 16);
@@ -29,12 +31,16 @@ public:
             std::ranges::replace(spaced, '\t', ' ');
             text = spaced;
         }
-        makeRoom(text.size());
-        if (csv_parse(&m_parser, text.data(), text.size(), onCell, onRowEnd, this) != text.size())
-            throw std::bad_alloc();
+        if (!m_strays)
+            parse(text);
+        else if (m_needsMending)
+            parse(m_strays->mend(text, fraction == 1));
+        else
+            parseHopefully(text, fraction == 1);
         if (!visitRows(fraction, visit))
             return false;
-        if (m_used + m_cellEnds.size() + csv_get_buffer_size(&m_parser) > mostRowBytes)
+        const std::size_t waiting = m_strays ? m_strays->waiting() : 0;
+        if (waiting + m_used + m_cellEnds.size() + csv_get_buffer_size(&m_parser) > mostRowBytes)
             throw Error("Row ", formatCount(m_rows + 1), " is longer than the limit of ", formatBytes(mostRowBytes),
                         ". Look there for a quotation mark that is never closed.");
         return true;
@@ -51,7 +57,45 @@ public:
         visitRows(1, visit);
     }
 
+    Notes notes() const override {
+        if (!m_strays || m_strays->count() == 0)
+            return {};
+        return {concat("Kept a stray quotation mark as text in ", counted(m_strays->count(), "cell"), ", such as ",
+                       inQuotes(m_strays->firstCell()), '.')};
+    }
+
 private:
+    void parse(std::string_view text) {
+        makeRoom(text.size());
+        if (csv_parse(&m_parser, text.data(), text.size(), onCell, onRowEnd, this) != text.size())
+            throw std::bad_alloc();
+    }
+
+    /// Parses whole lines without a search for stray marks, which is slow where every cell is quoted. A stray one
+    /// leaves a mark or a line end inside a cell; then the lines are parsed again, and the search is on for good.
+    void parseHopefully(std::string_view text, bool isLast) {
+        const std::size_t lines = isLast ? 0 : m_unparsed.size() + text.find_last_of("\r\n") + 1;
+        const bool hasLines = lines > m_unparsed.size();
+        const int lastEnding = m_lastEnding;
+        m_unparsed.append(text);
+        if (hasLines) {
+            parse({m_unparsed.data(), lines});
+            const std::string_view cells(m_bytes.data(), m_used);
+            const auto isInCell = [&](char letter) { return cells.find(letter) != std::string_view::npos; };
+            if (m_parser.entry_pos == 0 && !isInCell('"') && !isInCell('\n') && !isInCell('\r')) {
+                m_unparsed.erase(0, lines);
+                return;
+            }
+        }
+        csv_fini(&m_parser, nullptr, nullptr, nullptr);
+        m_used = 0;
+        m_cellEnds.clear();
+        m_rowEnds.clear();
+        m_lastEnding = lastEnding;
+        m_needsMending = true;
+        parse(m_strays->mend(m_unparsed, isLast));
+    }
+
     void makeRoom(std::size_t incoming) {
         m_bytes.resize(std::max(m_bytes.size(), m_used + incoming + csv_get_buffer_size(&m_parser)));
     }
@@ -100,6 +144,9 @@ private:
 
     csv_parser m_parser{};
     bool m_atBlanks;
+    std::optional<StrayQuotes> m_strays;
+    bool m_needsMending = false;
+    std::string m_unparsed;
     std::string m_bytes;
     std::size_t m_used = 0;
     std::vector<std::size_t> m_cellEnds;
@@ -111,8 +158,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Splitter> delimitedSplitter(char delimiter) {
-    return std::make_unique<DelimitedSplitter>(delimiter);
+std::unique_ptr<Splitter> delimitedSplitter(char delimiter, std::optional<RowHabits> habits) {
+    return std::make_unique<DelimitedSplitter>(delimiter, habits);
 }
 
 } // namespace cairn::reading

@@ -1,7 +1,9 @@
 #include "core/data/reading/layout.h"
 
 #include "core/base/error.h"
+#include "core/base/lists.h"
 #include "core/data/reading/cells.h"
+#include "core/data/reading/later_headers.h"
 #include "core/data/reading/number_cell.h"
 
 #include <QString>
@@ -29,6 +31,22 @@ std::vector<KeptRow> readHead(const RowSource& source, std::int64_t skipRows) {
         return rows.size() < 1000 && (cells < 50'000 || rows.size() < 10);
     });
     return rows;
+}
+
+/// The head down to a header that has the first one's names in another order, since the rows below would mislead.
+Rows firstTable(Rows head) {
+    const auto hasValues = [](const KeptRow& row) { return std::ranges::any_of(row.cells, isValue); };
+    const auto data =
+        std::ranges::find_if(head, [&](const KeptRow& row) { return filledCount(row.views()) > 1 && hasValues(row); });
+    const Rows above = head.first(std::min<std::size_t>(data - head.begin(), 30));
+    for (auto row = data; row != head.end(); ++row) {
+        const auto isReordered = [&](const KeptRow& names) {
+            return !std::ranges::is_sorted(positionsOfNames(names.views(), row->views()));
+        };
+        if (!hasValues(*row) && std::ranges::any_of(above, isReordered))
+            return {head.begin(), row};
+    }
+    return head;
 }
 
 /// What rows of data look like, learnt from the later half of the head, which lies below any titles.
@@ -116,8 +134,12 @@ std::string positionName(std::size_t column) {
 }
 
 bool namesForcedColumn(const KeptRow& row, const TableOptions& options) {
+    const auto keyOf = [&](const std::string& name) { return options.format1 ? name : looseName(name); };
+    std::set<std::string> forced;
+    for (const auto& [name, kind] : options.kinds)
+        forced.insert(keyOf(name));
     return std::ranges::any_of(
-        row.cells, [&](const std::string& cell) { return isWord(cell) && options.kinds.contains(tidyName(cell)); });
+        row.cells, [&](const std::string& cell) { return isWord(cell) && forced.contains(keyOf(tidyName(cell))); });
 }
 
 /// Columns named by rising years, or 0, 1, 2 as pandas names them.
@@ -232,6 +254,29 @@ void refuseSplitDecimals(Rows head, const Start& start, const Body& body, const 
                 R"( is a title or names a column with decimal commas. Set data.skip_rows = 1 or data.decimal = ",".)");
 }
 
+/// Refuses to skip, as titles, a row of names with rows below it that all have their values in the same columns.
+void refuseTableAbove(Rows above, const KeptRow& start) {
+    const auto shapeOf = [](const KeptRow& row) { return mapped(row.cells, isValue); };
+    for (std::size_t top = 0; top + 1 < above.size(); ++top) {
+        const std::size_t width = filledCount(above[top].views());
+        if (width < 2 || isComment(above[top].views()) || std::ranges::any_of(above[top].cells, isValue) ||
+            std::ranges::none_of(above[top + 1].cells, isValue))
+            continue;
+        // Details such as "Version,2" come in pairs, so it takes more of those.
+        const std::size_t enough = width > 2 ? 3 : 6;
+        const Rows below = above.subspan(top + 1, std::min(enough, above.size() - top - 1));
+        const auto isAlike = [&](const KeptRow& row) {
+            return filledCount(row.views()) == width && shapeOf(row) == shapeOf(below.front());
+        };
+        if (below.size() == enough && std::ranges::all_of(below, isAlike))
+            throw Error("One table seems to start at ", describeRows(above.subspan(top, 1)), ", and a second table at ",
+                        describeRows({&start, 1}),
+                        ". Keep one table in a file or, to read the second, set "
+                        "data.skip_rows = ",
+                        start.number - 1, '.');
+    }
+}
+
 /// The header's cells, moved to stand over the columns that they name.
 std::vector<std::string> alignedNames(std::vector<std::string> names, const Body& body, char delimiter, Notes& notes) {
     // NumPy writes the header as a comment.
@@ -284,7 +329,7 @@ std::string describeRows(std::span<const KeptRow> rows) {
 
 Layout findLayout(const RowSource& source, const TableOptions& options, Notes& notes) {
     const std::vector<KeptRow> rows = readHead(source, options.skipRows.value_or(0));
-    const Rows head = rows;
+    const Rows head = options.format1 ? Rows(rows) : firstTable(rows);
     if (head.empty())
         throw Error(options.skipRows > 0 ? "Nothing lies below the rows that data.skip_rows skips." : "It is empty.");
     const Body body(head);
@@ -295,16 +340,20 @@ Layout findLayout(const RowSource& source, const TableOptions& options, Notes& n
         throw Error("It has a header but no rows of data. If ", describeRows(head.last(1)),
                     " is data, set data.header = false.");
 
-    if (const std::size_t top = start.header.value_or(start.data); top > 0)
+    const std::size_t top = start.header.value_or(start.data);
+    if (!options.format1)
+        refuseTableAbove(head.first(top), head[top]);
+    if (top > 0)
         notes.push_back(concat("Skipped ", describeRows(head.first(top)),
                                ", above the table. Set data.skip_rows if the table starts elsewhere."));
-    Layout layout{.sample = {rows.begin() + static_cast<std::ptrdiff_t>(start.data), rows.end()}};
+    Layout layout{.sample = {head.begin() + static_cast<std::ptrdiff_t>(start.data), head.end()}};
     std::vector<std::string> names;
     if (start.header) {
         if (const std::size_t below = start.data - *start.header - 1; below > 0)
             notes.push_back(concat("Skipped ", describeRows(head.subspan(*start.header + 1, below)),
                                    ", below the header, as units or further names."));
         layout.header = head[*start.header].cells;
+        layout.hasUnits = start.data > *start.header + 1;
         if (!options.header && !body.isWordy(head[*start.header]) && !namesForcedColumn(head[*start.header], options))
             notes.push_back(concat("Took ", describeRows(head.subspan(*start.header, 1)),
                                    " as the header. If it is data, set data.header = false."));
