@@ -1,5 +1,7 @@
 #include "core/checkpoint/json.h"
 
+#include "core/checkpoint/pickle/unicode.h"
+
 #include <nlohmann/json.hpp>
 
 namespace cairn {
@@ -11,7 +13,7 @@ Json toJson(const Value& value) {
     if (const auto* dict = value.getIf<Dict>()) {
         Json object = Json::object();
         for (const auto& [key, item] : dict->entries)
-            object[key.text()] = toJson(item);
+            object[withBytesSpeltOut(key.text())] = toJson(item);
         return object;
     }
     if (const auto* sequence = value.getIf<Sequence>()) {
@@ -26,13 +28,13 @@ Json toJson(const Value& value) {
         return *integer;
     if (const auto* real = value.getIf<double>())
         return *real;
-    return value.isNone() ? Json() : Json(value.text());
+    return value.isNone() ? Json() : Json(withBytesSpeltOut(value.text()));
 }
 
 } // namespace
 
 std::string formatJson(const Value& value, int indent) {
-    return toJson(value).dump(indent, ' ', false, Json::error_handler_t::replace);
+    return toJson(value).dump(indent);
 }
 
 } // namespace cairn

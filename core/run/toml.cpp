@@ -2,6 +2,7 @@
 
 #include "core/base/dotted_path.h"
 #include "core/base/error.h"
+#include "core/checkpoint/pickle/unicode.h"
 
 #include <toml++/toml.h>
 
@@ -21,7 +22,8 @@ Value toValue(const toml::node& node, const std::string& path, TomlDocument& doc
     if (const toml::table* table = node.as_table()) {
         Dict dict;
         for (const auto& [key, child] : *table)
-            dict.entries.emplace_back(std::string(key.str()), toValue(child, childPath(path, key.str()), document));
+            dict.entries.emplace_back(withBytesRestored(key.str()),
+                                      toValue(child, childPath(path, key.str()), document));
         return dict;
     }
     if (const toml::array* array = node.as_array()) {
@@ -37,12 +39,12 @@ Value toValue(const toml::node& node, const std::string& path, TomlDocument& doc
     if (const auto* real = node.as_floating_point())
         return real->get();
     if (const auto* text = node.as_string())
-        return text->get();
+        return withBytesRestored(text->get());
     return formatNode(node);
 }
 
 std::string formatText(const std::string& text) {
-    return formatNode(toml::value(text));
+    return formatNode(toml::value(withBytesEscaped(text)));
 }
 
 std::string formatEntry(const Value& key, const Value& value) {
@@ -66,7 +68,7 @@ TomlDocument parseToml(std::string_view text, std::string_view name) {
 
 std::optional<Value> parseTomlValue(std::string_view text) {
     try {
-        const Value root = parseToml(concat("value = ", text), "").root;
+        const Value root = parseToml(concat("value = ", withBytesEscaped(text)), "").root;
         return root.entries().size() == 1 ? std::optional(root.at("value")) : std::nullopt;
     } catch (const Error&) {
         return std::nullopt;

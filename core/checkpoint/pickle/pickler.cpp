@@ -38,7 +38,7 @@ private:
         else if (const auto* number = value.getIf<double>())
             emit(Opcode::BinFloat, __builtin_bswap64(std::bit_cast<std::uint64_t>(*number)));
         else if (const auto* text = value.getIf<std::string>())
-            writeText(validUtf8(*text));
+            writeText(withBytesEscaped(*text));
         else if (const auto* bytes = value.getIf<Bytes>())
             writeCall("_codecs", "encode", {latin1ToUtf8(bytes->text()), "latin1"});
         else if (const auto* array = value.getIf<Array>())

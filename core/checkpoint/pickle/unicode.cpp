@@ -7,6 +7,7 @@ namespace cairn {
 namespace {
 
 constexpr char32_t replacement = 0xFFFD;
+constexpr char32_t byteEscapes = 0x10FE00;
 
 bool isCharacter(char32_t character) {
     return character < 0xD800 || (character >= 0xE000 && character <= 0x10FFFF);
@@ -34,6 +35,21 @@ char32_t takeCharacter(std::string_view& text) {
     return character;
 }
 
+/// `append` writes what stands for a byte that is not part of a valid character.
+std::string withBytesReplaced(std::string_view text, void (*append)(std::string& out, unsigned char byte)) {
+    std::string valid;
+    valid.reserve(text.size());
+    while (!text.empty()) {
+        const std::string_view before = text;
+        if (const char32_t character = takeCharacter(text);
+            character == replacement && before.size() == text.size() + 1)
+            append(valid, before.front());
+        else
+            appendUtf8(valid, character);
+    }
+    return valid;
+}
+
 } // namespace
 
 void appendUtf8(std::string& out, char32_t character) {
@@ -46,11 +62,30 @@ void appendUtf8(std::string& out, char32_t character) {
 }
 
 std::string validUtf8(std::string_view text) {
-    std::string valid;
-    valid.reserve(text.size());
-    while (!text.empty())
-        appendUtf8(valid, takeCharacter(text));
-    return valid;
+    return withBytesReplaced(text, [](std::string& out, unsigned char /*byte*/) { appendUtf8(out, replacement); });
+}
+
+std::string withBytesSpeltOut(std::string_view text) {
+    return withBytesReplaced(text, [](std::string& out, unsigned char byte) {
+        constexpr std::string_view digits = "0123456789ABCDEF";
+        out += {'\\', 'x', digits[byte >> 4], digits[byte & 15]};
+    });
+}
+
+std::string withBytesEscaped(std::string_view text) {
+    return withBytesReplaced(text, [](std::string& out, unsigned char byte) { appendUtf8(out, byteEscapes + byte); });
+}
+
+std::string withBytesRestored(std::string_view text) {
+    std::string bytes;
+    while (!text.empty()) {
+        const std::string_view before = text;
+        if (const char32_t character = takeCharacter(text); (character | 0x7F) == byteEscapes + 0xFF)
+            bytes += static_cast<char>(character - byteEscapes);
+        else
+            bytes += before.substr(0, before.size() - text.size());
+    }
+    return bytes;
 }
 
 std::string latin1ToUtf8(std::string_view bytes) {
