@@ -41,7 +41,7 @@ belongs_to_the_host='/(ld-linux|lib(c|m|dl|rt|pthread|resolv|GL|GLX|EGL|OpenGL|G
 
 bundle_system() {
     local plugin library package
-    for plugin in platforms/libq{xcb,offscreen,wayland-generic}.so imageformats/libq{svg,tiff,webp}.so iconengines/libqsvgicon.so \
+    for plugin in platforms/libq{xcb,offscreen,wayland-generic}.so imageformats/libq{gif,svg,tiff,webp}.so iconengines/libqsvgicon.so \
         platforminputcontexts/libcomposeplatforminputcontextplugin.so wayland-shell-integration/libxdg-shell.so; do
         install -D -m 644 "$from/$plugin" "$libraries/plugins/$plugin"
         # shellcheck disable=SC2016 # The loader expands it.

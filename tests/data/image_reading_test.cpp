@@ -37,20 +37,38 @@ std::string cifarRecord(const std::string& labels) {
     return labels + std::string(1024, 'r') + std::string(1024, 'g') + std::string(1024, 'b');
 }
 
-/// The images of `set`, which holds all of `folder`, that are not byte for byte what Pillow gives.
-std::string differencesFromPillow(const ImageSet& set, const Path& folder) {
+/// The images of `set`, which holds all of `folder`, that are over `slack` levels from what Pillow gives.
+std::string differencesFromPillow(const ImageSet& set, const Path& folder, bool raw = true, int slack = 0) {
     const test::Scratch scratch;
     test::runPython(oracle, {"read", folder, set.shape[0] == 1 ? "L" : "RGB", concat(set.shape[1]),
-                             concat(set.shape[2]), scratch.path("planes")});
+                             concat(set.shape[2]), scratch.path("planes"), raw ? "" : concat(set.bits)});
     const std::string expected = readFile(scratch.path("planes"));
     if (expected.size() != set.pixels.size())
         return "the number of images";
     const std::int64_t size = elementCount(set.shape);
+    const auto isClose = [&](std::uint8_t ours, std::uint8_t theirs) { return std::abs(ours - theirs) <= slack; };
     Names different;
     for (std::int64_t index = 0; index < set.count; ++index)
-        if (set.pixels.text().substr(index * size, size) != expected.substr(index * size, size))
+        if (!std::ranges::equal(set.pixels.text().substr(index * size, size), expected.substr(index * size, size),
+                                isClose))
             different.push_back(set.names[index]);
     return listed(different);
+}
+
+/// Every path has one image, or as many as follow a star, in each of the folders `inner`.
+void writeTree(const test::Scratch& scratch, const QString& paths, const Names& inner) {
+    for (const QString& entry : paths.split(','))
+        for (const std::string& folder : entry.endsWith('!') ? Names{"."} : inner)
+            for (int image = 0; image < std::max(entry.section('*', 1).toInt(), 1); ++image)
+                scratch.write(Path(entry.section('*', 0, 0).remove('!').toStdString()) / folder / concat(image, ".pgm"),
+                              greyImage());
+}
+
+/// The classes, and the first image of each part.
+std::string outline(const ImageSource& source) {
+    return concat(joined(source.main.classes, " "), ": ", source.main.names.front(),
+                  source.validation ? " " + source.validation->names.front() : "",
+                  source.test ? " " + source.test->names.front() : "");
 }
 
 } // namespace
@@ -58,7 +76,10 @@ std::string differencesFromPillow(const ImageSet& set, const Path& folder) {
 class ImageReadingTest : public QObject {
     Q_OBJECT
 private slots:
-    void initTestCase() { test::runPython(oracle, {"write", m_kinds.path()}); }
+    void initTestCase() {
+        test::runPython(oracle, {"write", m_kinds.path()});
+        test::runPython(oracle, {"write_shown", m_shown.path()});
+    }
 
     void givesPillowsBytes_data() {
         QTest::addColumn<ImageOptions>("options");
@@ -68,12 +89,178 @@ private slots:
     }
 
     void givesPillowsBytes() {
-        QFETCH(const ImageOptions, options);
+        QFETCH(ImageOptions, options);
+        options.raw = true;
         const ImageSource source = readImages(m_kinds.path(), options);
         QCOMPARE(source.main.shape, (Shape{*options.channels, (*options.size)[0], (*options.size)[1]}));
         const std::string different = differencesFromPillow(source.main, m_kinds.path());
         QVERIFY2(different.empty(), different.c_str());
         VERIFY_CONTAINS(joined(source.notes), "In 2 16-bit grey images");
+    }
+
+    void givesWhatIsVisible_data() { givesPillowsBytes_data(); }
+
+    void givesWhatIsVisible() {
+        QFETCH(const ImageOptions, options);
+        QCOMPARE(differencesFromPillow(readImages(m_kinds.path(), options).main, m_kinds.path(), false), "");
+        for (const char* const kind : {"turned", "clear", "12 bits", "16 bits", "profiled", "other"}) {
+            const Path folder = m_shown.path(kind);
+            const std::string different = differencesFromPillow(readUnlabelledImages(folder, options), folder, false);
+            QVERIFY2(different.empty(), concat(kind, ": ", different).c_str());
+        }
+    }
+
+    void leavesRawPixelsAsTheyAreStored() {
+        const test::Scratch scratch;
+        for (const char* const name : {"turned/6.jpg", "turned/3.png", "turned/8.webp", "clear/dark-RGBA.png",
+                                       "clear/deep-key.png", "profiled/swapped.jpg", "inks/inks.jpg"})
+            scratch.write(name, readFile(m_shown.path(name)));
+        const ImageSet set = readImages(scratch.path(), {.size = {{9, 14}}, .raw = true}).main;
+        QCOMPARE(differencesFromPillow(set, scratch.path()), "");
+    }
+
+    void measuresPhotosUpright() {
+        const ImageSet set = readUnlabelledImages(m_shown.path("turned"), {});
+        QCOMPARE(set.shape, (Shape{3, 23, 37}));
+        QCOMPARE(joined(set.notes), "");
+    }
+
+    void keepsInkOfAnyShadeVisible() {
+        for (const std::string shade : {"dark", "grey", "light"}) {
+            const ImageSet set = readUnlabelledImages(m_shown.path("clear/" + shade + "-LA.png"), {});
+            const auto [darkest, lightest] = std::ranges::minmax(set.pixels.span());
+            QVERIFY2(static_cast<int>(lightest) - static_cast<int>(darkest) > 120, shade.c_str());
+        }
+    }
+
+    void appliesColourProfiles() {
+        // Versions of Little CMS interpolate a printer's table a little differently.
+        const Path inks = m_shown.path("inks");
+        QCOMPARE(differencesFromPillow(readUnlabelledImages(inks, {{{64, 11}}}), inks, false, 1), "");
+        for (const char* const name : {"profiled/swapped.png", "inks/inks.jpg"})
+            QVERIFY(readUnlabelledImages(m_shown.path(name), {}).pixels.text() !=
+                    readUnlabelledImages(m_shown.path(name), {.raw = true}).pixels.text());
+    }
+
+    void settlesOneDepthFromTheTrainingImages() {
+        for (const int bits : {10, 12, 14, 16})
+            QCOMPARE(readUnlabelledImages(m_shown.path(concat(bits, " bits")), {}).bits, bits);
+        QCOMPARE(readUnlabelledImages(m_shown.path("by hand"), {{{1, 1}}}).pixels.text(), "ab\xF3");
+
+        const test::Scratch scratch;
+        const Path dim = scratch.write("train/a/1.pgm", "P5 1 1 65535\n\x02\x10");
+        scratch.write("train/b/1.pgm", "P5 1 1 65535\n\x0F\x10");
+        scratch.write("val/a/1.pgm", "P5 1 1 65535\n\x20\x10");
+        const ImageSource source = readImages(scratch.path());
+        QCOMPARE(source.main.bits, 12);
+        QCOMPARE(source.main.pixels.text(), "\x21\xF1");
+        QCOMPARE(source.validation->pixels.text(), "\xFF");
+        VERIFY_CONTAINS(joined(source.notes), "In 1 16-bit image, levels above 4,095 became white");
+        QCOMPARE(readUnlabelledImages(dim, {.bits = 12}).pixels.text(), "\x21");
+        VERIFY_CONTAINS(joined(readUnlabelledImages(dim, {.bits = 16}).notes), "nearly black");
+        QCOMPARE(readUnlabelledImages(scratch.write("1.pgm", greyImage()), {}).bits, 16);
+    }
+
+    void refusesLevelsThatItWouldMisread() {
+        for (const auto& [name, message] : {std::pair{"float.tif", "32-bit numbers"},
+                                            {"negative.tif", "negative levels"},
+                                            {"short.gif", "ends before"},
+                                            {"short.pgm", "ends before"}})
+            VERIFY_FAILS_WITH(readUnlabelledImages(m_shown.path("refused") / name, {}), message);
+        VERIFY_CONTAINS(joined(readUnlabelledImages(m_shown.path("other"), {}).notes), "Of 3 files with several");
+    }
+
+    void tellsPartsFromClasses_data() {
+        QTest::addColumn<QString>("folders");
+        QTest::addColumn<QString>("expected");
+        const QString stops = "cannot tell whether";
+        for (const auto& [folders, expected] : std::initializer_list<std::pair<const char*, QString>>{
+                 {"training_set,test_set", "a b: training_set/a/0.pgm test_set/a/0.pgm"},
+                 {"TrainData,Dev set,holdout", "a b: TrainData/a/0.pgm Dev set/a/0.pgm holdout/a/0.pgm"},
+                 {"s_train/s_train,s_test/s_test,s_pred/s_pred!", "a b: s_train/s_train/a/0.pgm s_test/s_test/a/0.pgm"},
+                 {"seg_train,seg_test,extra", "a b: seg_train/a/0.pgm seg_test/a/0.pgm"},
+                 {"pets_train,final_test", "a b: pets_train/a/0.pgm final_test/a/0.pgm"},
+                 {"train/images,val/images", "a b: train/images/a/0.pgm val/images/a/0.pgm"},
+                 {"train,train_augmented,test", "a b: train/a/0.pgm test/a/0.pgm"},
+                 {"seg_train,seg_pred!", "a b: seg_train/a/0.pgm"},
+                 {"test1!,test2!", "test1 test2: test1/0.pgm"},
+                 {"train,unlabelled!", "a b: train/a/0.pgm"},
+                 {"training_set*3,exam", "a b: training_set/a/0.pgm exam/a/0.pgm"},
+                 {"learn*3,test_set", "a b: learn/a/0.pgm test_set/a/0.pgm"},
+                 {"x/train!,x/test!,y/train!,y/test!", "x y: x/train/0.pgm x/test/0.pgm"},
+                 {"cat,dog", "cat dog: cat/a/0.pgm"},
+                 {"bus,car,train", "bus car train: bus/a/0.pgm"},
+                 {"bus!,car!,van!,train", "bus car train van: bus/0.pgm"},
+                 {"bus_station,train_station", "bus_station train_station: bus_station/a/0.pgm"},
+                 {"invalid!,valid!", "invalid valid: invalid/0.pgm"},
+                 {"training_set!,test_set!", "has no images in class folders"},
+                 {"x/train,x/test,y/train,y/test", "each hold parts"},
+                 {"bus,train", stops},
+                 {"control,test", stops},
+                 {"fold1,fold2", stops},
+                 {"lernen*4,pruefen", stops},
+                 {"training_set,augmented*3", stops}})
+            QTest::newRow(folders) << QString(folders) << expected;
+    }
+
+    void tellsPartsFromClasses() {
+        QFETCH(const QString, folders);
+        QFETCH(const QString, expected);
+        const test::Scratch scratch;
+        writeTree(scratch, folders, {"a", "b"});
+        if (expected.contains(':'))
+            QCOMPARE(QString::fromStdString(outline(readImages(scratch.path()))), expected);
+        else
+            VERIFY_FAILS_WITH(readImages(scratch.path()), expected.toStdString());
+    }
+
+    void readsEachImageOnceAndCountsTheRest() {
+        namespace fs = std::filesystem;
+        const test::Scratch scratch;
+        writeImages(scratch, {"all/a/1.pgm", "all/b/2.pgm", "all/b/3.pnm", "elsewhere/4.pgm"});
+        for (const char* const name : {"all/a/5.HEIC", "all/b/6.heic", "all/b/7.avif", "all/README", "all/a/.hidden"})
+            scratch.write(name, "other");
+        for (const auto& [link, target] : {std::pair{"all/a/up", ".."},
+                                           {"all/a/top", "../.."},
+                                           {"all/here", "."},
+                                           {"all/a/aside", "../b"},
+                                           {"all/a/0.pgm", "../b/2.pgm"},
+                                           {"all/b/far", "../../elsewhere"}})
+            fs::create_symlink(target, scratch.path(link));
+        fs::create_hard_link(scratch.path("all/a/1.pgm"), scratch.path("all/a/9.pgm"));
+        const ImageSource source = readImages(scratch.path("all"));
+        QCOMPARE(source.main.names, (Names{"a/1.pgm", "b/2.pgm", "b/3.pnm", "b/far/4.pgm"}));
+        QCOMPARE(source.main.labels, (Labels{0, 1, 1, 1}));
+        const ImageSet unlabelled = readUnlabelledImages(scratch.path("all"), {.format1 = true});
+        QCOMPARE(unlabelled.count, 4);
+        for (const Names& notes : {source.notes, unlabelled.notes}) {
+            VERIFY_CONTAINS(joined(notes), "4 files that it does not read as images: 2 .heic, 1 without an extension");
+            VERIFY_CONTAINS(joined(notes), "further paths to one were left out: a/9.pgm");
+            VERIFY_CONTAINS(joined(notes), "were not followed: ");
+        }
+    }
+
+    void findsWhatFormat1Found() {
+        const test::Scratch scratch;
+        writeImages(scratch, {"test_set/a/1.pgm", "test_set/a/2.pnm", "training_set/a/1.pgm"});
+        std::filesystem::create_directory_symlink("..", scratch.path("test_set/up"));
+        const ImageSource source = readImages(scratch.path(), {.format1 = true});
+        QCOMPARE(source.main.classes, (Names{"test_set", "training_set"}));
+        QCOMPARE(source.main.names,
+                 (Names{"test_set/a/1.pgm", "test_set/up/training_set/a/1.pgm", "training_set/a/1.pgm"}));
+        VERIFY_CONTAINS(joined(source.notes), "1 .pnm");
+    }
+
+    void spellsOutNamesThatAreNotUtf8() {
+        const test::Scratch scratch;
+        writeImages(scratch, {"café/1.pgm", "caf\xE8/1.pgm", "caf\xE9/\xFF.pgm"});
+        const ImageSet set = readImages(scratch.path()).main;
+        QCOMPARE(set.classes, (Names{"café", R"(caf\xE8)", R"(caf\xE9)"}));
+        QCOMPARE(set.names.back(), R"(caf\xE9/\xFF.pgm)");
+        QCOMPARE(readImages(scratch.path(), {.format1 = true}).main.classes.back(), "caf\uFFFD");
+        writeImages(scratch, {R"(caf\xE9/1.pgm)"});
+        VERIFY_FAILS_WITH(readImages(scratch.path()), "would both be called");
+        std::filesystem::remove_all(scratch.path()); // Qt cannot spell these names.
     }
 
     void namesATruncatedImageOfAnyKind() {
@@ -259,6 +446,7 @@ private slots:
 
     void refusesImpossibleOptions() {
         VERIFY_FAILS_WITH(readImages(m_kinds.path(), {.channels = 2}), "data.channels is 2");
+        VERIFY_FAILS_WITH(readImages(m_kinds.path(), {.bits = 7}), "data.bits is 7");
         VERIFY_FAILS_WITH(readImages(m_kinds.path(), {{{0, 8}}}), "data.size is [0, 8]");
         VERIFY_FAILS_WITH(readImages(m_kinds.path(), {{{1'000'000, 1'000'000}}}), "would need 90");
     }
@@ -304,6 +492,8 @@ private slots:
 private:
     /// One image of every format and mode, in the classes "colour" and "grey".
     test::Scratch m_kinds;
+    /// A folder for each way in which what is visible differs from what is stored.
+    test::Scratch m_shown;
 };
 
 CAIRN_TEST_SUITE(data_image_reading_test, ImageReadingTest, QCoreApplication)

@@ -37,11 +37,11 @@ ImageList chained(std::vector<ImageList> lists) {
         chain.count += list.count;
         extend(chain.labels, list.labels);
     }
-    chain.read = [lists = std::move(lists)](std::int64_t index, Detail detail) {
+    chain.read = [lists = std::move(lists)](std::int64_t index, const Decoding& decoding) {
         auto list = lists.begin();
         for (; index >= list->count; ++list)
             index -= list->count;
-        return list->read(index, detail);
+        return list->read(index, decoding);
     };
     return chain;
 }

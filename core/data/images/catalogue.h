@@ -14,7 +14,7 @@ struct ImageList {
     Path origin;
     std::int64_t count = 0;
     /// Called from several threads at once.
-    std::function<Picture(std::int64_t index, Detail)> read;
+    std::function<Picture(std::int64_t index, const Decoding&)> read;
     std::vector<std::string> classes;
     std::vector<std::int32_t> labels;
     std::vector<std::string> names;

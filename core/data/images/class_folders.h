@@ -5,10 +5,7 @@
 
 namespace cairn {
 
-/// Image files without classes, each named by its path below `source`.
-ImageList listImageFiles(const std::vector<Path>& files, const Path& source);
-
 /// The class folders in `root`, or in its train, validation and test folders. `root` is `source` or lies below it.
-ImageCatalogue catalogueClassFolders(const Folder& root, const Path& source, const Progress& progress);
+ImageCatalogue catalogueClassFolders(const Folder& root, const Folder& source, const Progress& progress);
 
 } // namespace cairn

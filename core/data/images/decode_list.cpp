@@ -2,6 +2,8 @@
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
+#include "core/data/images/colour_profiles.h"
+#include "core/data/images/ground.h"
 #include "core/data/images/resize.h"
 
 #include <algorithm>
@@ -20,11 +22,17 @@ std::string formatSize(const Size& size) {
     return formatShape({size[0], size[1]});
 }
 
+Size uprightSizeOf(const Picture& picture) {
+    return picture.orientation.swapsAxes ? Size{picture.width, picture.height} : Size{picture.height, picture.width};
+}
+
 void checkOptions(const ImageOptions& options) {
     if (options.channels && *options.channels != 1 && *options.channels != 3)
         throw Error("data.channels is ", *options.channels, ". Set it to 1 for grey or 3 for colour.");
     if (options.size && std::ranges::min(*options.size) < 1)
         throw Error("data.size is ", formatSize(*options.size), ". Set it to a height and a width of at least 1.");
+    if (options.bits && (*options.bits < 8 || *options.bits > 16))
+        throw Error("data.bits is ", *options.bits, ". Set it to a number from 8 to 16.");
 }
 
 void requireRoom(std::int64_t count, std::int64_t channels, const Size& size) {
@@ -61,16 +69,90 @@ Shape chooseShape(const ImageList& list, std::int64_t deciding, const ImageOptio
                   std::vector<std::string>& notes, const Progress& progress) {
     std::atomic<bool> anyColour = false;
     std::vector<Size> sizes(deciding);
+    // Once most images are known to be of the first one's size, the rest cannot outnumber them.
+    const Size firstSize = uprightSizeOf(list.read(0, {Detail::Header, options.raw}));
+    std::atomic<std::int64_t> likeFirst = 0;
     forEachInParallel(deciding, progress, [&](std::int64_t index) {
-        if (options.size && (options.channels || anyColour))
+        if ((options.size || 2 * likeFirst > deciding) && (options.channels || anyColour))
             return;
-        const Picture header = list.read(index, Detail::Header);
-        sizes[index] = {header.height, header.width};
-        if (header.channels == 3)
+        const Picture header = list.read(index, {Detail::Header, options.raw});
+        sizes[index] = uprightSizeOf(header);
+        likeFirst += sizes[index] == firstSize;
+        if (header.channels > 1)
             anyColour = true;
     });
     const Size size = options.size ? *options.size : chooseSize(sizes, notes);
     return {options.channels.value_or(anyColour ? 3 : 1), size[0], size[1]};
+}
+
+/// Writes the picture's planes to `target`, which has room for `shape`.
+void fitPicture(Picture picture, const Shape& shape, ColourProfiles& profiles, std::uint8_t* target) {
+    layOnGround(picture);
+    // A profile costs more for each pixel than decoding does, so it waits until the picture is small.
+    if (const auto conversion = profiles.conversionFor(picture)) {
+        picture = uprightAtSize(std::move(picture), shape[1], shape[2]);
+        ColourProfiles::convert(picture, conversion);
+        picture.orientation = {};
+    }
+    picture.mixInks();
+    if (shape[0] == 1)
+        picture.makeGrey();
+    picture = uprightAtSize(std::move(picture), shape[1], shape[2]);
+    for (std::int64_t filled = 0; filled < shape[0]; filled += picture.channels)
+        target = std::ranges::copy(picture.planes, target).out;
+}
+
+/// What decoding found out about one image.
+struct Outcome {
+    int brightest = 0;
+    bool resized = false;
+    bool greyed = false;
+    bool clipped = false;
+    bool hasMoreFrames = false;
+};
+
+/// The least of the depths that sensors have which holds every level, or 16 if there are no 16-bit levels.
+int bitsInUse(std::span<const Outcome> outcomes) {
+    const int brightest = std::ranges::max(outcomes, {}, &Outcome::brightest).brightest;
+    int bits = 8;
+    while (brightest >= 1 << bits)
+        bits += 2;
+    return brightest > 0 ? bits : 16;
+}
+
+void noteDepth(const std::vector<Outcome>& outcomes, const ImageOptions& options, int bits,
+               std::vector<std::string>& notes) {
+    const std::int64_t clipped = std::ranges::count_if(outcomes, &Outcome::clipped);
+    if (options.raw) {
+        if (clipped > 0)
+            notes.push_back(concat("In ", counted(clipped, "16-bit grey image"),
+                                   ", levels above 255 became white, as they do in PIL. Set data.pixels to "
+                                   "\"visible\" to keep their contrast."));
+        return;
+    }
+    const int used = bitsInUse(outcomes);
+    if (!options.bits && bits < 16)
+        notes.push_back(concat("The 16-bit images use only ", bits, " bits, so level ", formatCount((1 << bits) - 1),
+                               " is white. Set data.bits to choose another depth."));
+    if (clipped > 0)
+        notes.push_back(concat("In ", counted(clipped, "16-bit image"), ", levels above ", formatCount((1 << bits) - 1),
+                               " became white, because data.bits is ", bits, ". They need ", used, '.'));
+    else if (used + 4 <= bits)
+        notes.push_back(concat("The 16-bit images are nearly black, because data.bits is ", bits, " and they use only ",
+                               used, '.'));
+}
+
+void noteChanges(const std::vector<Outcome>& outcomes, const ImageOptions& options, const Size& size,
+                 std::vector<std::string>& notes) {
+    if (const std::int64_t resized = std::ranges::count_if(outcomes, &Outcome::resized); resized > 0 && !options.size)
+        notes.push_back(concat("Cairn resized ", formatCount(resized), " of ", counted(std::ssize(outcomes), "image"),
+                               " to ", formatSize(size), ". Set data.size to choose another height and width."));
+    if (const std::int64_t greyed = std::ranges::count_if(outcomes, &Outcome::greyed); greyed > 0 && !options.channels)
+        notes.push_back(concat("Cairn made ", counted(greyed, "colour image"),
+                               " grey, as the training images are. Set data.channels to 3 to keep colour."));
+    if (const std::int64_t several = std::ranges::count_if(outcomes, &Outcome::hasMoreFrames); several > 0)
+        notes.push_back(
+            concat("Of ", counted(several, "file"), " with several frames or pages, Cairn read the first."));
 }
 
 } // namespace
@@ -86,28 +168,32 @@ ImageSet decodeList(const ImageList& list, std::int64_t deciding, const ImageOpt
     const auto byteCount = static_cast<std::size_t>(list.count * imageSize);
     // Left unset, because clearing gigabytes would hold up both progress and cancelling.
     const auto pixels = std::make_shared_for_overwrite<std::uint8_t[]>(byteCount);
-    std::atomic<std::int64_t> resized = 0;
-    std::atomic<std::int64_t> clipped = 0;
-    std::atomic<std::int64_t> greyed = 0;
-    forEachInParallel(list.count, progress.between(surveyShare, 1), [&](std::int64_t index) {
-        Picture picture = list.read(index, Detail::Pixels);
-        resized += Size{picture.height, picture.width} != size;
-        clipped += picture.clipped;
-        greyed += picture.channels > shape[0];
-        fitPicture(std::move(picture), shape, pixels.get() + index * imageSize);
-    });
+    std::vector<Outcome> outcomes(list.count);
+    ColourProfiles profiles;
+    int bits = static_cast<int>(options.bits.value_or(16));
+    const auto decode = [&](std::int64_t index) {
+        Picture picture = list.read(index, {Detail::Pixels, options.raw, bits});
+        outcomes[index] = {picture.brightest, uprightSizeOf(picture) != size, picture.channels > shape[0],
+                           picture.clipped, picture.hasMoreFrames};
+        fitPicture(std::move(picture), shape, profiles, pixels.get() + index * imageSize);
+    };
+    forEachInParallel(list.count, progress.between(surveyShare, 1), decode);
 
-    if (resized > 0 && !options.size)
-        notes.push_back(concat("Cairn resized ", formatCount(resized), " of ", counted(list.count, "image"), " to ",
-                               formatSize(size), ". Set data.size to choose another height and width."));
-    if (greyed > 0 && !options.channels)
-        notes.push_back(concat("Cairn made ", counted(greyed, "colour image"),
-                               " grey, as the training images are. Set data.channels to 3 to keep colour."));
-    if (clipped > 0)
-        notes.push_back(concat("In ", counted(clipped, "16-bit grey image"),
-                               ", levels above 255 became white, as they "
-                               "do in PIL. Save such images with 8 bits to keep their contrast."));
-    return {list.count, shape, Bytes(pixels, std::as_bytes(std::span(pixels.get(), byteCount)))};
+    // No header tells how many bits are in use, so where it is fewer than 16 those images are decoded again.
+    if (!options.bits && !options.raw)
+        bits = bitsInUse(std::span(outcomes).first(deciding));
+    if (!options.bits && bits < 16)
+        forEachInParallel(list.count, {progress.stop}, [&](std::int64_t index) {
+            if (outcomes[index].brightest > 0)
+                decode(index);
+        });
+
+    noteChanges(outcomes, options, size, notes);
+    noteDepth(outcomes, options, bits, notes);
+    return {.count = list.count,
+            .shape = shape,
+            .pixels = Bytes(pixels, std::as_bytes(std::span(pixels.get(), byteCount))),
+            .bits = bits};
 }
 
 } // namespace cairn

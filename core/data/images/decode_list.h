@@ -6,7 +6,7 @@
 
 namespace cairn {
 
-/// Decodes every image to one shape, and fills in the count, shape and pixels of the result. What `options` leave
+/// Decodes every image to one shape, and fills in the count, shape, pixels and bits of the result. What `options` leave
 /// open is settled by the first `deciding` images, so that adding a test part cannot change a network's input.
 ImageSet decodeList(const ImageList& list, std::int64_t deciding, const ImageOptions& options,
                     std::vector<std::string>& notes, const Progress& progress);

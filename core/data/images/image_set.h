@@ -21,6 +21,10 @@ struct ImageSet {
     std::vector<std::int32_t> labels;
     /// One for each image that is a file of its own: its path below the source. Otherwise empty.
     std::vector<std::string> names;
+    /// ImageOptions::bits, as it was given or settled. Later images must be read with the same.
+    std::int64_t bits = 16;
+    /// Whole sentences about images to predict. Those about a source with classes are in ImageSource.
+    std::vector<std::string> notes;
 };
 
 /// What is left empty is taken from the images.
@@ -29,6 +33,12 @@ struct ImageOptions {
     std::optional<std::array<std::int64_t, 2>> size;
     /// 1 or 3.
     std::optional<std::int64_t> channels;
+    /// How many bits of a 16-bit image are in use, from 8 to 16.
+    std::optional<std::int64_t> bits;
+    /// The stored pixels, as Pillow's convert() gives them, and not the picture that a viewer shows.
+    bool raw = false;
+    /// Finds the very files, classes and parts that a run of format 1 found, as its fingerprint demands.
+    bool format1 = false;
 
     static ImageOptions toGive(const Shape& shape) { return {std::array{shape[1], shape[2]}, shape[0]}; }
     bool operator==(const ImageOptions&) const = default;

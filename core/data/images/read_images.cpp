@@ -1,12 +1,16 @@
 #include "core/data/images/read_images.h"
 
+#include "core/base/lists.h"
+#include "core/checkpoint/pickle/unicode.h"
 #include "core/data/images/class_folders.h"
 #include "core/data/images/decode_list.h"
 #include "core/data/images/formats/cifar.h"
 #include "core/data/images/formats/idx.h"
 #include "core/data/images/formats/image_file.h"
+#include "core/data/images/image_files.h"
 
 #include <algorithm>
+#include <set>
 
 namespace cairn {
 namespace {
@@ -29,35 +33,50 @@ void requireImages(const Path& source) {
 }
 
 /// Looks through folders that only wrap another, as unpacking an archive leaves them. A lone class is no wrapper.
-Folder unwrapped(const Path& source) {
-    Folder folder(source);
-    while (folder.folders.size() == 1 && filesWhere(folder.files, isPack).empty()) {
-        Folder inner(folder.folders.front());
-        if (inner.folders.empty() && filesWhere(inner.files, isPack).empty())
-            break;
-        folder = std::move(inner);
-    }
-    return folder;
+const Folder& unwrapped(const Folder& folder) {
+    if (folder.folders.size() != 1 || std::ranges::any_of(folder.otherFiles, isPack))
+        return folder;
+    const Folder& inner = folder.open(folder.folders.front());
+    return inner.folders.empty() && std::ranges::none_of(inner.otherFiles, isPack) ? folder : unwrapped(inner);
 }
 
-/// The IDX files or CIFAR batches that the source is or holds. Has no parts if there are none.
-ImageCatalogue cataloguePacks(const Path& source, const Progress& progress) {
-    const std::vector<Path> files = isFolder(source) ? unwrapped(source).files : std::vector{source};
+/// The IDX files or CIFAR batches among `files`. Has no parts if there are none.
+ImageCatalogue cataloguePacks(const std::vector<Path>& files, const Progress& progress) {
     if (const std::vector<Path> idxFiles = filesWhere(files, isIdxFile); !idxFiles.empty())
         return catalogueIdx(idxFiles, progress);
     return catalogueCifar(filesWhere(files, isCifarFile));
 }
 
-ImageCatalogue catalogueLabelled(const Path& source, const Progress& progress) {
-    ImageCatalogue catalogue = cataloguePacks(source, progress);
-    for (auto& [part, list] : catalogue.parts)
+ImageCatalogue cataloguePacksIn(const Folder& folder, const Progress& progress) {
+    ImageCatalogue catalogue = cataloguePacks(folder.otherFiles, progress);
+    if (catalogue.parts.empty())
+        return catalogue;
+    std::vector<Path> beside = folder.folders;
+    extend(beside, folder.images);
+    if (!beside.empty())
+        catalogue.notes.push_back(
+            concat("The folders and images beside the IDX or CIFAR files were left out: ",
+                   listed(mapped(beside, [](const Path& path) { return path.filename().string(); }), 3), '.'));
+    return catalogue;
+}
+
+ImageCatalogue withLabels(ImageCatalogue packs, const Progress& progress) {
+    for (auto& [part, list] : packs.parts)
         if (isIdxFile(list.origin))
             addIdxLabels(list, progress);
-    if (!catalogue.parts.empty())
-        return catalogue;
-    if (!isFolder(source))
-        throw Error(source.string(), " is a single image, so it has no class. Use the folder of class folders.");
-    return catalogueClassFolders(unwrapped(source), source, progress);
+    return packs;
+}
+
+ImageCatalogue catalogueLabelled(const Path& source, bool format1, const Progress& progress) {
+    if (!isFolder(source)) {
+        if (!isPack(source))
+            throw Error(source.string(), " is a single image, so it has no class. Use the folder of class folders.");
+        return withLabels(cataloguePacks({source}, progress), progress);
+    }
+    const Folder top(source, format1);
+    if (ImageCatalogue packs = cataloguePacksIn(unwrapped(top), progress); !packs.parts.empty())
+        return withLabels(std::move(packs), progress);
+    return catalogueClassFolders(unwrapped(top), top, progress);
 }
 
 ImageList allParts(const ImageCatalogue& catalogue) {
@@ -68,15 +87,34 @@ ImageList allParts(const ImageCatalogue& catalogue) {
     return chained(std::move(lists));
 }
 
-ImageList listUnlabelled(const Path& source, const Progress& progress) {
-    if (const ImageCatalogue packs = cataloguePacks(source, progress); !packs.parts.empty())
-        return allParts(packs);
+ImageList listUnlabelled(const Path& source, std::vector<std::string>& notes, const Progress& progress) {
     if (!isFolder(source))
-        return listImageFiles({source.parent_path() / source.filename()}, source.parent_path());
-    const std::vector<Path> files = imagesBelow(source, progress);
-    if (files.empty())
-        throw Error(source.string(), " has no images. Cairn reads JPEG, PNG, BMP, PPM, PGM, TIFF and WebP files.");
-    return listImageFiles(files, source);
+        return isPack(source) ? allParts(cataloguePacks({source}, progress))
+                              : listImageFiles(source.parent_path(), {source.filename().string()});
+    // No fingerprint depends on these, so a run of format 1 can have them all too.
+    const Folder top(source, false);
+    if (const ImageCatalogue packs = cataloguePacksIn(unwrapped(top), progress); !packs.parts.empty()) {
+        notes = packs.notes;
+        return allParts(packs);
+    }
+    ImageFiles files(top, progress);
+    ImageList list = listImageFiles(source, std::move(files.take({&top}).front()));
+    notes = files.notes();
+    if (list.count == 0)
+        throw Error(source.string(), " has no images. Cairn reads JPEG, PNG, GIF, BMP, PBM, PGM, PPM, TIFF and WebP.",
+                    notes.empty() ? "" : ' ' + notes.back());
+    return list;
+}
+
+/// Checkpoints hold UTF-8. Format 1 stored U+FFFD for each byte that is not.
+std::vector<std::string> classNames(const ImageList& list, bool format1) {
+    std::vector<std::string> names = mapped(list.classes, format1 ? validUtf8 : withBytesSpeltOut);
+    std::set<std::string_view> seen;
+    for (std::size_t label = 0; label < names.size() && !format1; ++label)
+        if (!seen.insert(names[label]).second && names != list.classes)
+            throw Error("Two classes in ", list.origin.string(), " would both be called ", inQuotes(names[label]),
+                        ". Rename one.");
+    return names;
 }
 
 /// Renumbers labels by name, so that a part that lacks a class does not shift the classes after it.
@@ -101,16 +139,17 @@ void adoptClasses(ImageList& list, const ImageList& main) {
 } // namespace
 
 bool holdsImages(const Path& source) {
-    return isImageFile(source) || isPack(source) || isFolder(source);
+    return hasImageExtension(source) || isPack(source) || isFolder(source);
 }
 
 ImageSource readImages(const Path& source, const ImageOptions& options, const Progress& progress) {
     requireImages(source);
-    ImageCatalogue catalogue = catalogueLabelled(source, progress);
+    ImageCatalogue catalogue = catalogueLabelled(source, options.format1, progress);
     const ImageList& main = catalogue.parts.begin()->second;
     for (auto& [part, list] : catalogue.parts)
         adoptClasses(list, main);
 
+    const std::vector<std::string> classes = classNames(main, options.format1);
     ImageSource result{.notes = std::move(catalogue.notes)};
     const ImageSet all = decodeList(allParts(catalogue), main.count, options, result.notes, progress);
     const std::int64_t imageSize = elementCount(all.shape);
@@ -121,23 +160,26 @@ ImageSource readImages(const Path& source, const ImageOptions& options, const Pr
         set = {list.count,
                all.shape,
                all.pixels.slice(start * imageSize, list.count * imageSize),
-               main.classes,
+               classes,
                std::move(list.labels),
-               std::move(list.names)};
+               mapped(list.names, withBytesSpeltOut),
+               all.bits};
         start += list.count;
     }
     if (catalogue.parts.size() == 2 && catalogue.parts.contains(ImagePart::Test))
         result.notes.emplace_back("There are no separate validation images, so the test images are used for "
                                   "validation. They choose the best epoch, so its score is a little optimistic.");
+    result.notes = mapped(result.notes, withBytesSpeltOut);
     return result;
 }
 
 ImageSet readUnlabelledImages(const Path& source, const ImageOptions& options, const Progress& progress) {
     requireImages(source);
-    ImageList list = listUnlabelled(source, progress);
     std::vector<std::string> notes;
+    const ImageList list = listUnlabelled(source, notes, progress);
     ImageSet set = decodeList(list, list.count, options, notes, progress);
-    set.names = std::move(list.names);
+    set.names = mapped(list.names, withBytesSpeltOut);
+    set.notes = mapped(notes, withBytesSpeltOut);
     return set;
 }
 

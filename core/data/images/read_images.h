@@ -14,6 +14,7 @@ bool holdsImages(const Path& source);
 ImageSource readImages(const Path& source, const ImageOptions& options = {}, const Progress& progress = {});
 
 /// Images to predict: one image file, every image below a folder, or IDX or CIFAR files (training part first).
+/// The result has the notes.
 ImageSet readUnlabelledImages(const Path& source, const ImageOptions& options, const Progress& progress = {});
 
 } // namespace cairn

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "core/base/shape.h"
 #include "core/data/images/picture.h"
 
 namespace cairn {
 
-/// Writes the planes of PIL's `picture.convert(mode).resize(size, BILINEAR)` to `target`, which has room for `shape`:
-/// channels, height and width.
-void fitPicture(Picture picture, const Shape& shape, std::uint8_t* target);
+/// The planes of PIL's `exif_transpose(picture).resize((width, height), BILINEAR)`.
+Picture uprightAtSize(Picture picture, std::int64_t height, std::int64_t width);
 
 } // namespace cairn

@@ -37,9 +37,9 @@ ImageList listBatch(const Path& file) {
     const auto imageAt = [bytes, recordSize](std::int64_t index) {
         return reinterpret_cast<const std::uint8_t*>(bytes.data()) + (index + 1) * recordSize - imageSize;
     };
-    const auto read = [bytes, imageAt](std::int64_t index, Detail detail) {
+    const auto read = [bytes, imageAt](std::int64_t index, const Decoding& decoding) {
         Picture picture{3, side, side};
-        if (detail == Detail::Pixels)
+        if (decoding.detail == Detail::Pixels)
             bytes.guard([&] { picture.planes.assign(imageAt(index), imageAt(index) + imageSize); });
         return picture;
     };

@@ -95,10 +95,10 @@ ImagePart partOf(const Path& file) {
 
 ImageList listImages(const Path& file, const Progress& progress) {
     const auto array = std::make_shared<const IdxArray>(readIdx(file, 3, progress));
-    const auto read = [array](std::int64_t index, Detail detail) {
+    const auto read = [array](std::int64_t index, const Decoding& decoding) {
         Picture picture{1, array->shape[1], array->shape[2]};
         const auto start = array->values.begin() + index * picture.area();
-        if (detail == Detail::Pixels)
+        if (decoding.detail == Detail::Pixels)
             picture.planes.assign(start, start + picture.area());
         return picture;
     };

@@ -1,7 +1,10 @@
 #include "core/base/error.h"
 #include "core/data/images/formats/decoders.h"
+#include "core/data/images/formats/orientation.h"
 
+#include <QByteArrayList>
 #include <QScopeGuard>
+#include <QtEndian>
 
 #include <png.h>
 
@@ -34,18 +37,52 @@ bool isGrey(png_structp decoder, png_infop info) {
                        [](png_color colour) { return colour.red == colour.green && colour.red == colour.blue; });
 }
 
-void readPixels(png_structp decoder, png_infop info, Picture& picture) {
-    picture.allocate();
-    const bool deepGrey =
-        png_get_bit_depth(decoder, info) == 16 && png_get_color_type(decoder, info) == PNG_COLOR_TYPE_GRAY;
-    if (!deepGrey) {
-        png_set_expand(decoder);
-        png_set_strip_16(decoder);
-    } else if constexpr (std::endian::native == std::endian::little) {
-        png_set_swap(decoder);
+/// libpng reaches a chunk that follows the pixels only by decoding them.
+std::string_view exifChunkOf(std::string_view file) {
+    for (std::size_t at = 8; at + 12 <= file.size();) {
+        const std::size_t size = qFromBigEndian<quint32>(&file[at]);
+        if (file.substr(at + 4, 4) == "eXIf")
+            return file.substr(at + 8, size);
+        at += 12 + size;
     }
+    return {};
+}
+
+std::string_view textOf(png_structp decoder, png_infop info, std::string_view key) {
+    png_textp texts = nullptr;
+    const int count = png_get_text(decoder, info, &texts, nullptr);
+    for (const png_text& text : std::span(texts, count))
+        if (text.key == key)
+            return text.text;
+    return {};
+}
+
+Orientation orientationOf(std::string_view file, png_structp decoder, png_infop info) {
+    // ImageMagick writes EXIF as text: an empty line, a name, a length, and then hexadecimal digits.
+    const QByteArray text = QByteArrayView(textOf(decoder, info, "Raw profile type exif")).toByteArray();
+    const std::string spelt = QByteArray::fromHex(text.split('\n').mid(3).join()).toStdString();
+    return orientationIn(spelt.empty() ? exifChunkOf(file) : spelt, textOf(decoder, info, "XML:com.adobe.xmp"));
+}
+
+std::string profileOf(png_structp decoder, png_infop info) {
+    png_charp name = nullptr;
+    int compression = 0;
+    png_bytep bytes = nullptr;
+    png_uint_32 size = 0;
+    png_get_iCCP(decoder, info, &name, &compression, &bytes, &size);
+    return {bytes, bytes + size};
+}
+
+void readPixels(png_structp decoder, png_infop info, const Decoding& decoding, Picture& picture) {
+    const bool deep = png_get_bit_depth(decoder, info) == 16;
+    const int bits = decoding.bitsFor(png_get_color_type(decoder, info) == PNG_COLOR_TYPE_GRAY);
+    png_set_expand(decoder);
+    if constexpr (std::endian::native == std::endian::little)
+        png_set_swap(decoder);
     const int passes = png_set_interlace_handling(decoder);
     png_read_update_info(decoder, info);
+    picture.allocate(!decoding.raw && (png_get_color_type(decoder, info) & PNG_COLOR_MASK_ALPHA) != 0);
+    const int step = png_get_channels(decoder, info);
 
     // Each pass of an interlaced image adds to the rows of the one before, so only then are all rows kept.
     const auto rowSize = static_cast<std::int64_t>(png_get_rowbytes(decoder, info));
@@ -55,27 +92,32 @@ void readPixels(png_structp decoder, png_infop info, Picture& picture) {
         for (std::int64_t row = 0; row < picture.height; ++row) {
             std::uint8_t* const pixels = &rows[row % keptRows * rowSize];
             png_read_row(decoder, pixels, nullptr);
-            if (deepGrey)
-                picture.setDeepGreyRow(row, reinterpret_cast<const std::uint16_t*>(pixels));
+            if (deep)
+                picture.setDeepRow(row, reinterpret_cast<const std::uint16_t*>(pixels), step, bits);
             else
-                picture.setRow(row, pixels, png_get_channels(decoder, info));
+                picture.setRow(row, pixels, step);
         }
     }
 }
 
 } // namespace
 
-Picture decodePng(std::string_view file, Detail detail) {
+Picture decodePng(std::string_view file, const Decoding& decoding) {
     png_structp decoder = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, ignoreWarning);
     png_infop info = png_create_info_struct(decoder);
     const auto cleanUp = qScopeGuard([&] { png_destroy_read_struct(&decoder, &info, nullptr); });
-    png_set_read_fn(decoder, &file, takeBytes);
+    std::string_view rest = file;
+    png_set_read_fn(decoder, &rest, takeBytes);
     png_read_info(decoder, info);
 
     Picture picture{isGrey(decoder, info) ? 1 : 3, png_get_image_height(decoder, info),
                     png_get_image_width(decoder, info)};
-    if (detail == Detail::Pixels)
-        readPixels(decoder, info, picture);
+    if (!decoding.raw) {
+        picture.orientation = orientationOf(file, decoder, info);
+        picture.profile = profileOf(decoder, info);
+    }
+    if (decoding.detail == Detail::Pixels)
+        readPixels(decoder, info, decoding, picture);
     return picture;
 }
 

@@ -21,20 +21,18 @@ bool hasPalette(QImage::Format format) {
     return format <= QImage::Format_Indexed8;
 }
 
-void copyPixels(QImage image, Picture& picture) {
-    picture.allocate();
+void copyPixels(QImage image, const Decoding& decoding, Picture& picture) {
+    picture.allocate(!decoding.raw && image.hasAlphaChannel());
     const bool deepGrey = image.format() == QImage::Format_Grayscale16;
     // Qt would round 16-bit colour to 8 bits, where PIL keeps the high byte.
     const bool deepColour = image.depth() >= 64;
     if (!deepGrey)
         image.convertTo(deepColour ? QImage::Format_RGBA64 : QImage::Format_RGBA8888);
     for (int row = 0; row < image.height(); ++row) {
-        uchar* const bytes = image.scanLine(row);
-        const auto* const levels = reinterpret_cast<const std::uint16_t*>(bytes);
-        for (std::int64_t at = 0; deepColour && at < 4 * picture.width; ++at)
-            bytes[at] = static_cast<uchar>(levels[at] >> 8);
-        if (deepGrey)
-            picture.setDeepGreyRow(row, levels);
+        const uchar* const bytes = image.constScanLine(row);
+        if (deepGrey || deepColour)
+            picture.setDeepRow(row, reinterpret_cast<const std::uint16_t*>(bytes), deepGrey ? 1 : 4,
+                               decoding.bitsFor(deepGrey));
         else
             picture.setRow(row, bytes, 4);
     }
@@ -42,14 +40,14 @@ void copyPixels(QImage image, Picture& picture) {
 
 } // namespace
 
-Picture decodeWithQt(std::string_view file, Detail detail) {
+Picture decodeWithQt(std::string_view file, const Decoding& decoding) {
     if (isTruncatedBmp(file))
         throw Error(imageEndsEarly);
     QBuffer buffer;
     buffer.setData(QByteArrayView(file).toByteArray());
     QImageReader reader(&buffer);
     // Qt shows a palette, and so whether it is grey, only with the pixels.
-    if (detail == Detail::Header && !reader.size().isEmpty() && !hasPalette(reader.imageFormat()))
+    if (decoding.detail == Detail::Header && !reader.size().isEmpty() && !hasPalette(reader.imageFormat()))
         return {isGrey(reader.imageFormat()) ? 1 : 3, reader.size().height(), reader.size().width()};
 
     QImage image = reader.read();
@@ -57,7 +55,7 @@ Picture decodeWithQt(std::string_view file, Detail detail) {
         throw Error(reader.errorString().toStdString(), '.');
     const bool grey = isGrey(image.format()) || (hasPalette(image.format()) && image.allGray());
     Picture picture{grey ? 1 : 3, image.height(), image.width()};
-    copyPixels(std::move(image), picture);
+    copyPixels(std::move(image), decoding, picture);
     return picture;
 }
 
