@@ -33,11 +33,15 @@ void requireImages(const Path& source) {
 }
 
 /// Looks through folders that only wrap another, as unpacking an archive leaves them. A lone class is no wrapper.
-const Folder& unwrapped(const Folder& folder) {
-    if (folder.folders.size() != 1 || std::ranges::any_of(folder.otherFiles, isPack))
-        return folder;
-    const Folder& inner = folder.open(folder.folders.front());
-    return inner.folders.empty() && std::ranges::none_of(inner.otherFiles, isPack) ? folder : unwrapped(inner);
+const Folder& unwrapped(const Folder& source) {
+    const Folder* folder = &source;
+    while (folder->folders.size() == 1 && std::ranges::none_of(folder->otherFiles, isPack)) {
+        const Folder& inner = folder->open(folder->folders.front());
+        if (inner.folders.empty() && std::ranges::none_of(inner.otherFiles, isPack))
+            break;
+        folder = &inner;
+    }
+    return *folder;
 }
 
 /// The IDX files or CIFAR batches among `files`. Has no parts if there are none.
