@@ -151,6 +151,9 @@ Exported exportToPython(RunCheckpoint checkpoint, const Path& folder, const Path
     const Objective objective = objectiveOf(record);
     Exported exported{{"model.py", "predict.py", "train.py", "preprocessing.json", "weights.pt", "weights.safetensors"},
                       caveats(record, objective.network)};
+    const bool showsPictures = !record.preprocessing.imageShape.empty() && !record.experiment.data.image.raw;
+    if (showsPictures)
+        exported.files.emplace_back("pictures.py");
     std::shared_ptr<const Dataset> data;
     try {
         data = loadRunData(record, movedData, progress);
@@ -164,6 +167,8 @@ Exported exportToPython(RunCheckpoint checkpoint, const Path& folder, const Path
     createFolders(folder);
     replaceFile(folder / "model.py", modelScript(objective.network));
     replaceFile(folder / "predict.py", fromTemplate("predict.py"));
+    if (showsPictures)
+        replaceFile(folder / "pictures.py", fromTemplate("pictures.py"));
     replaceFile(folder / "train.py", trainScript(checkpoint, objective.loss));
     replaceFile(folder / "preprocessing.json",
                 formatJson(preprocessingForPython(checkpoint, objective.loss), 2) + '\n');

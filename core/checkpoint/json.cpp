@@ -1,6 +1,6 @@
 #include "core/checkpoint/json.h"
 
-#include "core/checkpoint/pickle/unicode.h"
+#include "core/base/unicode.h"
 
 #include <nlohmann/json.hpp>
 

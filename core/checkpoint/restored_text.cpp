@@ -1,7 +1,7 @@
 #include "core/checkpoint/restored_text.h"
 
 #include "core/base/lists.h"
-#include "core/checkpoint/pickle/unicode.h"
+#include "core/base/unicode.h"
 
 namespace cairn {
 

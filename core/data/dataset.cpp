@@ -54,6 +54,8 @@ std::vector<double> Dataset::targetsOf(Split split) const {
 
 std::vector<std::int64_t> Dataset::rowsOfClasses(Split split) const {
     std::vector<std::int64_t> counts(preprocessing.classes.size());
+    if (counts.empty())
+        return counts;
     for (const float label : of(split).targets)
         ++counts[static_cast<std::size_t>(label)];
     return counts;

@@ -25,6 +25,7 @@ struct Dataset {
     const Selection& selectionOf(Split split) const { return selections[static_cast<std::size_t>(split)]; }
     /// For each row: a number in the target's own units, or a class's index.
     std::vector<double> targetsOf(Split split) const;
+    /// Empty for regression.
     std::vector<std::int64_t> rowsOfClasses(Split split) const;
 };
 

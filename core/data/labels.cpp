@@ -36,6 +36,9 @@ std::vector<std::string> sortedLabels(std::vector<std::string> labels) {
 
 std::vector<std::int64_t> positionsAmong(std::span<const std::string> known, std::span<const std::string> labels,
                                          bool respelt) {
+    // Format 1 could store two names as one, where they differed only in bytes that are not UTF-8.
+    if (std::ranges::equal(known, labels))
+        return rowsInOrder(std::ssize(known));
     const std::unordered_set<std::string_view> present(labels.begin(), labels.end());
     std::unordered_map<std::string_view, std::int64_t> byName;
     std::unordered_map<std::string, std::int64_t> byMeaning;

@@ -78,8 +78,7 @@ RunRecord newRecord(Experiment experiment, const Dataset& data, Origin origin) {
     takeSplit(spec, data.spec);
     if (const auto& images = data.selectionOf(Split::Fit).part.images) {
         spec.image = spec.image.toGive(images->shape);
-        if (!spec.image.raw)
-            spec.image.bits = images->bits;
+        spec.image.bits = images->bits;
     }
     RunRecord record{experiment,        data.preprocessing, data.fingerprint, thisMachine(experiment.device == "cuda"),
                      std::move(origin), experiment.data};

@@ -1,6 +1,7 @@
 #include "core/run/run_checkpoint.h"
 
 #include "core/base/value_lists.h"
+#include "core/checkpoint/restored_text.h"
 #include "core/checkpoint/writer.h"
 #include "core/run/format_1.h"
 #include "core/run/settings.h"
@@ -164,7 +165,8 @@ RunCheckpoint readRunCheckpoint(const Checkpoint& checkpoint) {
         throw Error(name, " is of format ", format->number(), ", and this Cairn reads up to format ", formatVersion,
                     ". Upgrade Cairn.");
     try {
-        return {recordFrom(own, folderOf(checkpoint.path)), stateFrom(checkpoint.root), thresholdFrom(own)};
+        return {recordFrom(withTextRestored(own), folderOf(checkpoint.path)), stateFrom(checkpoint.root),
+                thresholdFrom(own)};
     } catch (const Error& error) {
         throw Error(name, " is not as Cairn wrote it. ", error.what());
     }

@@ -2,7 +2,7 @@
 
 #include "core/base/dotted_path.h"
 #include "core/base/error.h"
-#include "core/checkpoint/pickle/unicode.h"
+#include "core/base/unicode.h"
 
 #include <toml++/toml.h>
 

@@ -20,27 +20,42 @@ from torch import Tensor
 
 PREPROCESSING = json.loads((Path(__file__).parent / "preprocessing.json").read_text(encoding="utf-8"))
 MISSING = {"", "na", "n/a", "nan", "null", "?"}
-IMAGE_TYPES = {".jpg", ".jpeg", ".png", ".bmp", ".ppm", ".pgm", ".tif", ".tiff", ".webp"}
+IMAGE_TYPES = "jpg jpeg jfif jpe jif pjpeg pjp mpo png apng gif bmp pbm pgm ppm pnm tif tiff webp"
+SPELLING = PREPROCESSING.get("spelling") or {"missing_codes": [], "kept_numbers": {}}
 
 
-def spelling(cell: str) -> str:
-    """One for each value, as Cairn has it: 1.0 and 01 are both 1."""
-    cell = unicodedata.normalize("NFC", cell.strip()).replace("\xa0", " ")
-    if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)", cell) and abs(number := float(cell)) < 1e15:
-        return str(int(number) if number.is_integer() else number)
-    return cell
+def meaning(cell: str) -> str | float:
+    """What stays the same when a spreadsheet saves it again: 1.0 and 01 are both 1, and TRUE is True."""
+    return float(cell) if re.fullmatch(r"-?(\d{1,15}\.?\d*|\.\d+)", cell) else cell.lower()
 
 
-OWN_MISSING = {spelling(cell) for cell in PREPROCESSING["missing"]}
+OWN_MISSING = {meaning(cell) for cell in PREPROCESSING["missing"]}
 
 
-def encode_cell(cell: str, column: dict[str, Any]) -> list[float]:
-    if column["kind"] == "category":
-        label = spelling(cell)
-        return [float(label == level) for level in column["levels"]]
-    known = (
-        cell.lower() not in MISSING and not (OWN_MISSING and spelling(cell) in OWN_MISSING) and not column["constant"]
-    )
+def is_missing(cell: str, name: str) -> bool:
+    is_code = meaning(cell) in SPELLING["missing_codes"] and meaning(cell) not in SPELLING["kept_numbers"].get(name, [])
+    return cell.lower() in MISSING or meaning(cell) in OWN_MISSING or is_code
+
+
+def levels_of(cells: set[str], levels: list[str]) -> dict[str, str]:
+    """For each cell that is a level, or another spelling of just one that the column lacks, that level."""
+    found = {}
+    for cell in cells:
+        alike = [cell] if cell in levels else [level for level in levels if meaning(level) == meaning(cell)]
+        if len(alike) == 1 and (alike[0] == cell or alike[0] not in cells or not PREPROCESSING["spelling"]):
+            found[cell] = alike[0]
+    return found
+
+
+def encode_column(cells: list[str], column: dict[str, Any]) -> list[list[float]]:
+    if column["kind"] != "category":
+        return [encode_number(cell, column) for cell in cells]
+    known = levels_of(set(cells), column["levels"])
+    return [[float(known.get(cell) == level) for level in column["levels"]] for cell in cells]
+
+
+def encode_number(cell: str, column: dict[str, Any]) -> list[float]:
+    known = not is_missing(cell, column["name"]) and not column["constant"]
     if not known:
         value = column["fill"]
     elif column["kind"] == "date":
@@ -68,7 +83,13 @@ def read_table(path: Path) -> Tensor:
         if absent := [column["name"] for column in columns if column["name"] not in table.fieldnames]:
             sys.exit(f"The first line of {path} does not name these columns: {', '.join(absent)}")
         rows = list(table)
-    return torch.tensor([[x for c in columns for x in encode_cell(row[c["name"]].strip(), c)] for row in rows])
+    blocks = []
+    for column in columns:
+        cells = [unicodedata.normalize("NFC", row[column["name"]].strip()).replace("\xa0", " ") for row in rows]
+        if column.get("missing_share", 0) ** len(cells) < 0.01 and not column.get("constant") and not any(cells):
+            sys.exit(f"{path} has no value at all for {column['name']}")
+        blocks.append(torch.tensor(encode_column(cells, column)))
+    return torch.cat(blocks, 1)
 
 
 def scale_images(pixels: Tensor) -> Tensor:
@@ -80,13 +101,29 @@ def read_image(path: Path) -> Tensor:
     from PIL import Image
 
     channels, height, width = PREPROCESSING["shape"]
-    image = Image.open(path).convert("L" if channels == 1 else "RGB").resize((width, height), Image.Resampling.BILINEAR)
+    mode = "L" if channels == 1 else "RGB"
+    if PREPROCESSING["raw_pixels"]:
+        image = Image.open(path).convert(mode).resize((width, height), Image.Resampling.BILINEAR)
+    else:
+        from pictures import read_visible
+
+        image = read_visible(path, mode, (width, height), PREPROCESSING["bits"])
     pixels = torch.frombuffer(bytearray(image.tobytes()), dtype=torch.uint8)
     return scale_images(pixels.view(height, width, channels).permute(2, 0, 1))
 
 
+def probabilities(outputs: Tensor) -> Tensor:
+    are_logits = PREPROCESSING["outputs"] == "logits"
+    if outputs.shape[1] > 1:
+        return outputs.softmax(1) if are_logits else outputs
+    return torch.cat([-outputs, outputs], 1).sigmoid() if are_logits else torch.cat([1 - outputs, outputs], 1)
+
+
 def class_indices(outputs: Tensor) -> Tensor:
-    return outputs.argmax(1) if outputs.shape[1] > 1 else (outputs[:, 0] > PREPROCESSING["threshold"]).long()
+    if threshold := PREPROCESSING["threshold"]:
+        is_found = probabilities(outputs)[:, threshold["class"]] >= threshold["probability"]
+        return torch.where(is_found, threshold["class"], 1 - threshold["class"])
+    return probabilities(outputs).argmax(1)
 
 
 def as_text(name: str) -> str:
@@ -98,7 +135,8 @@ def as_text(name: str) -> str:
 def main(path: Path) -> None:
     columns: dict[str, list[Any]] = {}
     if "shape" in PREPROCESSING:
-        files = sorted(f for f in path.rglob("*") if f.suffix.lower() in IMAGE_TYPES) if path.is_dir() else [path]
+        types = IMAGE_TYPES.split()
+        files = sorted(f for f in path.rglob("*") if f.suffix[1:].lower() in types) if path.is_dir() else [path]
         inputs = torch.stack([read_image(file) for file in files])
         columns["file"] = [as_text(str(file.relative_to(path)) if path.is_dir() else file.name) for file in files]
     else:

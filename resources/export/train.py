@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 from model import build_model
-from predict import PREPROCESSING, class_indices, scale_images
+from predict import PREPROCESSING, probabilities, scale_images
 from torch import Tensor, nn
 from torch.utils.data import DataLoader, TensorDataset
 
@@ -72,12 +72,26 @@ def train_epoch(model: nn.Module, optimizer: torch.optim.Optimizer, batches: Any
     return total / rows
 
 
-def validate(model: nn.Module, inputs: Tensor, targets: Tensor) -> tuple[float, float]:
+def mean_auc(chances: Tensor, targets: Tensor) -> float:
+    """Of each class against the rest."""
+    areas = []
+    for label in targets.long().unique():
+        own, rest = chances[targets == label, label], chances[targets != label, label].sort().values
+        passed = torch.searchsorted(rest, own) + torch.searchsorted(rest, own, right=True)
+        areas.append(passed.double().mean().item() / 2 / len(rest))
+    return sum(areas) / len(areas)
+
+
+def validate(model: nn.Module, inputs: Tensor, targets: Tensor) -> tuple[float, float, float]:
     model.eval()
     with torch.no_grad():
         outputs = torch.cat([model(chunk) for chunk in torch.split(inputs, 1024)])
-    accuracy = (class_indices(outputs) == targets).double().mean().item() if PREPROCESSING["classes"] else math.nan
-    return compute_loss(outputs, targets).item(), accuracy
+    loss = compute_loss(outputs, targets).item()
+    if not PREPROCESSING["classes"]:
+        return loss, math.nan, math.nan
+    chances = probabilities(outputs)
+    auc = mean_auc(chances, targets) if MONITOR == "val_auc" else math.nan
+    return loss, (chances.argmax(1) == targets).double().mean().item(), auc
 
 
 def main() -> None:
@@ -96,13 +110,13 @@ def main() -> None:
         if epoch in RATE_FROM_EPOCH:
             optimizer.param_groups[0]["lr"] = RATE_FROM_EPOCH[epoch]
         fit_loss = train_epoch(model, optimizer, loader if BATCH_SIZE else [fit])
-        val_loss, val_accuracy = validate(model, *validation)
+        val_loss, val_accuracy, val_auc = validate(model, *validation)
         print(epoch, fit_loss, val_loss, val_accuracy, sep=",")
         if isinstance(scheduler, torch.optim.lr_scheduler.ReduceLROnPlateau):
             scheduler.step(val_loss if scheduler.mode == "min" else val_accuracy)
         elif scheduler:
             scheduler.step()
-        score = val_loss if MONITOR == "val_loss" else -val_accuracy
+        score = {"val_loss": val_loss, "val_accuracy": -val_accuracy, "val_auc": -val_auc}[MONITOR]
         if score < best:
             best, best_epoch = score, epoch
             torch.save(model.state_dict(), HERE / "retrained.pt")

@@ -1,7 +1,7 @@
 #include "tests/checkpoint/exercise.h"
 
+#include "core/base/unicode.h"
 #include "core/checkpoint/curves.h"
-#include "core/checkpoint/pickle/unicode.h"
 #include "core/checkpoint/statistics.h"
 #include "core/checkpoint/tree.h"
 #include "core/checkpoint/weights.h"

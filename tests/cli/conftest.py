@@ -1,6 +1,7 @@
 """Runs the real cairn-cli in a scratch folder."""
 
 import csv
+import io
 import json
 import os
 import subprocess
@@ -53,6 +54,15 @@ class Cairn:
     def train(self, out="run", *arguments, **experiment):
         return self("train", self.experiment(**experiment), "--out", out, *arguments)
 
+    def fit(self, frame, *arguments, out="run", target="y", data=None, **train):
+        """Trains on a data frame, long enough to learn it by heart."""
+        frame.to_csv("table.csv", index=False)
+        recipe = {"network": "Linear(?, 64), ReLU, Linear(?, ?)", "optimizer": "Adam(lr=0.01)", "epochs": 60} | train
+        return self.train(out, *arguments, data={"source": "table.csv", "target": target} | (data or {}), **recipe)
+
+    def predict(self, *arguments, **options):
+        return pd.read_csv(io.StringIO(self.text("predict", *arguments)), keep_default_na=False, **options)
+
     def metrics(self, run):
         """Without the clock, which is all that may differ between two runs."""
         with open(Path(run) / "metrics.csv") as file:
@@ -82,6 +92,11 @@ class Cairn:
 def cairn(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return Cairn()
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(7)
 
 
 @pytest.fixture

@@ -1,12 +1,15 @@
 """The training script that a PyTorch user would write, as the oracle."""
 
+import re
+
 import torch
 from torch import nn
 from torch.utils.data import DataLoader, TensorDataset
 
 
 def build(text, **more):
-    return eval(text, {**vars(nn), **vars(torch.optim), **vars(torch.optim.lr_scheduler), **more})
+    text = re.sub(r"weight=(\[.*?\])", r"weight=torch.tensor(\1).float()", text)
+    return eval(text, {"torch": torch, **vars(nn), **vars(torch.optim), **vars(torch.optim.lr_scheduler), **more})
 
 
 class Script:

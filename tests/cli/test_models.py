@@ -159,8 +159,9 @@ def test_constant_and_telling_columns_are_flagged(cairn, houses):
 
 
 def test_every_real_table_reads_as_expected(cairn, samples):
+    """As pandas reads it, which knows no codes for missing."""
     for name, expected in json.loads((samples / "tables/expected.json").read_text()).items():
-        answer = cairn("data", samples / "tables" / name)
+        answer = cairn("data", samples / "tables" / name, "--set", "data.find_missing_codes=false")
         column = expected["column"]
         found = (
             answer["columns"][column]

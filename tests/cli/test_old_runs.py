@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -20,10 +21,34 @@ def test_a_run_evaluates_predicts_and_resumes(cairn, run):
     expected = EXPECTED["runs"][run]
     for split, loss in expected["loss"].items():
         assert cairn("evaluate", run, "--split", split)["loss"] == pytest.approx(loss, rel=1e-5)
-    assert cairn("predict", run, expected["input"])["predictions"] == pytest.approx(expected["predictions"], rel=1e-5)
+    said = cairn.predict(run, expected["input"])
+    if "file" in said:
+        # Cairn 0.1.0 passed over these without a word.
+        said = said[~said["file"].str.endswith(".gif")]
+    assert list(said["prediction"]) == pytest.approx(expected["predictions"], rel=1e-5)
     for epochs in (5, 7):
         cairn("resume", run, "--epochs", epochs)
     assert cairn.curve(run) == pytest.approx(expected["resumed"], rel=1e-4)
+
+
+def test_the_old_behaviour_becomes_explicit_settings(cairn):
+    cairn("resume", "table", "--epochs", 5)
+    data = tomllib.loads(Path("table/experiment.toml").read_text())["data"]
+    assert (data["split_by"], data["split_seed"], data["reading"], data["pixels"]) == ("random", 42, "format-1", "raw")
+    cairn("train", "table/experiment.toml", "--out", "again")
+    assert cairn.curve("again") == pytest.approx(EXPECTED["runs"]["table"]["resumed"][:5], rel=1e-4)
+    assert "share their 'patient_id'" in " ".join(cairn("evaluate", "table")["caveats"])
+    assert cairn("compare", "table/snapshots/start.pt", "table/latest.pt", status=1)["loss_gap"]["mean"] < 0
+
+
+def test_a_branch_and_a_fine_tune_keep_the_old_split(cairn):
+    cairn("branch", "table", "--epoch", 2, "--out", "retraced")
+    assert cairn.curve("retraced") == pytest.approx(cairn.curve("table"), rel=1e-4)
+    data = {"source": "visits.csv", "target": "outcome"}
+    cairn.train(
+        "tuned", "--init", "table", network="Linear(?, 4), Tanh, Linear(?, ?)", data=data, optimizer="SGD(lr=0)"
+    )
+    assert cairn.curve("tuned")[0] == pytest.approx(EXPECTED["runs"]["table"]["loss"]["validation"], rel=1e-5)
 
 
 def test_a_sweep_goes_on_as_it_was_planned(cairn):

@@ -24,7 +24,15 @@ def test_a_grid_times_seeds_equals_single_runs(cairn):
     assert (answer["leaderboard"][0]["mean"], answer["leaderboard"][0]["std"]) == pytest.approx(
         (statistics.mean(scores), statistics.stdev(scores))
     )
-    cairn.train("alone", "--set", "seed=43", batch_size=32, optimizer="Adam(lr=0.01, betas=(0.8, 0.9))")
+    cairn.train(
+        "alone",
+        "--set",
+        "seed=43",
+        "--set",
+        "data.split_seed=42",
+        batch_size=32,
+        optimizer="Adam(lr=0.01, betas=(0.8, 0.9))",
+    )
     cairn.assert_same_run("alone", answer["runs"][1]["run"])
 
 

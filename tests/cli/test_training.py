@@ -37,6 +37,10 @@ RECIPES = [
     {"classes": 3, "loss": "CrossEntropyLoss(label_smoothing=0.1)"},
     {"classes": 3, "loss": "NLLLoss()", "network": MLP.format(3) + ", LogSoftmax(dim=1)"},
     {"classes": 2, "loss": "BCEWithLogitsLoss()", "network": MLP.format(1)},
+    {"classes": 3, "loss": "CrossEntropyLoss(weight=[1, 5, 0.5])"},
+    {"classes": 3, "loss": "CrossEntropyLoss(weight=[1, 5, 0.5], label_smoothing=0.2)"},
+    {"classes": 3, "loss": "NLLLoss(weight=[3, 1, 2])", "network": MLP.format(3) + ", LogSoftmax(dim=1)"},
+    {"classes": 2, "loss": "BCEWithLogitsLoss(pos_weight=[4])", "network": MLP.format(1)},
     {"classes": 2, "loss": "BCELoss()", "network": MLP.format(1) + ", Sigmoid()"},
     {
         "optimizer": "SGD(lr=0.05)",

@@ -9,13 +9,15 @@ image_oracle.py read FOLDER MODE HEIGHT WIDTH OUT [BITS]   the planes of every i
 import itertools
 import os
 import random
+import runpy
 import struct
 import sys
 import zlib
 from pathlib import Path
 
-from image_oracle_visible import read_visible
 from PIL import Image, ImageCms, PngImagePlugin
+
+read_visible = runpy.run_path(Path(__file__).parents[2] / "resources/export/pictures.py")["read_visible"]
 
 MODES = {
     "jpg": ["L", "RGB", "CMYK"],

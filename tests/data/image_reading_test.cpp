@@ -41,7 +41,7 @@ std::string cifarRecord(const std::string& labels) {
 std::string differencesFromPillow(const ImageSet& set, const Path& folder, bool raw = true, int slack = 0) {
     const test::Scratch scratch;
     test::runPython(oracle, {"read", folder, set.shape[0] == 1 ? "L" : "RGB", concat(set.shape[1]),
-                             concat(set.shape[2]), scratch.path("planes"), raw ? "" : concat(set.bits)});
+                             concat(set.shape[2]), scratch.path("planes"), raw ? "" : concat(set.bits.value_or(16))});
     const std::string expected = readFile(scratch.path("planes"));
     if (expected.size() != set.pixels.size())
         return "the number of images";
@@ -158,7 +158,7 @@ private slots:
         VERIFY_CONTAINS(joined(source.notes), "In 1 16-bit image, levels above 4,095 became white");
         QCOMPARE(readUnlabelledImages(dim, {.bits = 12}).pixels.text(), "\x21");
         VERIFY_CONTAINS(joined(readUnlabelledImages(dim, {.bits = 16}).notes), "nearly black");
-        QCOMPARE(readUnlabelledImages(scratch.write("1.pgm", greyImage()), {}).bits, 16);
+        QCOMPARE(readUnlabelledImages(scratch.write("1.pgm", greyImage()), {}).bits, std::nullopt);
     }
 
     void refusesLevelsThatItWouldMisread() {

@@ -23,7 +23,7 @@ private slots:
                             '\n');
         user.drop(user.scratch().write("homes.csv", table));
         user.see("3 inputs → a number");
-        user.see("tax: ");
+        user.see("'tax' gives the target away");
         user.clickItem("Columns", "<b>zip</b>");
         user.choose("Read this column as", "category");
         user.see("6 inputs");

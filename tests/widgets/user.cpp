@@ -198,7 +198,7 @@ QString User::visibleText() const {
                  view && !view->inherits("QHeaderView"))
             texts << (view->inherits("QListWidget") ? QString() : itemsOf(*view->model()));
         else if (widget->inherits("cairn::Card") || widget->inherits("QAbstractButton"))
-            texts << widget->accessibleName() + widget->property("text").toString();
+            texts << widget->accessibleName() + widget->property("text").toString() << widget->accessibleDescription();
     }
     texts.removeAll(QString());
     return texts.join('\n');

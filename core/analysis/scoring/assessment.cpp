@@ -40,7 +40,9 @@ void Assessment::score() {
 
 std::string Assessment::verdict() const {
     const std::size_t classes = m_evaluation.classes.size();
-    const bool hasAuc = classes == 2 && !std::isnan(m_scores.at(ScoreKind::Auc).value);
+    constexpr std::int64_t fewestToRank = 5;
+    const bool hasAuc =
+        classes == 2 && std::min(m_evaluation.classes[0].rows, m_evaluation.classes[1].rows) >= fewestToRank;
     const ScoreKind kind = classes == 0 ? ScoreKind::Mae : hasAuc ? ScoreKind::Auc : ScoreKind::Accuracy;
     const auto standing = [&](const Baseline& baseline) {
         const Estimate gap = m_fixed->resampling.gap(baseline.scores.at(kind), m_scores.at(kind));

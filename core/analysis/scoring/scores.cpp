@@ -4,6 +4,7 @@
 #include "core/train/auc.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace cairn {
 namespace {
@@ -39,10 +40,9 @@ const Description& describe(ScoreKind kind) {
 
 /// With hardly a miss, or hardly a hit, resampling cannot show the ones that other rows would bring. Wilson's interval
 /// for that many trials can.
-Estimate allowingForTheUnseen(Estimate share, double trials) {
-    constexpr double fewest = 5;
+Estimate allowingForTheUnseen(Estimate share, double trials, double fewestSeen = 5) {
     const double p = share.value;
-    if (!(trials * std::min(p, 1 - p) < fewest) || trials <= 0)
+    if (!(trials * std::min(p, 1 - p) < fewestSeen) || trials <= 0)
         return share;
     const double prior = std::pow(errorsForInterval(INFINITY), 2) / trials;
     const double centre = (p + prior / 2) / (1 + prior);
@@ -132,10 +132,10 @@ private:
     }
 
     /// A score that is no sum over rows is resampled through each row's influence on it, as DeLong did for the AUC.
-    Estimate fromInfluence(double value, const std::vector<double>& influence, double rows) const {
+    Estimate fromInfluence(double value, const std::vector<double>& influence) const {
         Estimate found = m_resampling.estimate({influence}, [&](Sums sums) { return value + sums[1]; }, fraction);
         found.value = value;
-        return allowingForTheUnseen(std::move(found), trialsIn(rows));
+        return found;
     }
 
     /// How many rows of equal classes would tell as much as these do.
@@ -151,14 +151,26 @@ private:
 
     Estimate balancedAccuracy() const {
         const auto present = static_cast<double>(std::ranges::count_if(m_found.classes, &ClassScores::rows));
-        double mean = 0;
-        for (const ClassScores& scores : m_found.classes)
-            mean += scores.rows > 0 ? scores.recall : 0;
-        return fromInfluence(mean / present, each([&](double actual, double said) {
-                                 const ClassScores& scores = m_found.classes[static_cast<std::size_t>(actual)];
-                                 return ((actual == said) - scores.recall) / static_cast<double>(scores.rows) / present;
-                             }),
-                             effectiveRows());
+        double sum = 0;
+        // A class that is always found, or never, looks the same in every resampling.
+        double unseenMisses = 0;
+        double unseenHits = 0;
+        for (const ClassScores& scores : m_found.classes) {
+            sum += scores.rows > 0 ? scores.recall : 0;
+            if (scores.recall != 0 && scores.recall != 1)
+                continue;
+            const Estimate recall = allowingForTheUnseen({scores.recall}, trialsIn(static_cast<double>(scores.rows)));
+            unseenMisses = std::hypot(unseenMisses, (recall.value - recall.low) / present);
+            unseenHits = std::hypot(unseenHits, (recall.high - recall.value) / present);
+        }
+        Estimate found =
+            fromInfluence(sum / present, each([&](double actual, double said) {
+                              const ClassScores& scores = m_found.classes[static_cast<std::size_t>(actual)];
+                              return ((actual == said) - scores.recall) / static_cast<double>(scores.rows) / present;
+                          }));
+        found.low = fraction.clamped(found.value - std::hypot(found.value - found.low, unseenMisses));
+        found.high = fraction.clamped(found.value + std::hypot(found.high - found.value, unseenHits));
+        return found;
     }
 
     Estimate areaUnderCurve() const {
@@ -166,13 +178,15 @@ private:
         const double area =
             areaUnderRoc(m_found.probabilities, std::vector<float>(m_found.actual.begin(), m_found.actual.end()),
                          std::ssize(m_found.classes), &influence);
-        return fromInfluence(area, influence, effectiveRows());
+        // A ranking shows its near misses too, so resampling needs fewer real ones.
+        return allowingForTheUnseen(fromInfluence(area, influence), trialsIn(effectiveRows()), 2);
     }
 
     Estimate meanPrecision() const {
         std::vector<double> influence;
         const double area = averagePrecision(m_found, m_found.positive, influence);
-        return fromInfluence(area, influence, static_cast<double>(m_found.classes[m_found.positive].rows));
+        return allowingForTheUnseen(fromInfluence(area, influence),
+                                    trialsIn(static_cast<double>(m_found.classes[m_found.positive].rows)));
     }
 
     Estimate brier() const {
@@ -230,9 +244,10 @@ Estimate estimateScore(ScoreKind kind, const Evaluation& evaluation, const Resam
 Scores estimateScores(const Evaluation& evaluation, const Resampling& resampling) {
     using enum ScoreKind;
     const std::size_t classes = evaluation.classes.size();
-    const std::vector kinds = classes == 0   ? std::vector{Mae, Rmse, R2, Loss}
-                              : classes == 2 ? std::vector{Accuracy, BalancedAccuracy, Auc, AveragePrecision, Precision, Recall, Brier, Loss}
-                                             : std::vector{Accuracy, BalancedAccuracy, Auc, Brier, Loss};
+    const std::vector kinds =
+        classes == 0   ? std::vector{Mae, Rmse, R2, Loss}
+        : classes == 2 ? std::vector{Accuracy, BalancedAccuracy, Auc, AveragePrecision, Precision, Recall, Brier, Loss}
+                       : std::vector{Accuracy, BalancedAccuracy, Auc, Brier, Loss};
     Scores scores;
     for (const ScoreKind kind : kinds)
         scores[kind] = estimateScore(kind, evaluation, resampling);

@@ -1,9 +1,9 @@
 #include "core/checkpoint/pickle/graph.h"
 
 #include "core/base/lists.h"
+#include "core/base/unicode.h"
 #include "core/checkpoint/pickle/literals.h"
 #include "core/checkpoint/pickle/opcode.h"
-#include "core/checkpoint/pickle/unicode.h"
 
 #include <bit>
 #include <map>

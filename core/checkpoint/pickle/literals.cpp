@@ -1,8 +1,8 @@
 #include "core/checkpoint/pickle/literals.h"
 
 #include "core/base/parse_number.h"
+#include "core/base/unicode.h"
 #include "core/checkpoint/failure.h"
-#include "core/checkpoint/pickle/unicode.h"
 
 #include <algorithm>
 

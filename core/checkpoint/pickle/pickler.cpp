@@ -1,8 +1,8 @@
 #include "core/checkpoint/pickle/pickler.h"
 
+#include "core/base/unicode.h"
 #include "core/checkpoint/binary.h"
 #include "core/checkpoint/pickle/opcode.h"
-#include "core/checkpoint/pickle/unicode.h"
 
 #include <bit>
 

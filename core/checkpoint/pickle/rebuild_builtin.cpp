@@ -1,6 +1,6 @@
 #include "core/base/lists.h"
+#include "core/base/unicode.h"
 #include "core/checkpoint/pickle/rebuild.h"
-#include "core/checkpoint/pickle/unicode.h"
 
 namespace cairn {
 namespace {

@@ -1,5 +1,5 @@
+#include "core/base/unicode.h"
 #include "core/checkpoint/pickle/rebuild.h"
-#include "core/checkpoint/pickle/unicode.h"
 #include "core/checkpoint/shape_from.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "core/checkpoint/zip/zip_archive.h"
 
-#include "core/checkpoint/pickle/unicode.h"
+#include "core/base/unicode.h"
 #include "core/checkpoint/zip/zip_format.h"
 
 #define ZLIB_CONST

@@ -181,7 +181,9 @@ ImageSet decodeList(const ImageList& list, std::int64_t deciding, const ImageOpt
 
     // No header tells how many bits are in use, so where it is fewer than 16 those images are decoded again.
     if (!options.bits && !options.raw)
-        bits = bitsInUse(std::span(outcomes).first(deciding));
+        bits = bitsInUse(std::ranges::any_of(std::span(outcomes).first(deciding), &Outcome::brightest)
+                             ? std::span(outcomes).first(deciding)
+                             : std::span(outcomes));
     if (!options.bits && bits < 16)
         forEachInParallel(list.count, {progress.stop}, [&](std::int64_t index) {
             if (outcomes[index].brightest > 0)
@@ -190,10 +192,11 @@ ImageSet decodeList(const ImageList& list, std::int64_t deciding, const ImageOpt
 
     noteChanges(outcomes, options, size, notes);
     noteDepth(outcomes, options, bits, notes);
+    const bool isSettled = options.bits || (!options.raw && std::ranges::any_of(outcomes, &Outcome::brightest));
     return {.count = list.count,
             .shape = shape,
             .pixels = Bytes(pixels, std::as_bytes(std::span(pixels.get(), byteCount))),
-            .bits = bits};
+            .bits = isSettled ? std::optional<std::int64_t>(bits) : std::nullopt};
 }
 
 } // namespace cairn

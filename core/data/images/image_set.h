@@ -21,8 +21,8 @@ struct ImageSet {
     std::vector<std::int32_t> labels;
     /// One for each image that is a file of its own: its path below the source. Otherwise empty.
     std::vector<std::string> names;
-    /// ImageOptions::bits, as it was given or settled. Later images must be read with the same.
-    std::int64_t bits = 16;
+    /// ImageOptions::bits, as it was given or settled, for reading later images. Empty if no image settled it.
+    std::optional<std::int64_t> bits;
     /// Whole sentences about images to predict. Those about a source with classes are in ImageSource.
     std::vector<std::string> notes;
 };

@@ -1,7 +1,7 @@
 #include "core/data/images/read_images.h"
 
 #include "core/base/lists.h"
-#include "core/checkpoint/pickle/unicode.h"
+#include "core/base/unicode.h"
 #include "core/data/images/class_folders.h"
 #include "core/data/images/decode_list.h"
 #include "core/data/images/formats/cifar.h"

@@ -49,8 +49,8 @@ double chanceOfMatch(std::span<const std::uint64_t> terms) {
     return count < 2 ? 1 : (2 * matches + 1) / (count * (count - 1) + 1);
 }
 
-/// The repeats that chance would make. Columns are seldom independent, so this also counts the distinct rows that
-/// differ in one column alone, and reckons how many would have agreed in that one too.
+/// The repeats that chance would make, reckoned in two ways that allow for columns which depend on each other: from how
+/// often distinct rows agree in each half of the inputs, and from how many of them differ in one column alone.
 double repeatsByChance(const Units& identical, const LabelledRows& rows) {
     std::vector<std::int64_t> firsts;
     for (std::int64_t at = 0; at < rows.count(); ++at)
@@ -63,7 +63,9 @@ double repeatsByChance(const Units& identical, const LabelledRows& rows) {
     const std::uint64_t thinning = std::bit_ceil(1 + sums.size() / 20'000);
     std::vector<const Column*> columns = rows.inputs;
     columns.push_back(nullptr);
-    double allMatch = 1;
+    // The target is in neither, since the inputs may well settle it.
+    std::vector halves(2, std::vector<std::uint64_t>(sums.size()));
+    std::size_t done = 0;
     double nearMisses = 0;
     for (const Column* column : columns) {
         const std::vector<std::uint64_t> terms = termsOf(column, distinct, targets);
@@ -75,10 +77,12 @@ double repeatsByChance(const Units& identical, const LabelledRows& rows) {
         constexpr double mostOdds = 4;
         nearMisses += static_cast<double>(unitsOfEqual(without).repeats() * thinning) *
                       (match < 1 ? std::min(mostOdds, match / (1 - match)) : 0);
-        allMatch *= match;
+        if (std::vector<std::uint64_t>& half = halves[2 * done++ < rows.inputs.size() ? 0 : 1]; column)
+            std::ranges::transform(half, terms, half.begin(), std::plus());
     }
+    const double allMatch = chanceOfMatch(halves[0]) * chanceOfMatch(halves[1]);
     const auto count = static_cast<double>(rows.count());
-    const double ifIndependent = allMatch > 0 ? count + std::expm1(-count * allMatch) / allMatch : 0;
+    const double ifIndependent = count + std::expm1(-count * allMatch) / allMatch;
     return std::max(ifIndependent, nearMisses);
 }
 
@@ -111,8 +115,13 @@ Units identicalRows(const LabelledRows& rows) {
 }
 
 bool areCopies(const Units& identical, const LabelledRows& rows) {
-    return areEnough(identical, rows) && (rows.selection.part.images || static_cast<double>(identical.repeats()) >
-                                                                            3 * (1 + repeatsByChance(identical, rows)));
+    if (!areEnough(identical, rows))
+        return false;
+    // One input, or a few settings that are tried over and over, repeat by their nature.
+    constexpr std::int64_t mostTimes = 25;
+    return rows.selection.part.images ||
+           (rows.inputs.size() > 1 && identical.count * mostTimes >= rows.count() &&
+            static_cast<double>(identical.repeats()) > 3 * (1 + repeatsByChance(identical, rows)));
 }
 
 std::int64_t countSharedRows(const Samples& fitted, const Samples& scored) {

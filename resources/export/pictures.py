@@ -1,4 +1,4 @@
-"""Pillow's version of the picture that Cairn reads by default."""
+"""Reads an image as Cairn does by default: upright, on a ground that keeps it visible, and in sRGB."""
 
 import contextlib
 import io

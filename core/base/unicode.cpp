@@ -1,4 +1,4 @@
-#include "core/checkpoint/pickle/unicode.h"
+#include "core/base/unicode.h"
 
 #include <array>
 #include <bit>
