@@ -6,6 +6,7 @@
 #include "widgets/lessons/playground.h"
 #include "widgets/plots/plot.h"
 #include "widgets/results/compare_page.h"
+#include "widgets/results/evaluate_page.h"
 #include "widgets/train/train_page.h"
 #include "widgets/window/main_window.h"
 #include "widgets/window/pages.h"
@@ -13,6 +14,7 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QSlider>
+#include <QTabWidget>
 #include <QTest>
 
 #include <iostream>
@@ -107,6 +109,14 @@ void timeComparing(MainWindow& window, const Path& run, Figures& figures) {
     page.disconnect();
 }
 
+double secondsToEvaluate(MainWindow& window, const Path& run) {
+    EvaluatePage& page = window.workbench().pages()->goEvaluate();
+    return secondsFor([&] {
+        page.evaluate({run / "best.pt"});
+        waitUntil([tabs = page.findChild<QTabWidget*>()] { return tabs->isVisible(); });
+    });
+}
+
 double secondsPerPlaygroundFrame(MainWindow& window) {
     LessonsPage& page = window.workbench().pages()->goLessons();
     auto* chooser = page.findChild<QComboBox*>();
@@ -129,6 +139,7 @@ Figures timeWaits(MainWindow& window, const Path& folder) {
     figures.emplace_back("longest stall while training table-adam",
                          timeTraining(window, experiment, folder / "short").back().second);
     timeComparing(window, folder / "short", figures);
+    figures.emplace_back("evaluate, with intervals and baselines", secondsToEvaluate(window, folder / "short"));
     experiment.epochs = 20'000;
     const Path longer = Session(startRun(experiment, bench.draft().data().dataset, folder / "long")).finish().folder;
     figures.emplace_back("open a run of 20,000 epochs", secondsFor([&] {

@@ -3,11 +3,13 @@
 import json
 import multiprocessing
 import os
+import statistics
 import subprocess
 import sys
 import time
 
 import numpy as np
+import pandas as pd
 import torch
 import workloads
 from harness import report, run_timed
@@ -47,6 +49,27 @@ def tables(bench):
             bench.command("data", path),
             python("import pandas, sys; pandas.read_csv(sys.argv[1])", path),
         )
+
+
+def splits(bench):
+    """Choosing the split and making it, as a share of the rest of loading."""
+    rows = 1_000_000
+    plain = pd.read_csv(workloads.random_table(bench.folder / f"{rows}x19.csv", rows, 19))
+    target = plain.columns[-1]
+    random = np.random.default_rng(0)
+    for name, frame in {
+        "nothing to heed": plain,
+        "classes": plain.assign(**{target: random.choice(["a", "b", "c"], rows)}),
+        "dates": plain.assign(date=pd.date_range("2020-01-01", periods=rows, freq="min")),
+        "subjects": plain.assign(patient_id=random.integers(0, rows // 8, rows)),
+        "copies": plain.sample(rows, replace=True, random_state=0),
+    }.items():
+        frame.to_csv(path := bench.fresh(), index=False)
+        command = [bench.programs / "time_splitting", path, target]
+        rounds = [subprocess.check_output(command, text=True).split() for _ in range(bench.rounds)]
+        whole, split = (statistics.median(float(figures[part]) for figures in rounds) for part in (0, 1))
+        report(f"split 1,000,000 rows: {name}", split, remark=f"{split / (whole - split):.1%} on top of loading, {rounds[0][2]}")
+        path.unlink()
 
 
 def images(bench):
@@ -157,5 +180,5 @@ def window(bench):
 
 ALL = {
     f.__name__.replace("_", "-"): f
-    for f in (start_up, tables, images, inspect, compare, predict, stored_runs, sweep, window)
+    for f in (start_up, tables, splits, images, inspect, compare, predict, stored_runs, sweep, window)
 }

@@ -114,6 +114,7 @@ private slots:
         user.type("amount", "500");
         user.see("lies far outside");
         user.click("Predict a file…");
+        user.pick("A table");
         user.answerFileDialog(user.scratch().write("new.csv", "amount,hour\n1,\n2,\n"));
         user.see("no value at all for 'hour'");
         user.click("Fill it in");

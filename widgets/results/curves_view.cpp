@@ -47,7 +47,7 @@ CurvesView::CurvesView()
     m_class->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_class->setMinimumContentsLength(8);
     m_threshold->setRange(0, 1);
-    m_threshold->setDecimals(3);
+    m_threshold->setDecimals(4);
     m_threshold->setSingleStep(0.01);
     m_threshold->setKeyboardTracking(false);
     QPushButton* reset =
@@ -142,8 +142,10 @@ void CurvesView::showCurves() {
                      tr("recall"),
                      {{tr("ROC"), colours::fit, roc}, guide(tr("chance"), 0, 1)},
                      dotAt(now.falsePositiveRate, now.recall)});
+    // A share among a handful of rows is noise.
     const std::shared_ptr<Trace> bins =
-        traceOf(m_curves.calibration, &CalibrationBin::probability, &CalibrationBin::share);
+        traceOf(m_curves.calibration | std::views::filter([](const CalibrationBin& bin) { return bin.rows >= 5; }),
+                &CalibrationBin::probability, &CalibrationBin::share);
     m_calibration->setChart({tr("probability given"),
                              tr("share that has the class"),
                              {{tr("calibration"), colours::fit, bins},

@@ -17,16 +17,11 @@ std::uint64_t hashText(std::string_view text) {
 
 } // namespace
 
-std::uint64_t hashNumber(double number) {
-    // Adding 0 makes -0 the same as 0.
-    return std::isfinite(number) ? scrambled(~std::bit_cast<std::uint64_t>(number + 0.0)) : 0;
-}
-
 std::vector<std::uint64_t> hashCells(const Column& column, std::span<const std::int64_t> rows) {
     switch (column.kind) {
     case ColumnKind::Number:
     case ColumnKind::Date:
-        return mapped(rows, [&](std::int64_t row) { return hashNumber(column.numbers[row]); });
+        return mapped(rows, [numbers = column.numbers.data()](std::int64_t row) { return hashNumber(numbers[row]); });
     case ColumnKind::Category:
         return mapped(rows, [&, labels = mapped(column.labels, hashText)](std::int64_t row) {
             return column.codes[row] < 0 ? 0 : labels[column.codes[row]];

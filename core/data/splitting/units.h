@@ -2,6 +2,9 @@
 
 #include "core/data/selection.h"
 
+#include <bit>
+#include <cmath>
+
 namespace cairn {
 
 /// Rows that belong together: one subject's, one moment's, or the copies of one row.
@@ -24,7 +27,11 @@ constexpr std::uint64_t scrambled(std::uint64_t bits) {
 
 /// The same for equal values, in whichever table. A missing cell gives 0.
 std::vector<std::uint64_t> hashCells(const Column& column, std::span<const std::int64_t> rows);
-std::uint64_t hashNumber(double number);
+
+inline std::uint64_t hashNumber(double number) {
+    // Adding 0 makes -0 the same as 0.
+    return std::isfinite(number) ? scrambled(~std::bit_cast<std::uint64_t>(number + 0.0)) : 0;
+}
 
 /// Numbered as they first appear. A hash of 0 is a unit of its own each time.
 Units unitsOfEqual(std::span<const std::uint64_t> hashes);
