@@ -2,6 +2,8 @@
 
 #include "core/base/value_lists.h"
 #include "core/data/splitting/copies.h"
+#include "core/data/splitting/moments.h"
+#include "core/data/splitting/near_twins.h"
 #include "core/data/unlike_inputs.h"
 
 #include <algorithm>
@@ -30,6 +32,7 @@ public:
         checkSubjects();
         checkTime();
         checkCopies();
+        checkNearTwins();
         checkClasses();
         checkTail();
         if (const std::vector<std::string> empty = emptyColumns(m_scored, m_data.preprocessing); !empty.empty())
@@ -79,16 +82,16 @@ private:
 
     void checkTime() {
         const std::optional<TimeLine>& line = m_data.splitChoice.timeLine;
-        const auto [fit, scored] = line ? inBoth(line->column) : std::pair<const Column*, const Column*>();
-        if (!fit || scored->numbers.empty())
+        const auto fit = line ? momentsOf(m_fit, line->column) : std::nullopt;
+        const auto scored = fit ? momentsOf(m_scored, line->column) : std::nullopt;
+        if (!scored)
             return;
-        double last = -INFINITY;
-        for (const std::int64_t row : m_fit.rows)
-            last = std::fmax(last, fit->numbers[row]);
-        const auto early = std::ranges::count_if(m_scored.rows, [&](auto row) { return scored->numbers[row] < last; });
+        const double last =
+            std::accumulate(fit->begin(), fit->end(), -HUGE_VAL, [](double a, double b) { return std::fmax(a, b); });
+        const auto early = std::ranges::count_if(*scored, [&](double moment) { return moment < last; });
         // Where new subjects are the question, as Cairn would advise, the same calendar for all is no fault.
         if (early * 20 > std::ssize(m_scored.rows) && m_data.splitChoice.advised.kind == SplitRule::Kind::Time)
-            add("By ", inQuotes(fit->name), ", ", ofAll(early), " come before the last fit row. ",
+            add("By ", inQuotes(line->column), ", ", ofAll(early), " come before the last fit row. ",
                 "The network has seen their future, which flatters the score as a forecast.");
     }
 
@@ -103,6 +106,19 @@ private:
         if (static_cast<double>(shared) > (byChance + 0.01) * static_cast<double>(m_scored.rows.size()))
             add(ofAll(shared),
                 " are copies of a fit row. The network can know them by heart, which flatters the score.");
+    }
+
+    void checkNearTwins() {
+        const SplitChoice& choice = m_data.splitChoice;
+        if (!m_fit.part.table || choice.subjects || choice.timeLine || !choice.rule.column.empty())
+            return;
+        std::vector<std::string> numbers;
+        for (const InputColumn& input : m_data.preprocessing.columns)
+            if (input.kind == ColumnKind::Number)
+                numbers.push_back(input.name);
+        if (shareWithNearTwins(m_fit, m_scored, numbers) > 0.4)
+            add("Many ", m_name, " have near twins among the fit rows, as repeated measurements of one subject would. ",
+                "If so, that flatters the score: add a column that names the subject, and split by it.");
     }
 
     void checkTail() {
@@ -159,8 +175,8 @@ std::vector<std::string> ScoreContext::caveatsFor(double accuracy) const {
     std::vector<std::string> all;
     if (constantMatches(accuracy))
         all.push_back(concat("An accuracy of ", formatPercent(accuracy),
-                             " is no better than a constant: always saying ", inQuotes(constantClass), " gets ",
-                             formatPercent(constantScore), '.'));
+                             " is no better than a constant: always saying ", inQuotes(constantClass),
+                             ", the commonest class here, gets ", formatPercent(constantScore), '.'));
     extend(all, caveats);
     return all;
 }

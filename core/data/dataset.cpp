@@ -73,8 +73,10 @@ std::shared_ptr<const Dataset> prepareDataset(const Source& source, DataSpec spe
     dataset.splitChoice = std::move(rows.choice);
     spec.splitBy = dataset.splitChoice.rule;
     spec.copiesTogether = dataset.splitChoice.keepsCopiesTogether;
+    DataSpec withoutId = spec;
+    withoutId.ignore.push_back(dataset.splitChoice.idColumn);
     dataset.preprocessing =
-        stored ? *stored : fitPreprocessing(dataset.selectionOf(Split::Fit), spec, classes, dataset.notes);
+        stored ? *stored : fitPreprocessing(dataset.selectionOf(Split::Fit), withoutId, classes, dataset.notes);
     for (const Split split : {Split::Fit, Split::Validation, Split::Test}) {
         std::vector<std::string> notes;
         dataset.samples[static_cast<std::size_t>(split)] =

@@ -73,8 +73,7 @@ Preprocessing fitTable(const Selection& fit, const DataSpec& spec, const std::ve
     std::vector<std::string> unusable;
     std::vector<std::string> constant;
     for (const Column& column : fit.part.table->columns) {
-        if (column.name == spec.target || std::ranges::count(spec.ignore, column.name) > 0 ||
-            spec.splitBy == SplitRule{SplitRule::Kind::Group, column.name})
+        if (column.name == spec.target || std::ranges::count(spec.ignore, column.name) > 0)
             continue;
         if (column.kind > ColumnKind::Date) {
             unusable.push_back(concat(inQuotes(column.name), " (", kindName(column.kind), ')'));

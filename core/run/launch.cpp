@@ -122,6 +122,12 @@ ReadyRun resumeRun(const Path& path, const ResumeOptions& options, const Progres
     if (epoch > record.origin.epoch && !findEpoch(stored.history, epoch))
         stored.notes.emplace_back("metrics.csv ends before the latest checkpoint, so the curves will have a gap.");
     trimAfter(stored.history, epoch);
+    for (const Path& file : {stored.folder.best(), stored.folder.latest()})
+        if (const auto held = record.preprocessing.classes.size() == 2 ? loadIfSound(file) : std::nullopt;
+            held && held->threshold)
+            stored.notes.push_back(
+                concat("The threshold in ", file.filename().string(), " was chosen for epoch ", held->state.epoch(),
+                       ". A later epoch that replaces it will say the likelier class, until you choose again."));
     mendCheckpoints(stored, data, progress);
     if (const std::string caveat = machineCaveat(record.machine); !caveat.empty())
         stored.notes.push_back(caveat);

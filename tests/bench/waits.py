@@ -68,7 +68,8 @@ def splits(bench):
         command = [bench.programs / "time_splitting", path, target]
         rounds = [subprocess.check_output(command, text=True).split() for _ in range(bench.rounds)]
         whole, split = (statistics.median(float(figures[part]) for figures in rounds) for part in (0, 1))
-        report(f"split 1,000,000 rows: {name}", split, remark=f"{split / (whole - split):.1%} on top of loading, {rounds[0][2]}")
+        share = split / (whole - split)
+        report(f"split 1,000,000 rows: {name}", split, remark=f"{share:.1%} on top of loading, {rounds[0][2]}")
         path.unlink()
 
 

@@ -1,4 +1,4 @@
-"""A table means the same however it is saved, in training and in prediction, and its target is learnt as it is meant."""
+"""A table means the same however it is saved, in training and in prediction, and so does its target."""
 
 import io
 import subprocess

@@ -2,10 +2,10 @@
 
 import json
 import shutil
-import tomllib
 from pathlib import Path
 
 import pytest
+import tomllib
 
 FIXTURES = Path(__file__).parents[1] / "fixtures/format-1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text())

@@ -159,7 +159,7 @@ def test_an_accuracy_that_a_constant_matches_says_so(cairn, random):
     cairn.fit(fit, out="shifted", data=HELD_OUT, epochs=1)
     answer = cairn("evaluate", "shifted")
     assert "always 'ok'" in answer["baselines"][0]["description"]
-    assert "always saying 'fraud' gets 66.67%" in " ".join(answer["caveats"])
+    assert "always saying 'fraud', the commonest class here, gets 66.67%" in " ".join(answer["caveats"])
 
 
 def test_a_threshold_goes_wherever_the_checkpoint_does(cairn, random):
@@ -178,6 +178,7 @@ def test_a_threshold_goes_wherever_the_checkpoint_does(cairn, random):
     assert subprocess.check_output([sys.executable, "out/predict.py", "val.csv"], text=True).split()[1:] == list(
         said["prediction"]
     )
+    assert "The threshold in best.pt" in " ".join(cairn("resume", "run")["notes"])
     cairn("threshold", "run", "none")
     assert cairn("evaluate", "run") == before
     assert "'fraud'" in cairn.error("threshold", "run", "Fraud=0.1")

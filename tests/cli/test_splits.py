@@ -1,11 +1,11 @@
 """The default split is an expert's, and one split serves all that grows from a run."""
 
-import tomllib
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+import tomllib
 import torch
 from PIL import Image
 
@@ -72,6 +72,27 @@ def test_subjects_are_known_under_any_name_and_in_any_order(cairn, random, name,
     assert choice(cairn, patients(random, name, ids).sample(frac=1, random_state=1))[0] == f"group:{name}"
 
 
+def test_subjects_are_known_by_what_they_share(cairn, random):
+    def repeated(count, each, **columns):
+        traits = noise(random, count, 3).assign(y=coins(random, count), **columns)
+        return traits.loc[traits.index.repeat(each)].assign(pulse=random.normal(size=count * each).round(2))
+
+    assert choice(cairn, repeated(150, 6, SEQN=random.permutation(150) * 13))[0] == "group:SEQN"
+    assert choice(cairn, repeated(150, 6, country=[f"land {n}" for n in range(150)]))[0] == "group:country"
+    assert choice(cairn, repeated(12, 80, machine_id=range(12))[["machine_id", "pulse", "y"]])[0] == "group:machine_id"
+    crossed = repeated(150, 6, id=range(150)).assign(ward_id=random.integers(0, 100, 900))
+    assert choice(cairn, crossed)[0] == "group:id"
+    nested = noise(random, 900).assign(
+        visit_id=np.arange(900) // 2, family_id=np.arange(900) // 6, y=coins(random, 900)
+    )
+    assert choice(cairn, nested)[0] == "group:family_id"
+
+
+def test_near_twins_without_an_id_are_named(cairn, random):
+    assert "near twins" in said(cairn.fit(patients(random).drop(columns="patient_id"), epochs=1))
+    assert not said(cairn.fit(noise(random, 800, 3).assign(y=coins(random, 800)), out="plain", epochs=1))
+
+
 def test_copies_stay_together(cairn, random):
     once = noise(random, 150).assign(income=random.integers(1000, 9000, 150), y=coins(random, 150))
     frame = pd.concat([once] * 5).sample(frac=1, random_state=1)
@@ -123,6 +144,17 @@ def test_time_is_found_in_each_of_its_shapes(cairn, random):
     assert choice(cairn, shops)[0] == "time:date"
     assert cairn("data", "table.csv", "--target", "y")["split_rows"] == [240, 80, 80]
     assert choice(cairn, frame.drop(columns="date").assign(Year=range(1600, 2000)))[0] == "time:Year"
+    dates, undated = frame["date"].dt, frame.drop(columns="date")
+    assert choice(cairn, undated.assign(year=dates.year, month=dates.month, day=dates.day))[0] == "time:year+month+day"
+    for name, times in {
+        "open_time": 1.6e12 + np.arange(400) * 6e4,
+        "Time (s)": np.arange(400) / 4,
+        "quarter": [f"{1900 + n // 4}Q{n % 4 + 1}" for n in range(400)],
+    }.items():
+        assert choice(cairn, undated.assign(**{name: times}))[0] == f"time:{name}"
+    uneven = undated.assign(timestamp=1_600_000_000 + random.integers(1, 900, 400).cumsum())
+    assert choice(cairn, uneven.sample(frac=1, random_state=1))[0] == "time:timestamp"
+    assert choice(cairn, shops.assign(y=shops["close"]).sample(frac=1, random_state=1))[0] == "time:date"
     visits = patients(random).sample(frac=1, random_state=1).assign(seen=pd.date_range("2020-01-01", periods=800))
     assert choice(cairn, visits)[0] == "group:patient_id"
 
@@ -144,6 +176,18 @@ def test_nothing_misfires(cairn, random):
         "a town": plain.assign(town=[f"T{code}" for code in city], size=city**2, height=city % 7).sort_values("town"),
         "the id of a category": plain.assign(category_id=city),
         "the id of a few shops": plain.assign(shop_id=city % 25),
+        "the id of an occupation": plain.assign(occupation_id=city, y=city + plain["x0"]),
+        "kinds of animal": plain.assign(animal=random.choice(["cat", "dog", "cow", "hen", "pig", "goat"], rows)),
+        "a date that the target depends on": plain.assign(opened=days, y=days.year + plain["x0"]),
+        "passengers": pd.DataFrame(
+            {
+                "age": np.where(mood[:, 0] > 0.8, np.nan, age),
+                "fare": np.where(mood[:, 0] > 0.4, 8, random.integers(9, 400, rows)),
+                "deck": city % 3 * (mood[:, 0] < 0.5),
+                "port": city % 2,
+                "y": (mood[:, 0] < 0) * 0.5,
+            }
+        ),
         "a yes or no about people": plain.assign(student=city % 2, patient_age=city + 20),
         "a quantity that all depends on": (noise(random, rows, 4) / 10)
         .add(age / 10, axis=0)
@@ -161,6 +205,11 @@ def test_nothing_misfires(cairn, random):
         ),
     }.items():
         assert choice(cairn, frame) == ("random", 0), name
+
+
+def test_a_table_entered_class_by_class_is_not_split_in_time(cairn, random):
+    frame = noise(random, 150).assign(entered=pd.date_range("2020-01-01", periods=150), y=np.repeat(list("abc"), 50))
+    assert choice(cairn, frame)[0] == "class"
 
 
 @pytest.mark.parametrize(

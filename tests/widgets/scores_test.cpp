@@ -34,7 +34,7 @@ private slots:
                 return concat(row / 8, ',', draw(), ',', draw(), ',', row / 8 % 3 ? "well" : "ill");
             })));
         user.see("Split by 'patient_id', whose 50 values share 400 rows");
-        user.see("groups the rows");
+        user.see("marks subjects");
         user.click("At random");
         user.see("share their 'patient_id' with a fit row");
         user.click("Weigh the classes equally");

@@ -43,8 +43,8 @@ Chart countsChart(const QString& name, const std::vector<LabelCount>& bars, cons
 Cell useOf(const ColumnProfile& column, const Dataset* data) {
     if (!data)
         return {};
-    if (data->spec.splitBy == SplitRule{SplitRule::Kind::Group, column.name})
-        return {QObject::tr("groups the rows"), colours::neutral};
+    if (column.name == data->splitChoice.idColumn)
+        return {QObject::tr("marks subjects"), colours::neutral};
     if (column.name == data->spec.target)
         return {QObject::tr("target"), colours::good};
     const auto input = std::ranges::find(data->preprocessing.columns, column.name, &InputColumn::name);

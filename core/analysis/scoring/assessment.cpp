@@ -46,7 +46,11 @@ std::string Assessment::verdict() const {
     const ScoreKind kind = classes == 0 ? ScoreKind::Mae : hasAuc ? ScoreKind::Auc : ScoreKind::Accuracy;
     const auto standing = [&](const Baseline& baseline) {
         const Estimate gap = m_fixed->resampling.gap(baseline.scores.at(kind), m_scores.at(kind));
-        return !gap.excludesZero()                       ? "cannot be told from"
+        // The network's own interval also allows for misses that these rows happen not to show.
+        const Estimate& own = m_scores.at(kind);
+        const bool mayBeChance = kind == ScoreKind::Auc && &baseline == m_baselines.data() &&
+                                 Bounds{own.low, own.high}.holds(baseline.scores.at(kind).value);
+        return mayBeChance || !gap.excludesZero()        ? "cannot be told from"
                : (gap.value > 0) == isHigherBetter(kind) ? "beats"
                                                          : "loses to";
     };

@@ -69,6 +69,10 @@ LinearBaseline fitLinearBaseline(const Model& model, Split split, const Progress
     const Loss& loss = model.objective.loss;
     const Samples& fit = model.data->of(Split::Fit);
     LinearOutputs linear = predictLinearly(fit, model.data->of(split), loss.classes, progress);
+    // Class weights multiply the odds that the loss rewards.
+    for (std::size_t i = 0; i < linear.outputs.size() && !loss.weights.empty(); ++i)
+        linear.outputs[i] += static_cast<float>(
+            std::log(loss.weights[loss.classes == 2 ? 1 : i % loss.weights.size()] / loss.weights[0]));
     if (loss.classes == 2 && !loss.isBinary()) {
         std::vector<float> pairs;
         for (const float logit : linear.outputs)

@@ -5,8 +5,9 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <bit>
+#include <bitset>
 #include <cmath>
+#include <unordered_map>
 
 namespace cairn {
 namespace {
@@ -76,52 +77,73 @@ double chanceOfMatch(std::vector<std::uint64_t> drawn) {
     return (2 * matches + 1) / (count * (count - 1) + 1);
 }
 
-/// About how many of these rows would repeat another, but for one column.
-double repeatsWithout(std::span<const std::uint64_t> sums, std::span<const std::uint64_t> terms) {
-    // Choosing rows by their hash keeps the equal ones together, so a share of them tells of all.
-    const std::uint64_t thinning = std::bit_ceil(1 + sums.size() / 20'000);
-    std::vector<std::uint64_t> rests;
-    for (std::size_t i = 0; i < sums.size(); ++i)
-        if (const std::uint64_t rest = sums[i] - terms[i]; (rest >> 40 & (thinning - 1)) == 0)
-            rests.push_back(rest);
-    return static_cast<double>(unitsOfEqual(rests).repeats() * thinning);
+std::vector<std::int64_t> evenlySpaced(std::span<const std::int64_t> positions, std::size_t most) {
+    std::vector<std::int64_t> some;
+    for (std::size_t i = 0; i < positions.size(); i += 1 + positions.size() / most)
+        some.push_back(positions[i]);
+    return some;
 }
 
-/// The repeats that chance would make, reckoned in two ways that allow for columns which depend on each other: from how
-/// often distinct rows agree in each half of the inputs, and from how many of them differ in one column alone.
-double repeatsByChance(const Units& identical, const LabelledRows& rows) {
-    constexpr std::int64_t mostDraws = 2000;
+/// For each of `asked`, whether it differs from every other of the `distinct` rows in more than one column.
+std::vector<bool> whichStandApart(const RowHasher& asked, const RowHasher& distinct) {
+    const std::vector<std::uint64_t> askedSums = asked.wholeRows();
+    const std::vector<std::uint64_t> sums = distinct.wholeRows();
+    std::vector apart(askedSums.size(), true);
+    for (std::size_t column = 0; column < asked.columns(); ++column) {
+        std::vector<std::uint64_t> askedRests = asked.terms(column);
+        std::ranges::transform(askedSums, askedRests, askedRests.begin(), std::minus());
+        std::unordered_map<std::uint64_t, std::int64_t> rowsWithRest;
+        // Nearly every row is ruled out by this, and needs no look-up.
+        std::bitset<1 << 16> isPossible;
+        for (const std::uint64_t rest : askedRests) {
+            rowsWithRest[rest] = 0;
+            isPossible.set(rest >> 48);
+        }
+        const std::vector<std::uint64_t> terms = distinct.terms(column);
+        for (std::size_t i = 0; i < sums.size(); ++i)
+            if (const std::uint64_t rest = sums[i] - terms[i]; isPossible[rest >> 48] && rowsWithRest.contains(rest))
+                ++rowsWithRest[rest];
+        for (std::size_t i = 0; i < apart.size(); ++i)
+            apart[i] = apart[i] && rowsWithRest[askedRests[i]] == 1;
+    }
+    return apart;
+}
+
+/// Chance is judged in two ways that allow for columns which depend on each other. How often distinct rows agree in
+/// each half of the inputs tells how many repeats it would make. And it repeats the commonplace rows, which have near
+/// neighbours, whereas copying takes any row.
+bool exceedChance(const Units& identical, const LabelledRows& rows) {
     std::vector<std::int64_t> distinct;
-    std::vector<std::int64_t> drawn;
-    for (std::int64_t at = 0; at < rows.count(); ++at)
+    std::vector<bool> isRepeated(identical.count);
+    for (std::int64_t at = 0; at < rows.count(); ++at) {
         if (identical.ofRow[at] == std::ssize(distinct))
             distinct.push_back(at);
-    for (std::int64_t i = 0; i < identical.count; i += 1 + identical.count / mostDraws)
-        drawn.push_back(distinct[i]);
-    const RowHasher sample(rows, drawn);
-
+        else
+            isRepeated[identical.ofRow[at]] = true;
+    }
+    std::vector<std::int64_t> asked = evenlySpaced(distinct, 2000);
+    const RowHasher sample(rows, asked);
     // The target is in neither half, since the inputs may well settle it.
     const std::size_t middle = rows.inputs.size() / 2;
     const double allMatch =
         chanceOfMatch(sample.sums(0, middle)) * chanceOfMatch(sample.sums(middle, rows.inputs.size()));
     const auto count = static_cast<double>(rows.count());
-    const double byHalves = count + std::expm1(-count * allMatch) / allMatch;
+    if (static_cast<double>(identical.repeats()) <= 3 * (1 + count + std::expm1(-count * allMatch) / allMatch))
+        return false;
+    // Where no two of thousands of rows agree in either half, none has a near neighbour.
+    if (allMatch < 1e-12)
+        return true;
 
-    std::optional<RowHasher> all;
-    std::vector<std::uint64_t> sums;
-    double byNearMisses = 0;
-    for (std::size_t column = 0; column < sample.columns(); ++column) {
-        constexpr double mostOdds = 4;
-        const double match = chanceOfMatch(sample.terms(column));
-        const double odds = match < 1 ? std::min(mostOdds, match / (1 - match)) : 0;
-        // Not worth counting where even all the rows would add next to nothing.
-        if (odds * count * static_cast<double>(sample.columns()) * 10 < static_cast<double>(identical.repeats()))
-            continue;
-        if (!all)
-            sums = all.emplace(rows, distinct).wholeRows();
-        byNearMisses += odds * repeatsWithout(sums, all->terms(column));
-    }
-    return std::max(byHalves, byNearMisses);
+    const std::int64_t anyRows = std::ssize(asked);
+    std::vector<std::int64_t> repeated = distinct;
+    std::erase_if(repeated, [&](std::int64_t at) { return !isRepeated[identical.ofRow[at]]; });
+    extend(asked, evenlySpaced(repeated, 1000));
+    const std::vector<bool> apart = whichStandApart({rows, asked}, {rows, distinct});
+    const auto shareApart = [&](std::int64_t first, std::int64_t end) {
+        return static_cast<double>(std::count(apart.begin() + first, apart.begin() + end, true)) /
+               static_cast<double>(end - first);
+    };
+    return shareApart(anyRows, std::ssize(asked)) > std::max(0.2, 0.7 * shareApart(0, anyRows));
 }
 
 /// A few copies cannot move a score, unless they make up much of a rare class.
@@ -158,8 +180,7 @@ bool areCopies(const Units& identical, const LabelledRows& rows) {
     // One input, or a few settings that are tried over and over, repeat by their nature.
     constexpr std::int64_t mostTimes = 25;
     return rows.selection.part.images ||
-           (rows.inputs.size() > 1 && identical.count * mostTimes >= rows.count() &&
-            static_cast<double>(identical.repeats()) > 3 * (1 + repeatsByChance(identical, rows)));
+           (rows.inputs.size() > 1 && identical.count * mostTimes >= rows.count() && exceedChance(identical, rows));
 }
 
 std::int64_t countSharedRows(const Samples& fitted, const Samples& scored) {

@@ -13,7 +13,7 @@ struct LabelledRows {
     std::int64_t classes = 0;
     /// Null for images.
     const Column* target = nullptr;
-    /// The columns that can be inputs, less those that the user leaves out.
+    /// The columns that can be inputs, even if the user leaves them out: that should not change the split.
     std::vector<const Column*> inputs;
 
     std::int64_t count() const { return std::ssize(selection.rows); }

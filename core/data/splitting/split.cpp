@@ -27,8 +27,7 @@ LabelledRows labelled(Selection selection, const DataSpec& spec, const std::vect
     if (const Table* table = selection.part.table.get()) {
         rows.target = &requireColumn(selection.part, spec.target, "data.target");
         for (const Column& column : table->columns)
-            if (&column != rows.target && column.kind <= ColumnKind::Date &&
-                std::ranges::count(spec.ignore, column.name) == 0)
+            if (&column != rows.target && column.kind <= ColumnKind::Date)
                 rows.inputs.push_back(&column);
     }
     rows.selection = std::move(selection);

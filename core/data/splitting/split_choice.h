@@ -17,6 +17,8 @@ struct SplitChoice {
     SplitRule advised;
     SplitRule rule;
     bool keepsCopiesTogether = false;
+    /// A subject's id that is to be no input; usually empty.
+    std::string idColumn;
     /// How the rows are split and why, in a sentence or two.
     std::string reason;
 

@@ -14,7 +14,7 @@ struct Subjects {
     bool settleTarget = false;
 };
 
-/// Known by its name, or else by rows that are near twins of the others with their value.
+/// Known by its name, or else by how much the rows of one value share.
 std::optional<Subjects> findSubjects(const LabelledRows& rows);
 
 } // namespace cairn

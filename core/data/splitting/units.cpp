@@ -55,14 +55,14 @@ Units unitsOfEqual(std::span<const std::uint64_t> hashes) {
     return units;
 }
 
-Units unitsInOrder(const Column& numbers, std::span<const std::int64_t> rows) {
+Units unitsInOrder(std::span<const double> moments) {
     std::vector<std::pair<double, std::size_t>> sorted;
-    sorted.reserve(rows.size());
-    for (const std::int64_t row : rows)
-        sorted.emplace_back(std::isnan(numbers.numbers[row]) ? -INFINITY : numbers.numbers[row], sorted.size());
+    sorted.reserve(moments.size());
+    for (const double moment : moments)
+        sorted.emplace_back(std::isnan(moment) ? -INFINITY : moment, sorted.size());
     if (!std::ranges::is_sorted(sorted))
         std::ranges::sort(sorted);
-    Units units{std::vector<std::int32_t>(rows.size())};
+    Units units{std::vector<std::int32_t>(moments.size())};
     for (std::size_t i = 0; i < sorted.size(); ++i) {
         units.count += i == 0 || sorted[i].first != sorted[i - 1].first;
         units.ofRow[sorted[i].second] = static_cast<std::int32_t>(units.count - 1);

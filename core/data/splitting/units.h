@@ -35,7 +35,7 @@ inline std::uint64_t hashNumber(double number) {
 
 /// Numbered as they first appear. A hash of 0 is a unit of its own each time.
 Units unitsOfEqual(std::span<const std::uint64_t> hashes);
-/// Numbered as they rise. A missing cell comes before all others.
-Units unitsInOrder(const Column& numbers, std::span<const std::int64_t> rows);
+/// Numbered as they rise. NaN comes before all others.
+Units unitsInOrder(std::span<const double> moments);
 
 } // namespace cairn
