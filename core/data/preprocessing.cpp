@@ -1,6 +1,7 @@
 #include "core/data/preprocessing.h"
 
 #include "core/base/error.h"
+#include "core/base/parse_number.h"
 #include "core/base/value_lists.h"
 #include "core/data/stored_spelling.h"
 
@@ -93,7 +94,12 @@ DataSpec Preprocessing::constrain(DataSpec spec) const {
         spec.table.kinds[column.name] = column.kind;
     if (spec.target.empty())
         spec.target = target;
-    spec.table.kinds[spec.target] = classes.empty() ? ColumnKind::Number : ColumnKind::Category;
+    spec.task = classes.empty() ? Task::Regression : Task::Classification;
+    // Classes that were read as numbers are read so again, or a stray word or a code for missing would become one.
+    if (classes.empty())
+        spec.table.kinds[spec.target] = ColumnKind::Number;
+    else if (!std::ranges::all_of(classes, [](const std::string& name) { return parseNumber(name).has_value(); }))
+        spec.table.kinds[spec.target] = ColumnKind::Category;
     return spec;
 }
 

@@ -6,6 +6,8 @@
 #include "core/data/images/shapes.h"
 #include "core/data/reading/read_table.h"
 
+#include <cmath>
+
 namespace cairn {
 namespace {
 
@@ -56,11 +58,21 @@ Source readOne(const std::string& place, const DataSpec& spec, const Progress& p
     return source;
 }
 
-/// A target that is said to be classes is read as labels, so that 3.1 and 3.10 stay two.
-DataSpec withLabelsKept(DataSpec spec) {
-    if (spec.task == Task::Classification && !spec.target.empty() && !spec.table.format1)
-        spec.table.kinds.emplace(spec.target, ColumnKind::Category);
-    return spec;
+/// The target that is said to be classes; otherwise empty.
+std::string classColumn(const DataSpec& spec) {
+    return spec.task == Task::Classification && !spec.table.format1 ? spec.target : "";
+}
+
+/// Classes such as 2.0 and 2.50 are labels, which keep their spelling. Whole numbers stay numbers, as they do where
+/// their being classes is inferred, so that both read the same cells as missing.
+Source readMain(DataSpec spec, const Progress& progress) {
+    Source source = readOne(spec.source, spec, progress);
+    const Column* const target = source.main.table ? findColumn(*source.main.table, classColumn(spec)) : nullptr;
+    const auto isFractional = [](double number) { return std::abs(number - std::trunc(number)) > 0; };
+    if (target && std::ranges::any_of(target->numbers, isFractional) &&
+        spec.table.kinds.emplace(spec.target, ColumnKind::Category).second)
+        return readOne(spec.source, spec, progress);
+    return source;
 }
 
 /// Settings under which further files come out as the main one did.
@@ -80,9 +92,8 @@ DataSpec likeMain(DataSpec spec, const Part& main) {
 
 } // namespace
 
-Source readSource(const DataSpec& given, const Progress& progress) {
-    const DataSpec spec = withLabelsKept(given);
-    Source source = readOne(spec.source, spec, progress);
+Source readSource(const DataSpec& spec, const Progress& progress) {
+    Source source = readMain(spec, progress);
     const auto readNamed = [&](const std::string& place, std::optional<Part> Source::* role) {
         if (place.empty())
             return;
@@ -100,9 +111,9 @@ Source readSource(const DataSpec& given, const Progress& progress) {
 
 bool readAlike(const DataSpec& first, const DataSpec& second) {
     const auto key = [](const DataSpec& spec) {
-        return std::tuple(spec.source, spec.validation, spec.test, spec.table, spec.image);
+        return std::tie(spec.source, spec.validation, spec.test, spec.table, spec.image);
     };
-    return key(withLabelsKept(first)) == key(withLabelsKept(second));
+    return key(first) == key(second) && classColumn(first) == classColumn(second);
 }
 
 std::vector<std::string> builtinSources() {

@@ -1,7 +1,6 @@
 #include "core/data/target.h"
 
 #include "core/base/lists.h"
-#include "core/base/parse_number.h"
 #include "core/data/labels.h"
 #include "core/data/splitting/units.h"
 #include "core/data/spread.h"
@@ -150,11 +149,7 @@ std::vector<double> targetValues(const Selection& selection, const std::string& 
     const std::vector<std::string> labels = isNumber ? mapped(numbers, numberText)
                                             : column ? column->labels
                                                      : part.images->classes;
-    // Numbers that were taken as classes have one name each, however the file spells them.
-    std::vector<std::int64_t> positions = positionsAmong(classes, labels, respelt && column);
-    for (std::size_t code = 0; code < labels.size() && respelt && column; ++code)
-        if (positions[code] < 0 && parseNumber(labels[code]))
-            positions[code] = positionsAmong(classes, std::span(labels).subspan(code, 1), true)[0];
+    const std::vector<std::int64_t> positions = positionsAmong(classes, labels, respelt && column);
     return mapped(selection.rows, [&](std::int64_t row) {
         const std::int64_t code = isNumber ? std::ranges::lower_bound(numbers, column->numbers[row]) - numbers.begin()
                                   : column ? column->codes[row]

@@ -75,7 +75,7 @@ def train_epoch(model: nn.Module, optimizer: torch.optim.Optimizer, batches: Any
 def mean_auc(chances: Tensor, targets: Tensor) -> float:
     """Of each class against the rest."""
     areas = []
-    for label in targets.long().unique():
+    for label in set(targets.long().tolist()):
         own, rest = chances[targets == label, label], chances[targets != label, label].sort().values
         passed = torch.searchsorted(rest, own) + torch.searchsorted(rest, own, right=True)
         areas.append(passed.double().mean().item() / 2 / len(rest))

@@ -145,6 +145,17 @@ def test_classes_keep_their_spelling(cairn, random, labels):
     assert cairn("evaluate", "run")["rows"] == 60
 
 
+@pytest.mark.parametrize("odd", [-999, "refused", "-", 1])
+@pytest.mark.parametrize("task", ["auto", "classification"])
+def test_numbered_classes_read_the_same_when_the_run_is_opened_again(cairn, random, odd, task):
+    frame = pd.DataFrame({"x": random.normal(size=300), "y": pd.Series([0.0, 1.0] * 150, dtype=object)})
+    frame.loc[[5] if odd == "refused" else [5, 50, 99], "y"] = odd
+    cairn.fit(frame, data={"task": task}, epochs=1)
+    assert [row["name"] for row in cairn("evaluate", "run")["classes"]] == ["0", "1"]
+    cairn("train", "run/experiment.toml", "--out", "again")
+    assert cairn.metrics("again") == cairn.metrics("run")
+
+
 def test_too_many_classes_name_the_limit(cairn):
     pd.DataFrame({"x": range(4004), "y": [f"k{row % 1001}" for row in range(4004)]}).to_csv("table.csv", index=False)
     assert "from 2 to 1,000" in cairn.error(

@@ -30,7 +30,7 @@ private slots:
     void showsTheSplitAndChangesItInOneClick() {
         const User user;
         user.drop(user.scratch().write(
-            "visits.csv", tableOf("patient_id,pulse,weight,outcome", 400, [](int row, auto draw) {
+            "visits.csv", tableOf("patient_id,pulse,weight,outcome", 400, [](int row, const auto& draw) {
                 return concat(row / 8, ',', draw(), ',', draw(), ',', row / 8 % 3 ? "well" : "ill");
             })));
         user.see("Split by 'patient_id', whose 50 values share 400 rows");
@@ -51,7 +51,7 @@ private slots:
     void asksAboutALeakAndNamesOneThatIsKept() {
         User user;
         user.drop(user.scratch().write(
-            "bikes.csv", tableOf("casual,registered,wind,target", 200, [](int row, auto draw) {
+            "bikes.csv", tableOf("casual,registered,wind,target", 200, [](int row, const auto& draw) {
                 return concat(row * 37 % 101, ',', row * 53 % 173, ',', draw(), ',', row * 37 % 101 + row * 53 % 173);
             })));
         user.see("gives the target away");
@@ -83,7 +83,7 @@ private slots:
 
     void storesADraggedThresholdAndPredictsByIt() {
         const User user;
-        user.drop(user.scratch().write("payments.csv", tableOf("amount,hour,label", 3000, [](int, auto draw) {
+        user.drop(user.scratch().write("payments.csv", tableOf("amount,hour,label", 3000, [](int, const auto& draw) {
                                            const double amount = draw();
                                            return concat(amount, ',', draw(), ',',
                                                          amount + 2 * draw() > 3.9 ? "fraud" : "ok");

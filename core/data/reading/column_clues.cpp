@@ -39,6 +39,11 @@ bool areMostlyDistinctIntegers(std::span<const double> numbers) {
 
 } // namespace
 
+bool hasWord(const std::string& name, std::initializer_list<const char*> words) {
+    return std::ranges::any_of(words,
+                               [own = wordsOf(name).split(' ')](const char* word) { return own.contains(word); });
+}
+
 bool isIdentifierName(const std::string& name) {
     static const QRegularExpression identifier(
         R"([a-z](Id|ID)$|(?i)(^|[^a-z])(p|u|uu|gu|row|user|item|order|customer|patient)?id$|^id[^a-z])"

@@ -5,6 +5,10 @@
 
 namespace cairn::reading {
 
+/// Whether one of these lower-case words stands alone in a name: "time" does in open_time, OpenTime and "Time (s)", but
+/// not in overtime.
+bool hasWord(const std::string& name, std::initializer_list<const char*> words);
+
 /// id, customer_id, PassengerId, PID; but not paid or humid.
 bool isIdentifierName(const std::string& name);
 

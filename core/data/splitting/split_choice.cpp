@@ -24,7 +24,7 @@ bool hidesClass(const TimeLine& line, const LabelledRows& rows, double fitShare)
         firsts[label] = std::fmin(firsts[label], moments[at]);
         ++counts[label];
     }
-    double latest = -INFINITY;
+    double latest = -HUGE_VAL;
     for (std::size_t label = 0; label < counts.size(); ++label)
         latest = counts[label] * 3 * rows.classes >= rows.count() ? std::max(latest, firsts[label]) : latest;
     return static_cast<double>(std::ranges::count_if(moments, [&](double moment) { return moment < latest; })) >=

@@ -3,7 +3,6 @@
 #include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/data/reading/column_clues.h"
-#include "core/data/splitting/name_words.h"
 #include "core/data/splitting/units.h"
 
 #include <QRegularExpression>
@@ -36,9 +35,9 @@ bool namesId(const Column& column) {
 }
 
 bool namesCategory(const std::string& name) {
-    return hasWord(name, {"category", "type",   "class",   "status",  "kind",     "genre",      "brand",
-                          "color",    "colour", "region",  "country", "state",    "city",       "district",
-                          "zone",     "zip",    "zipcode", "postal",  "postcode", "department", "level"});
+    return reading::hasWord(name, {"category", "type",   "class",   "status",  "kind",     "genre",      "brand",
+                                   "color",    "colour", "region",  "country", "state",    "city",       "district",
+                                   "zone",     "zip",    "zipcode", "postal",  "postcode", "department", "level"});
 }
 
 /// Plain words, such as cat and dog, and not numbers or codes.

@@ -1,8 +1,8 @@
 #include "core/data/splitting/time_line.h"
 
 #include "core/base/text.h"
+#include "core/data/reading/column_clues.h"
 #include "core/data/splitting/moments.h"
-#include "core/data/splitting/name_words.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +11,7 @@
 namespace cairn {
 namespace {
 
+using reading::hasWord;
 using Order = TimeLine::Order;
 
 constexpr std::int64_t fewestMoments = 10;

@@ -59,7 +59,7 @@ Units unitsInOrder(std::span<const double> moments) {
     std::vector<std::pair<double, std::size_t>> sorted;
     sorted.reserve(moments.size());
     for (const double moment : moments)
-        sorted.emplace_back(std::isnan(moment) ? -INFINITY : moment, sorted.size());
+        sorted.emplace_back(std::isnan(moment) ? -HUGE_VAL : moment, sorted.size());
     if (!std::ranges::is_sorted(sorted))
         std::ranges::sort(sorted);
     Units units{std::vector<std::int32_t>(moments.size())};
