@@ -29,12 +29,10 @@ def meaning(cell: str) -> str | float:
     return float(cell) if re.fullmatch(r"-?(\d{1,15}\.?\d*|\.\d+)", cell) else cell.lower()
 
 
-OWN_MISSING = {meaning(cell) for cell in PREPROCESSING["missing"]}
-
-
-def is_missing(cell: str, name: str) -> bool:
-    is_code = meaning(cell) in SPELLING["missing_codes"] and meaning(cell) not in SPELLING["kept_numbers"].get(name, [])
-    return cell.lower() in MISSING or meaning(cell) in OWN_MISSING or is_code
+def missing_marks(name: str) -> set[str | float]:
+    """What means no value in this column, besides the usual words."""
+    codes = set(SPELLING["missing_codes"]) - set(SPELLING["kept_numbers"].get(name, []))
+    return codes | {meaning(cell) for cell in PREPROCESSING["missing"]}
 
 
 def levels_of(cells: set[str], levels: list[str]) -> dict[str, str]:
@@ -49,13 +47,14 @@ def levels_of(cells: set[str], levels: list[str]) -> dict[str, str]:
 
 def encode_column(cells: list[str], column: dict[str, Any]) -> list[list[float]]:
     if column["kind"] != "category":
-        return [encode_number(cell, column) for cell in cells]
+        marks = missing_marks(column["name"])
+        return [encode_number("" if marks and meaning(cell) in marks else cell, column) for cell in cells]
     known = levels_of(set(cells), column["levels"])
     return [[float(known.get(cell) == level) for level in column["levels"]] for cell in cells]
 
 
 def encode_number(cell: str, column: dict[str, Any]) -> list[float]:
-    known = not is_missing(cell, column["name"]) and not column["constant"]
+    known = cell.lower() not in MISSING and not column["constant"]
     if not known:
         value = column["fill"]
     elif column["kind"] == "date":

@@ -103,6 +103,8 @@ private slots:
         QVERIFY(!user.sees("It finds 0 of"));
         QTest::mouseRelease(canvas, Qt::LeftButton, {}, plot->placeOf(0.06, 0.5));
         user.see("It says 'fraud' where");
+        QEvent leave(QEvent::Leave);
+        QCoreApplication::sendEvent(canvas, &leave);
         user.photograph("curves");
         const Path best = user.workspace() / "payments/best.pt";
         const std::optional<Threshold> stored = loadRunCheckpoint(best).threshold;

@@ -1,6 +1,7 @@
 #include "core/data/splitting/copies.h"
 
 #include "core/base/lists.h"
+#include "core/base/parallel.h"
 
 #include <xxhash.h>
 
@@ -55,14 +56,16 @@ private:
     std::vector<std::uint64_t> m_targets;
 };
 
-std::vector<std::uint64_t> hashRows(const LabelledRows& rows, std::span<const std::int64_t> positions) {
+std::vector<std::uint64_t> hashRows(const LabelledRows& rows) {
     // A block at a time, so that the sums stay in the cache while each column is added.
-    constexpr std::size_t blockRows = 16'384;
-    std::vector<std::uint64_t> hashes;
-    hashes.reserve(positions.size());
-    for (std::size_t first = 0; first < positions.size(); first += blockRows)
-        extend(hashes,
-               RowHasher(rows, positions.subspan(first, std::min(blockRows, positions.size() - first))).wholeRows());
+    constexpr std::int64_t blockRows = 16'384;
+    const std::vector<std::int64_t> positions = rowsInOrder(rows.count());
+    std::vector<std::uint64_t> hashes(positions.size());
+    forEachInParallel((rows.count() + blockRows - 1) / blockRows, {}, [&](std::int64_t block) {
+        const std::int64_t first = block * blockRows;
+        const RowHasher hasher(rows, std::span(positions).subspan(first, std::min(blockRows, rows.count() - first)));
+        std::ranges::copy(hasher.wholeRows(), hashes.begin() + first);
+    });
     return hashes;
 }
 
@@ -171,7 +174,7 @@ std::vector<std::uint64_t> hashSamples(const Samples& samples) {
 } // namespace
 
 Units identicalRows(const LabelledRows& rows) {
-    return unitsOfEqual(hashRows(rows, rowsInOrder(rows.count())));
+    return unitsOfEqual(hashRows(rows));
 }
 
 bool areCopies(const Units& identical, const LabelledRows& rows) {
