@@ -104,7 +104,7 @@ private slots:
         QTest::mouseRelease(canvas, Qt::LeftButton, {}, plot->placeOf(0.06, 0.5));
         user.see("It says 'fraud' where");
         QEvent leave(QEvent::Leave);
-        QCoreApplication::sendEvent(canvas, &leave);
+        QCoreApplication::sendEvent(plot, &leave);
         user.photograph("curves");
         const Path best = user.workspace() / "payments/best.pt";
         const std::optional<Threshold> stored = loadRunCheckpoint(best).threshold;
