@@ -6,7 +6,7 @@ namespace cairn {
 
 /// From "fraud=0.2". Throws an Error unless it names one of exactly two classes, and a probability.
 Threshold parseThreshold(std::string_view text, const std::vector<std::string>& classes);
-/// "Says 'fraud' from a probability of 0.2 on."
+/// "It says 'fraud' where that has a probability of 0.2 or more."
 std::string describeThreshold(const Threshold& threshold, const std::vector<std::string>& classes);
 
 /// A class's index for each pair of probabilities.

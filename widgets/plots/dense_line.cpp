@@ -1,22 +1,12 @@
 #include "widgets/plots/dense_line.h"
 
+#include "core/base/extent.h"
+
 #include <algorithm>
 #include <cmath>
 
 namespace cairn {
 namespace {
-
-/// Empty until it has taken a number.
-struct Span {
-    double low = HUGE_VAL;
-    double high = -HUGE_VAL;
-
-    void take(double value) {
-        low = value < low ? value : low;
-        high = value > high ? value : high;
-    }
-    bool empty() const { return low > high; }
-};
 
 std::pair<std::size_t, std::size_t> visibleRange(const Trace& trace, const Scale& x) {
     const std::size_t first = std::ranges::lower_bound(trace.x, x.low) - trace.x.begin();
@@ -25,8 +15,8 @@ std::pair<std::size_t, std::size_t> visibleRange(const Trace& trace, const Scale
 }
 
 /// For each column, all that the line passes through there, as fractions of the y axis.
-std::vector<Span> reduce(const Trace& trace, const Scale& x, const Scale& y, int columns) {
-    std::vector<Span> spans(columns);
+std::vector<Extent> reduce(const Trace& trace, const Scale& x, const Scale& y, int columns) {
+    std::vector<Extent> spans(columns);
     std::size_t next = std::ranges::lower_bound(trace.x, x.low) - trace.x.begin();
     const auto crossing = [&](double at) -> double {
         if (next == 0 || next == trace.x.size())
@@ -38,12 +28,12 @@ std::vector<Span> reduce(const Trace& trace, const Scale& x, const Scale& y, int
     double entry = crossing(x.low);
     for (int column = 0; column < columns; ++column) {
         const double edge = x.valueAt(static_cast<double>(column + 1) / columns);
-        Span values;
+        Extent values;
         for (; next < trace.x.size() && trace.x[next] < edge; ++next)
             if (const double value = trace.y[next]; std::isfinite(value) && (!y.isLog || value > 0))
                 values.take(value);
         const double exit = crossing(edge);
-        for (const double fraction : {entry, y.fractionOf(values.low), y.fractionOf(values.high), exit})
+        for (const double fraction : {entry, y.fractionOf(values.least), y.fractionOf(values.most), exit})
             spans[column].take(fraction);
         entry = exit;
     }
@@ -69,21 +59,21 @@ std::int64_t visiblePoints(const Trace& trace, const Scale& x) {
 void paintDenseLine(QImage& canvas, const Series& series, const Scale& x, const Scale& y, double width) {
     const int columns = canvas.width();
     const double height = canvas.height();
-    const std::vector<Span> spans = reduce(*series.trace, x, y, columns);
+    const std::vector<Extent> spans = reduce(*series.trace, x, y, columns);
     const QRgb colour = qPremultiply(series.colour.rgba());
     const std::int64_t stride = canvas.bytesPerLine() / 4;
     auto* const pixels = reinterpret_cast<QRgb*>(canvas.bits());
     const int thickness = std::max(1, qRound(width));
     const int dash = 3 * thickness;
     for (int column = 0; column < columns; ++column) {
-        Span span;
+        Extent span;
         for (int near = std::max(0, column - thickness / 2); near < std::min(columns, column + (thickness + 1) / 2);
              ++near)
-            span = {std::min(span.low, spans[near].low), std::max(span.high, spans[near].high)};
+            span.take(spans[near]);
         if (span.empty())
             continue;
-        const double top = std::clamp((1 - span.high) * height - width / 2, 0.0, height);
-        const double bottom = std::clamp((1 - span.low) * height + width / 2, 0.0, height);
+        const double top = std::clamp((1 - span.most) * height - width / 2, 0.0, height);
+        const double bottom = std::clamp((1 - span.least) * height + width / 2, 0.0, height);
         // The gap of a dash fades and does not vanish, or it could hide a spike.
         const QRgb ink = series.style == Series::Style::Dashed && column % (2 * dash) >= dash
                              ? scaled(colour, bottom - top > 4 * width ? 110 : 0)
@@ -120,8 +110,8 @@ std::vector<QPointF> outlineOf(const Trace& trace, const Frame& frame) {
         return points;
     }
     double left = area.left();
-    for (const Span& span : reduce(trace, frame.x, frame.y, columns)) {
-        for (const double fraction : {span.high, span.low})
+    for (const Extent& span : reduce(trace, frame.x, frame.y, columns)) {
+        for (const double fraction : {span.most, span.least})
             points.emplace_back(left, span.empty() ? NAN : area.bottom() - area.height() * fraction);
         left += 0.5;
     }

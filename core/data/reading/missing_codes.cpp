@@ -1,18 +1,17 @@
 #include "core/data/reading/missing_codes.h"
 
+#include "core/base/extent.h"
 #include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/data/reading/column_cells.h"
 
 #include <array>
 #include <cmath>
-#include <limits>
 #include <set>
 
 namespace cairn::reading {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
 /// A code can hide behind one that lies further out, so the search is repeated.
 constexpr int mostRounds = 3;
 
@@ -20,16 +19,7 @@ bool contains(std::span<const double> numbers, double number) {
     return std::ranges::find(numbers, number) != numbers.end();
 }
 
-struct Range {
-    double least = infinity;
-    double most = -infinity;
-
-    /// Passes over NaN.
-    void add(double number) {
-        least = number < least ? number : least;
-        most = number > most ? number : most;
-    }
-    double width() const { return most - least; }
+struct Range : Extent {
     /// Negative inside the range.
     double distanceTo(double number) const { return std::max(least - number, number - most); }
     /// A large negative number, where nothing else is negative.
@@ -40,7 +30,7 @@ Range rangeWithout(const Column& column, std::span<const double> codes) {
     Range range;
     for (const double number : column.numbers)
         if ((number < range.least || number > range.most) && !contains(codes, number))
-            range.add(number);
+            range.take(number);
     return range;
 }
 
