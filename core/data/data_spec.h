@@ -29,7 +29,14 @@ struct DataSpec {
     /// Inferred when empty.
     std::optional<Task> task;
     std::vector<std::string> ignore;
-    bool standardise = true;
+    /// The inputs in order: a column, or one level of a category as "city_Paris". Empty for all, as the table has them.
+    std::vector<std::string> columns;
+    /// Categories that are one input, which is the position of their level in this list.
+    std::map<std::string, std::vector<std::string>> codes;
+    /// The order of the network's outputs. Empty for sorted.
+    std::vector<std::string> classes;
+    /// When empty, a new run standardises, and nothing is said about a checkpoint from elsewhere.
+    std::optional<bool> standardise;
     /// Scale a target into `reach`, and not to a mean of 0 whatever the network.
     bool targetWithinReach = true;
     /// What the network's last layer can put out. It is no setting: dataToLoad() fills it in.
@@ -37,9 +44,11 @@ struct DataSpec {
     TableOptions table;
 
     ImageOptions image;
-    /// One for each channel, or one for all. Empty for 0 and 1.
+    /// One for each channel or input, or one for all. They take the place of `standardise`, and so do the next two.
     std::vector<double> mean;
     std::vector<double> deviation;
+    std::optional<double> targetMean;
+    std::optional<double> targetDeviation;
 
     bool operator==(const DataSpec&) const = default;
 };

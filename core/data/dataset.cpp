@@ -67,7 +67,9 @@ std::shared_ptr<const Dataset> prepareDataset(const Source& source, DataSpec spe
     Dataset dataset{.notes = source.notes};
     if (!stored)
         requireSuitableSettings(source.main, spec);
-    const std::vector<std::string> classes = stored ? stored->classes : findClasses(source.main, spec, dataset.notes);
+    // The order of a network's outputs has no say in the split.
+    const std::vector<std::string> classes =
+        stored && spec.classes.empty() ? stored->classes : findClasses(source.main, spec, dataset.notes);
     SplitRows rows = splitRows(source, spec, classes, dataset.notes);
     dataset.selections = std::move(rows.selections);
     dataset.splitChoice = std::move(rows.choice);
@@ -75,8 +77,9 @@ std::shared_ptr<const Dataset> prepareDataset(const Source& source, DataSpec spe
     spec.copiesTogether = dataset.splitChoice.keepsCopiesTogether;
     DataSpec withoutId = spec;
     withoutId.ignore.push_back(dataset.splitChoice.idColumn);
-    dataset.preprocessing =
-        stored ? *stored : fitPreprocessing(dataset.selectionOf(Split::Fit), withoutId, classes, dataset.notes);
+    dataset.preprocessing = stored ? *stored
+                                   : fitPreprocessing(dataset.selectionOf(Split::Fit), withoutId,
+                                                      orderedClasses(classes, spec.classes), dataset.notes);
     for (const Split split : {Split::Fit, Split::Validation, Split::Test}) {
         std::vector<std::string> notes;
         dataset.samples[static_cast<std::size_t>(split)] =

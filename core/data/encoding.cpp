@@ -53,10 +53,17 @@ public:
 
 private:
     void encodeCategory(std::int32_t code, float* out) {
-        if (code >= 0 && m_levels[code] >= 0)
-            out[m_levels[code]] = 1;
-        else if (code >= 0)
+        const std::int64_t level = code >= 0 ? m_levels[code] : -1;
+        if (code >= 0 && level < 0)
             ++m_unseen[code];
+        if (m_input.coded)
+            return encodeNumber(level < 0 ? NAN : static_cast<double>(level), out);
+        if (level >= 0 && level < m_input.width())
+            out[level] = 1;
+        for (const Scaling& scaling : m_input.levelScalings) {
+            *out = static_cast<float>(scaling.apply(*out));
+            ++out;
+        }
     }
 
     void encodeNumber(double cell, float* out) const {

@@ -1,5 +1,7 @@
 #include "core/data/fitting.h"
 
+#include "core/base/lists.h"
+#include "core/data/input_choice.h"
 #include "core/data/labels.h"
 #include "core/data/spread.h"
 #include "core/data/target.h"
@@ -22,29 +24,42 @@ std::vector<double> periodsOf(const Column& column, std::span<const std::int64_t
     return periods;
 }
 
-InputColumn fitColumn(const Column& column, std::span<const std::int64_t> rows, bool standardise) {
-    InputColumn input{column.name, column.kind};
+/// The position of each cell's level among `levels`, as a column of numbers.
+Column codesOf(const Column& column, const std::vector<std::string>& levels) {
+    const std::vector<std::int64_t> positions = positionsAmong(levels, column.labels, true);
+    return {.numbers = mapped(column.codes, [&](std::int32_t code) {
+                return code < 0 || positions[code] < 0 ? NAN : static_cast<double>(positions[code]);
+            })};
+}
+
+InputColumn fitColumn(const ChosenInput& chosen, std::span<const std::int64_t> rows, const DataSpec& spec) {
+    const Column& column = *chosen.column;
+    InputColumn input{.name = column.name, .kind = column.kind, .levels = chosen.levels, .coded = chosen.coded};
     const auto shareOf = [&](std::int64_t count) {
         return static_cast<double>(count) / static_cast<double>(rows.size());
     };
-    if (column.kind == ColumnKind::Category) {
+    if (input.isOneHot()) {
         std::vector<bool> seen(column.labels.size());
+        const std::vector<std::int64_t> named = positionsAmong(chosen.levels, column.labels, true);
+        std::vector<std::string> others;
         for (const std::int64_t row : rows)
-            if (const std::int32_t code = column.codes[row]; code >= 0 && !seen[code]) {
+            if (const std::int32_t code = column.codes[row]; code >= 0 && !seen[code] && named[code] < 0) {
                 seen[code] = true;
-                input.levels.push_back(column.labels[code]);
+                others.push_back(column.labels[code]);
             }
-        input.levels = sortedLabels(std::move(input.levels));
+        input.droppedLevels = chosen.levels.empty() ? 0 : std::ssize(others);
+        extend(input.levels, sortedLabels(std::move(others)));
         input.missingShare = shareOf(std::ranges::count_if(rows, [&](auto row) { return column.codes[row] < 0; }));
         return input;
     }
-    const Spread spread = spreadOf(column, rows);
+    const Spread spread = chosen.coded ? spreadOf(codesOf(column, chosen.levels), rows) : spreadOf(column, rows);
     input.fill = spread.scaling.mean;
     input.constant = spread.bounds.width() == 0;
-    input.seen = spread.bounds;
+    if (!input.coded)
+        input.seen = spread.bounds;
     input.missingShare = shareOf(spread.missing);
     // Days since 1970 are no use to a network unscaled.
-    if (standardise || column.kind == ColumnKind::Date)
+    if (spec.standardise.value_or(true) || column.kind == ColumnKind::Date)
         input.scaling = spread.scaling;
     if (column.kind == ColumnKind::Date)
         input.periods = periodsOf(column, rows, spread.bounds.width());
@@ -52,15 +67,41 @@ InputColumn fitColumn(const Column& column, std::span<const std::int64_t> rows, 
 }
 
 Scaling fitTargetScaling(const Selection& fit, const DataSpec& spec) {
+    if (spec.targetMean || spec.targetDeviation)
+        return {spec.targetMean.value_or(0), spec.targetDeviation.value_or(1)};
     const Spread spread = spreadOf(requireColumn(fit.part, spec.target, "data.target"), fit.rows);
     const Bounds reach = spec.targetWithinReach ? spec.reach : Bounds();
-    if (spec.standardise)
+    if (spec.standardise.value_or(true))
         return scalingWithin(reach, spread.bounds, spread.scaling);
     if (!reach.widened(0.05 * spread.scaling.deviation).holds(spread.bounds))
         throw Error("The network's last layer cannot reach the target ", inQuotes(spec.target), ", which runs from ",
                     formatScore(spread.bounds.least), " to ", formatScore(spread.bounds.most),
                     ". End the network with Linear, or set data.scale to \"standard\".");
     return {};
+}
+
+/// What data.mean and data.std say, for each of `count` things.
+std::vector<Scaling> givenScalings(const DataSpec& spec, std::int64_t count, std::string_view thing) {
+    const auto valueAt = [&](const std::vector<double>& values, std::int64_t at, double otherwise) {
+        if (values.size() > 1 && std::ssize(values) != count)
+            throw Error("data.mean and data.std need one number, or one for each ", thing, ", and this data has ",
+                        counted(count, thing), '.');
+        return values.empty() ? otherwise : values[values.size() == 1 ? 0 : at];
+    };
+    return mapped(rowsInOrder(count),
+                  [&](std::int64_t at) { return Scaling{valueAt(spec.mean, at, 0), valueAt(spec.deviation, at, 1)}; });
+}
+
+void scaleAsGiven(Preprocessing& fitted, const DataSpec& spec) {
+    const std::vector<Scaling> scalings = givenScalings(spec, fitted.inputShape()[0], "input");
+    auto next = scalings.begin();
+    for (InputColumn& input : fitted.columns) {
+        if (!input.isOneHot())
+            input.scaling = *next;
+        else if (std::count(next, next + input.width(), Scaling()) < input.width())
+            input.levelScalings.assign(next, next + input.width());
+        next += input.width();
+    }
 }
 
 Preprocessing fitTable(const Selection& fit, const DataSpec& spec, const std::vector<std::string>& classes,
@@ -70,53 +111,42 @@ Preprocessing fitTable(const Selection& fit, const DataSpec& spec, const std::ve
                          .classes = classes};
     if (!spec.table.format1)
         fitted.spelling = fit.part.table->spelling;
-    std::vector<std::string> unusable;
     std::vector<std::string> constant;
-    for (const Column& column : fit.part.table->columns) {
-        if (column.name == spec.target || std::ranges::count(spec.ignore, column.name) > 0)
-            continue;
-        if (column.kind > ColumnKind::Date) {
-            unusable.push_back(concat(inQuotes(column.name), " (", kindName(column.kind), ')'));
-            continue;
-        }
-        const InputColumn& input = fitted.columns.emplace_back(fitColumn(column, fit.rows, spec.standardise));
+    for (const ChosenInput& chosen : chooseInputs(fit.part, spec, notes)) {
+        const InputColumn& input = fitted.columns.emplace_back(fitColumn(chosen, fit.rows, spec));
         if (input.constant || (input.kind == ColumnKind::Category && input.levels.size() < 2))
-            constant.push_back(inQuotes(column.name));
+            constant.push_back(inQuotes(input.name));
     }
-    if (!unusable.empty())
-        notes.push_back(concat("Left out of the inputs: ", listed(unusable), ". data.kinds can bring a column back."));
     if (!constant.empty())
         notes.push_back(
             concat("Constant on the fit rows, so the network can learn nothing from it: ", listed(constant), '.'));
     if (fitted.inputShape()[0] == 0)
         throw Error(fit.part.name, " has no column left to use as an input. Check data.ignore and data.kinds.");
+    if (!spec.mean.empty() || !spec.deviation.empty())
+        scaleAsGiven(fitted, spec);
     return fitted;
 }
 
-Preprocessing fitImages(const Selection& fit, const DataSpec& spec) {
+Preprocessing fitImages(const Selection& fit, const DataSpec& spec, const std::vector<std::string>& classes) {
     const ImageSet& images = *fit.part.images;
-    const auto forChannel = [&](const std::vector<double>& values, std::int64_t channel, double otherwise) {
-        if (values.size() > 1 && std::ssize(values) != images.shape[0])
-            throw Error("data.mean and data.std need one number, or one for each channel, and these images have ",
-                        counted(images.shape[0], "channel"), '.');
-        return values.empty() ? otherwise : values[values.size() == 1 ? 0 : channel];
-    };
-    Preprocessing fitted{.classes = images.classes, .imageShape = images.shape, .tones = tonesOf(fit)};
-    for (std::int64_t channel = 0; channel < images.shape[0]; ++channel)
-        fitted.channels.push_back({forChannel(spec.mean, channel, 0), forChannel(spec.deviation, channel, 1)});
-    return fitted;
+    return {.classes = classes,
+            .imageShape = images.shape,
+            .channels = givenScalings(spec, images.shape[0], "channel"),
+            .tones = tonesOf(fit)};
 }
 
 } // namespace
 
 void requireSuitableSettings(const Part& part, const DataSpec& spec) {
     if (part.images) {
-        if (!spec.target.empty() || !spec.ignore.empty() || spec.task == Task::Regression)
-            throw Error("data.target, data.ignore and regression are for tables, and ", part.name, " holds images.");
+        if (!spec.target.empty() || !spec.ignore.empty() || !spec.columns.empty() || !spec.codes.empty() ||
+            spec.task == Task::Regression)
+            throw Error("data.target, ignore, columns, codes and regression are for tables, and ", part.name,
+                        " holds images.");
         return;
     }
-    if (spec.image.size || spec.image.channels || !spec.mean.empty() || !spec.deviation.empty())
-        throw Error("data.size, channels, mean and std are for images, and ", part.name, " is a table.");
+    if (spec.image.size || spec.image.channels)
+        throw Error("data.size and data.channels are for images, and ", part.name, " is a table.");
     for (const std::string& name : spec.ignore)
         requireColumn(part, name, "data.ignore");
     for (const auto& [name, kind] : spec.table.kinds)
@@ -126,7 +156,7 @@ void requireSuitableSettings(const Part& part, const DataSpec& spec) {
 
 Preprocessing fitPreprocessing(const Selection& fit, const DataSpec& spec, const std::vector<std::string>& classes,
                                std::vector<std::string>& notes) {
-    return fit.part.table ? fitTable(fit, spec, classes, notes) : fitImages(fit, spec);
+    return fit.part.table ? fitTable(fit, spec, classes, notes) : fitImages(fit, spec, classes);
 }
 
 } // namespace cairn

@@ -12,6 +12,14 @@ Scaling scalingFrom(const Value& stored) {
     return {stored.at("mean").number(), stored.at("std").number()};
 }
 
+std::vector<Scaling> scalingsFrom(const Value& stored) {
+    const std::vector<double> means = numbersIn(stored.at("mean"));
+    const std::vector<double> deviations = numbersIn(stored.at("std"));
+    if (means.size() != deviations.size())
+        throw Error("There must be as many means as deviations.");
+    return mapped(rowsInOrder(std::ssize(means)), [&](std::int64_t at) { return Scaling{means[at], deviations[at]}; });
+}
+
 Value toValue(const Bounds& bounds) {
     return Value::list({bounds.least, bounds.most});
 }
@@ -27,8 +35,12 @@ Value toValue(const InputColumn& column) {
     Dict stored{.entries = {{"name", column.name},
                             {"kind", std::string(kindName(column.kind))},
                             {"missing_share", column.missingShare}}};
-    if (column.kind == ColumnKind::Category) {
-        stored.entries.emplace_back("levels", listOf(column.levels));
+    if (column.kind == ColumnKind::Category)
+        extend(stored.entries, {{"levels", listOf(column.levels)}, {"coded", column.coded}});
+    if (column.isOneHot()) {
+        extend(stored.entries, {{"dropped_levels", column.droppedLevels},
+                                {"mean", listOf(column.levelScalings, &Scaling::mean)},
+                                {"std", listOf(column.levelScalings, &Scaling::deviation)}});
         return stored;
     }
     if (column.seen)
@@ -50,12 +62,22 @@ InputColumn columnFrom(const Value& stored) {
         column.seen = boundsFrom(*seen);
     if (column.kind == ColumnKind::Category) {
         column.levels = textsIn(stored.at("levels"));
+        column.coded = stored.find("coded") && stored.at("coded").flag();
+    } else if (column.kind == ColumnKind::Date) {
+        column.periods = numbersIn(stored.at("periods"));
+    } else if (column.kind != ColumnKind::Number) {
+        throw Error("The column ", inQuotes(column.name), " is of a kind that cannot be an input.");
+    }
+    if (column.isOneHot()) {
+        if (const Value* dropped = stored.find("dropped_levels")) {
+            column.droppedLevels = dropped->integer();
+            column.levelScalings = scalingsFrom(stored);
+        }
+        if (column.droppedLevels < 0 || column.width() < 0 ||
+            (!column.levelScalings.empty() && std::ssize(column.levelScalings) != column.width()))
+            throw Error("The levels of ", inQuotes(column.name), " do not add up.");
         return column;
     }
-    if (column.kind == ColumnKind::Date)
-        column.periods = numbersIn(stored.at("periods"));
-    else if (column.kind != ColumnKind::Number)
-        throw Error("The column ", inQuotes(column.name), " is of a kind that cannot be an input.");
     column.fill = stored.at("fill").number();
     column.scaling = scalingFrom(stored);
     column.constant = stored.at("constant").flag();
@@ -65,7 +87,7 @@ InputColumn columnFrom(const Value& stored) {
 } // namespace
 
 std::int64_t InputColumn::width() const {
-    return kind == ColumnKind::Category ? std::ssize(levels) : 1 + 2 * std::ssize(periods);
+    return isOneHot() ? std::ssize(levels) - droppedLevels : 1 + 2 * std::ssize(periods);
 }
 
 const Column& inputColumnIn(const Part& part, const InputColumn& input) {
@@ -123,13 +145,10 @@ Preprocessing preprocessingFrom(const Value& stored, std::vector<std::string> cl
     Preprocessing preprocessing{.classes = std::move(classes)};
     if (const Value* shape = stored.find("shape")) {
         preprocessing.imageShape = integersIn(*shape);
-        const std::vector<double> means = numbersIn(stored.at("mean"));
-        const std::vector<double> deviations = numbersIn(stored.at("std"));
+        preprocessing.channels = scalingsFrom(stored);
         if (preprocessing.imageShape.size() != 3 || elementCount(preprocessing.imageShape) == 0 ||
-            std::ssize(means) != preprocessing.imageShape[0] || means.size() != deviations.size())
+            std::ssize(preprocessing.channels) != preprocessing.imageShape[0])
             throw Error("The stored image format does not add up.");
-        for (std::size_t channel = 0; channel < means.size(); ++channel)
-            preprocessing.channels.push_back({means[channel], deviations[channel]});
         if (const Value* tones = stored.find("tones"); tones && !tones->isNone())
             preprocessing.tones = {boundsFrom(tones->at("whole")), boundsFrom(tones->at("edge"))};
         return preprocessing;

@@ -27,12 +27,19 @@ struct InputColumn {
     bool constant = false;
     /// A category has one input for each level. A missing or unseen value sets none of them.
     std::vector<std::string> levels;
+    /// This many of the last levels have no input.
+    std::int64_t droppedLevels = 0;
+    /// One for each level's input, or empty where those are 0 and 1.
+    std::vector<Scaling> levelScalings;
+    /// The category is one input instead: the position of its level, filled and scaled as a number is.
+    bool coded = false;
     /// After itself, a date gives a sine and a cosine for each of these periods, in days.
     std::vector<double> periods;
     /// The least and the most of the fit rows. Format 1 does not record them, nor the next.
     std::optional<Bounds> seen;
     double missingShare = 0;
 
+    bool isOneHot() const { return kind == ColumnKind::Category && !coded; }
     std::int64_t width() const;
     bool operator==(const InputColumn&) const = default;
 };

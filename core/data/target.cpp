@@ -132,6 +132,22 @@ std::vector<std::string> findClasses(const Part& part, const DataSpec& spec, std
     return sortedLabels(std::move(classes));
 }
 
+std::vector<std::string> orderedClasses(const std::vector<std::string>& found, std::vector<std::string> given) {
+    if (given.empty())
+        return found;
+    if (found.empty())
+        throw Error("data.classes is for classification. Remove it, or set data.task.");
+    if (std::set(given.begin(), given.end()).size() < given.size())
+        throw Error("data.classes names a class twice.");
+    const std::vector<std::int64_t> positions = positionsAmong(given, found, true);
+    for (std::size_t label = 0; label < found.size(); ++label) {
+        if (positions[label] < 0)
+            throw Error("data.classes lacks the data's class ", inQuotes(found[label]), '.');
+        given[positions[label]] = found[label];
+    }
+    return given;
+}
+
 std::vector<double> targetValues(const Selection& selection, const std::string& target,
                                  const std::vector<std::string>& classes, bool respelt) {
     const Part& part = selection.part;

@@ -127,6 +127,8 @@ std::vector<std::string> overridesToReach(const Experiment& recorded, Experiment
     if (wanted.seed == recorded.seed)
         fill(wanted.data.splitSeed, recorded.data.splitSeed);
     fill(wanted.data.splitBy, recorded.data.splitBy);
+    if (wanted.data.standardise.value_or(true) == recorded.data.standardise.value_or(true))
+        wanted.data.standardise = recorded.data.standardise;
     fill(wanted.data.copiesTogether, recorded.data.copiesTogether);
     fill(wanted.data.image.bits, recorded.data.image.bits);
     takeReading(wanted.data, recorded.data);

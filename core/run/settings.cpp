@@ -122,26 +122,32 @@ Codec<std::array<std::int64_t, 2>> imageSize() {
     return {read, [](const auto& sides) { return listOf(sides); }};
 }
 
+template <typename Item>
+Codec<std::map<std::string, Item>> byColumn(const Codec<Item>& codec, std::string_view example) {
+    const auto read = [=](const Value& value) {
+        if (!value.getIf<Dict>())
+            expected(concat("a table such as ", example), value);
+        std::map<std::string, Item> items;
+        for (const auto& [name, given] : value.entries())
+            items[name.text()] = codec.read(given);
+        return items;
+    };
+    const auto write = [=](const std::map<std::string, Item>& items) {
+        Dict dict;
+        for (const auto& [name, item] : items)
+            if (const Value written = codec.write(item); !written.isNone())
+                dict.entries.emplace_back(name, written);
+        return items.empty() ? Value() : Value(dict);
+    };
+    return {read, write};
+}
+
 Codec<std::map<std::string, ColumnKind>> columnKinds() {
     std::vector<std::pair<std::string, ColumnKind>> choices;
     for (const ColumnKind kind :
          {ColumnKind::Number, ColumnKind::Category, ColumnKind::Date, ColumnKind::Identifier, ColumnKind::Text})
         choices.emplace_back(kindName(kind), kind);
-    const auto read = [kind = oneOf(choices)](const Value& value) {
-        if (!value.getIf<Dict>())
-            expected("a table such as { zip = \"category\" }", value);
-        std::map<std::string, ColumnKind> kinds;
-        for (const auto& [name, given] : value.entries())
-            kinds[name.text()] = kind.read(given);
-        return kinds;
-    };
-    const auto write = [](const std::map<std::string, ColumnKind>& kinds) {
-        Dict dict;
-        for (const auto& [name, kind] : kinds)
-            dict.entries.emplace_back(name, std::string(kindName(kind)));
-        return kinds.empty() ? Value() : Value(dict);
-    };
-    return {read, write};
+    return byColumn(oneOf(choices), R"({ zip = "category" })");
 }
 
 Codec<SplitRule> splitRule() {
@@ -196,6 +202,7 @@ std::vector<Setting> listSettings() {
     const auto monitor =
         oneOf<Monitor>({{"val_loss", Monitor::Loss}, {"val_accuracy", Monitor::Accuracy}, {"val_auc", Monitor::Auc}});
     const auto seed = whole(0, std::numeric_limits<std::int64_t>::max());
+    const auto number = real("a number", [](double) { return true; });
     const auto reading = eitherWord("current", "format-1", false);
     return {
         setting("seed", seed, &Experiment::seed),
@@ -212,7 +219,11 @@ std::vector<Setting> listSettings() {
         setting("data.fit_rows", orElse(whole(1), "all"), data, &DataSpec::fitRows),
         setting("data.task", orElse(task, "auto"), data, &DataSpec::task),
         setting("data.ignore", many(text()), data, &DataSpec::ignore),
-        setting("data.scale", oneOf<bool>({{"standard", true}, {"none", false}}), data, &DataSpec::standardise),
+        setting("data.columns", many(text()), data, &DataSpec::columns),
+        setting("data.codes", byColumn(many(text()), R"({ size = ["S", "M", "L"] })"), data, &DataSpec::codes),
+        setting("data.classes", many(text()), data, &DataSpec::classes),
+        setting("data.scale", orElse(oneOf<bool>({{"standard", true}, {"none", false}}), "auto"), data,
+                &DataSpec::standardise),
         setting("data.scale_target", eitherWord("auto", "standard", true), data, &DataSpec::targetWithinReach),
         together(setting("data.reading", reading, data, table, &TableOptions::format1),
                  setting("data.reading", reading, data, &DataSpec::image, &ImageOptions::format1)),
@@ -231,8 +242,10 @@ std::vector<Setting> listSettings() {
         setting("data.channels", orElse(whole(1, 3), "auto"), data, &DataSpec::image, &ImageOptions::channels),
         setting("data.pixels", eitherWord("visible", "raw", false), data, &DataSpec::image, &ImageOptions::raw),
         setting("data.bits", orElse(whole(8, 16), "auto"), data, &DataSpec::image, &ImageOptions::bits),
-        setting("data.mean", many(real("a number", [](double) { return true; })), data, &DataSpec::mean),
+        setting("data.mean", many(number), data, &DataSpec::mean),
         setting("data.std", many(positive()), data, &DataSpec::deviation),
+        setting("data.target_mean", orElse(number, "auto"), data, &DataSpec::targetMean),
+        setting("data.target_std", orElse(positive(), "auto"), data, &DataSpec::targetDeviation),
         setting("train.optimizer", text(), recipe, &Recipe::optimizer),
         setting("train.scheduler", text(), recipe, &Recipe::scheduler),
         setting("train.loss", text(), recipe, &Recipe::loss),
