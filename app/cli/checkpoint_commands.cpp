@@ -1,6 +1,5 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "core/analysis/load_report.h"
 #include "core/base/value_lists.h"
 #include "core/checkpoint/curves.h"
 #include "core/checkpoint/statistics.h"
@@ -9,8 +8,6 @@
 
 namespace cairn::cli {
 namespace {
-
-using Status = KeyMatch::Status;
 
 std::string listTensors(const StateDict& tensors, const Options& options, std::vector<Value>& described) {
     Rows rows{{"tensor", "dtype", "shape"}};
@@ -44,33 +41,6 @@ std::string listEntries(const Value& root) {
             if (!value.getIf<Array>() && rows.size() < 100)
                 rows.push_back({name, summary(value)});
     return rows.empty() ? "" : '\n' + formatColumns(rows);
-}
-
-std::string listKeys(const MatchReport& report) {
-    Rows rows{{"key", "in the file", "in the network", ""}};
-    const auto shown = [](const std::optional<Shape>& shape) { return shape ? formatOpenShape(*shape) : "-"; };
-    for (const KeyMatch& row : report.rows)
-        rows.push_back({row.key, shown(row.fileShape), shown(row.networkShape), row.statusText()});
-    return formatColumns(rows);
-}
-
-Value sizeMismatches(const MatchReport& report) {
-    std::vector<Value> rows;
-    for (const KeyMatch& row : report.rows)
-        if (row.status == Status::SizeMismatch)
-            rows.push_back(Value::dict(
-                {{"key", row.key}, {"file", listOf(*row.fileShape)}, {"model", listOf(*row.networkShape)}}));
-    return Value::list(rows);
-}
-
-Value describeRepair(const Repair& repair) {
-    Dict renames;
-    for (const auto& [from, to] : repair.renames)
-        renames.entries.emplace_back(from, to.empty() ? Value() : Value(to));
-    return Value::dict({{"kind", repair.kind},
-                        {"description", repair.description},
-                        {"renames", renames},
-                        {"network", repair.network.empty() ? Value() : Value(repair.network)}});
 }
 
 } // namespace
@@ -110,56 +80,6 @@ Answer convert(const Options& options) {
     saveWeightsOf(file, options.second);
     return {concat("Saved ", counted(std::ssize(file.tensors()), "tensor"), " as ", options.second.string(), '\n'),
             {{"tensors", file.tensors().size()}, {"out", options.second.string()}}};
-}
-
-Answer match(const Options& options) {
-    if (options.network.ends_with(".toml"))
-        throw Error("--network takes the layers themselves. For a file, use --experiment.");
-    const WeightFile file = openWeights(options.first, options.load.location);
-    std::optional<TrialData> trial;
-    if (const std::optional<Experiment> experiment = options.modelOptions(file).experiment)
-        trial = {*experiment, readSource(experiment->data, options.progress)};
-    Answer answer;
-    std::string network = options.network.empty() && trial ? trial->experiment.network : options.network;
-    if (network.empty()) {
-        const ProposedNetwork proposed = proposeNetwork(file);
-        network = proposed.text;
-        answer.text = concat(proposed.exact ? "The file's network:\n" : "A guess at the network:\n", network, "\n\n");
-    }
-    const LoadReport report = assessLoad(file, network, trial ? &*trial : nullptr, options.progress);
-    answer.text += concat(listKeys(report.keys), '\n', report.verdict(), '\n');
-    for (const std::string& warning : report.warnings)
-        answer.text += concat("Warning: ", warning, '\n');
-    for (const std::string& note : report.notes)
-        answer.text += note + '\n';
-    for (const Repair& repair : report.repairs)
-        answer.text += concat("Repair: ", repair.description, '\n');
-    if (report.better)
-        answer.text += concat("Better: ", report.better->description, '\n');
-    if (!report.keys.matches())
-        answer.text += concat("\nPyTorch would say:\n", report.keys.pytorchError(), '\n');
-    if (!options.out.empty()) {
-        saveWeightsOf(withKeyRepairs(file, report.repairs), options.out);
-        answer.text += concat("Saved the repaired weights as ", options.out.string(), '\n');
-    }
-    answer.fields = {{"matches", report.isSound()},
-                     {"verdict", report.verdict()},
-                     {"missing", listOf(report.keys.keys(Status::Missing))},
-                     {"unexpected", listOf(report.keys.keys(Status::Unexpected))},
-                     {"size_mismatch", sizeMismatches(report.keys)},
-                     {"other_dtype", listOf(report.keys.keys(Status::OtherDtype))},
-                     {"repairs", listOf(report.repairs, describeRepair)},
-                     {"warnings", listOf(report.warnings)},
-                     {"better", report.better ? Value(report.better->description) : Value()},
-                     {"pytorch_error", report.keys.pytorchError()},
-                     {"network", network}};
-    if (report.loaded)
-        answer.fields.insert(answer.fields.end(),
-                             {{"loss", report.loaded->loss}, {"accuracy", report.loaded->accuracy}});
-    if (options.json)
-        answer.notes = report.notes;
-    answer.status = report.isSound() ? Answer::Status::Success : Answer::Status::Negative;
-    return answer;
 }
 
 } // namespace cairn::cli

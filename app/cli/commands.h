@@ -16,7 +16,8 @@ struct Options {
     Path optimizerFile;
     std::vector<std::string> overrides;
     std::vector<std::string> variations;
-    std::string network;
+    /// One for all the checkpoints, or one for each.
+    std::vector<std::string> networks;
     std::string target;
     std::string split = "validation";
     LoadOptions load;
@@ -39,7 +40,7 @@ struct Options {
     Progress progress;
 
     /// Without --experiment, --set changes the one that the file records.
-    ModelOptions modelOptions(const WeightFile& file) const;
+    ModelOptions modelOptions(const WeightFile& file, std::size_t position = 0) const;
     /// Gives the model the threshold that was named, if one was.
     void overrideThreshold(Model& model) const;
 };
@@ -58,6 +59,9 @@ struct Answer {
     /// What limits the scores or the answers. They stand beside them, and in the JSON among the notes too.
     std::vector<std::string> caveats;
 };
+
+/// For JSON: each part by its name.
+Value describeInterpretation(const std::vector<InterpretedPart>& parts);
 
 Answer train(const Options& options);
 Answer resume(const Options& options);

@@ -74,7 +74,7 @@ private:
     }
     void takeLoad(CLI::App* command) {
         takeLocation(command);
-        command->add_flag("--repair", m_options.load.repair, "Rename keys as match proposes");
+        command->add_flag("--repair", m_options.load.repair, "Repair the keys as match proposes");
         command->add_flag("--partial", m_options.load.partial, "Load what fits, and leave the rest random");
     }
     void takeLimits(CLI::App* command) {
@@ -89,6 +89,10 @@ private:
         takeExperiment(command);
         takeLoad(command);
         takeMovedData(command);
+    }
+
+    void takeNetwork(CLI::App* command) {
+        repeated(command, "--network", m_options.networks, "The layers, or auto for Cairn's proposal");
     }
 
     void takeThreshold(CLI::App* command) {
@@ -159,7 +163,7 @@ private:
         sub = add("match", match, "Report how a checkpoint fits a network",
                   "model.pth --network 'Linear(18, 128), ReLU, Linear(128, 1)'");
         path(sub, "FILE", m_options.first, "The checkpoint")->required();
-        sub->add_option("--network", m_options.network, "By default the experiment's, or else Cairn's proposal");
+        takeNetwork(sub);
         path(sub, "--out", m_options.out, "Save the weights here, with their keys repaired");
         takeExperiment(sub);
         takeLocation(sub);
@@ -170,6 +174,7 @@ private:
         path(sub, "CKPT", m_options.first, "A checkpoint, or a run for its best.pt")->required();
         sub->add_option("--split", m_options.split, "The rows to score")
             ->check(CLI::IsMember({"validation", "test", "fit"}));
+        takeNetwork(sub);
         takeThreshold(sub);
         takeModel(sub);
 
@@ -183,12 +188,14 @@ private:
         path(sub, "INPUT", m_options.second, "A table, an image or a folder of images")->required();
         path(sub, "--out", m_options.out, "Write the CSV here");
         sub->add_flag("--fill", m_options.fill, "Fill a column that has no value at all");
+        takeNetwork(sub);
         takeThreshold(sub);
         takeModel(sub);
 
         sub = add("compare", compare, "Say how two checkpoints differ", "runs/first/best.pt runs/first/latest.pt");
         path(sub, "A", m_options.first, "A checkpoint, or a run for its best.pt")->required();
         path(sub, "B", m_options.second, "Another")->required();
+        takeNetwork(sub);
         takeModel(sub);
 
         sub = add("export", exportModel, "Write a model as plain PyTorch", "runs/first --out python");

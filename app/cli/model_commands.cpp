@@ -22,9 +22,13 @@ Value describeTensor(const TensorDiff& tensor) {
                         {"cosine", tensor.cosine}});
 }
 
-Value describeScores(const std::string& name, const std::optional<Contest>& contest, Evaluation Contest::* side) {
+Value describeScores(const Contender& contender, const std::optional<Contest>& contest, Evaluation Contest::* side) {
     const Score score = contest ? (*contest.*side).score : Score();
-    return Value::dict({{"name", name}, {"loss", score.loss}, {"accuracy", score.accuracy}});
+    return Value::dict({{"name", contender.name},
+                        {"loss", score.loss},
+                        {"accuracy", score.accuracy},
+                        {"interpretation", describeInterpretation(contender.model ? contender.model->parts
+                                                                                  : std::vector<InterpretedPart>())}});
 }
 
 } // namespace
@@ -45,7 +49,7 @@ Answer predict(const Options& options) {
     const Predictions result =
         cairn::predict(model, readInputFor(model, options.second, options.overrides, options.progress),
                        options.fill ? EmptyColumns::Fill : EmptyColumns::Refuse, options.progress);
-    Answer answer{.fields = {{"rows", result.values.size()}},
+    Answer answer{.fields = {{"rows", result.values.size()}, {"interpretation", describeInterpretation(model.parts)}},
                   .notes = model.notes,
                   .textIsData = true,
                   .caveats = result.caveats};
@@ -87,12 +91,12 @@ Answer threshold(const Options& options) {
 }
 
 Answer compare(const Options& options) {
-    const auto contender = [&](const Path& path) {
+    const auto contender = [&](const Path& path, std::size_t position) {
         const WeightFile file = openWeights(path, options.load.location);
-        return contenderFrom(file, options.modelOptions(file), options.progress);
+        return contenderFrom(file, options.modelOptions(file, position), options.progress);
     };
-    const Contender a = contender(options.first);
-    const Contender b = contender(options.second);
+    const Contender a = contender(options.first, 0);
+    const Contender b = contender(options.second, 1);
     const Comparison result = cairn::compare(a, b, options.progress);
     Answer answer{concat("A: ", result.nameA, "\nB: ", result.nameB, '\n', result.verdict, '\n'), {}, result.notes};
     if (const std::string& advice = (a.model ? b : a).advice; !advice.empty())
@@ -110,8 +114,8 @@ Answer compare(const Options& options) {
         answer.text += '\n' + formatColumns(rows);
     answer.fields = {{"identical", result.weights.identical()},
                      {"verdict", result.verdict},
-                     {"a", describeScores(result.nameA, result.contest, &Contest::a)},
-                     {"b", describeScores(result.nameB, result.contest, &Contest::b)},
+                     {"a", describeScores(a, result.contest, &Contest::a)},
+                     {"b", describeScores(b, result.contest, &Contest::b)},
                      {"tensors", listOf(result.weights.tensors, describeTensor)},
                      {"structure", listOf(result.weights.structure())},
                      {"settings", listOf(result.settings, [](const SettingChange& change) {

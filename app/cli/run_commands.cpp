@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "core/analysis/fine_tuning.h"
 #include "core/base/value_lists.h"
 #include "core/run/branch.h"
 #include "core/run/launch.h"

@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-Contender contenderFrom(const WeightFile& file, const ModelOptions& options, const Progress& progress) {
+Contender contenderFrom(const WeightFile& file, ModelOptions options, const Progress& progress) {
     const Path path = std::filesystem::absolute(file.checkpoint.path);
     Contender contender{(path.parent_path().filename() / path.filename()).string(), file.tensors()};
     if (file.own) {
@@ -12,6 +12,7 @@ Contender contenderFrom(const WeightFile& file, const ModelOptions& options, con
         contender.experiment = file.own->record.experiment;
     }
     try {
+        options.mayChangeNetwork = true;
         contender.model = loadModel(file, options, progress);
     } catch (const OptionError& error) {
         contender.obstacle = error.what();

@@ -18,8 +18,9 @@ struct Contender {
     std::string advice;
 };
 
-/// Its weights always; its model too, where the file or `options` say what network and data it is for.
-Contender contenderFrom(const WeightFile& file, const ModelOptions& options, const Progress& progress = {});
+/// Its weights always; its model too, where the file or `options` say what data it is for. It gets the
+/// network that suits it, which need not be the experiment's.
+Contender contenderFrom(const WeightFile& file, ModelOptions options, const Progress& progress = {});
 Contender contenderFrom(Model model);
 
 /// Two checkpoints, compared as far as they can be.

@@ -2,6 +2,8 @@
 
 #include "core/base/lists.h"
 #include "core/data/encoding.h"
+#include "core/data/labels.h"
+#include "core/model/head.h"
 
 #include <algorithm>
 #include <numeric>
@@ -39,6 +41,7 @@ void validateOn(Model& model, const Selection& rows) {
     Dataset data = *model.data;
     constexpr auto validation = static_cast<std::size_t>(Split::Validation);
     std::vector<std::string> ignored;
+    data.preprocessing = model.preprocessing;
     data.selections[validation] = rows;
     data.samples[validation] = encodeRows(rows, model.preprocessing, data.spec.target, ignored);
     model.data = std::make_shared<const Dataset>(std::move(data));
@@ -79,9 +82,25 @@ Estimate judgeGap(Contest& contest, ScoreKind kind, const Resampling& resampling
     return gap;
 }
 
+/// Moves the rows of its head, so that its outputs stand for the classes in this order.
+void takeClassOrder(Model& model, const std::vector<std::string>& classes) {
+    model.weights = withHeadRows(model.objective.network, model.weights, model.weights,
+                                 positionsAmong(model.preprocessing.classes, classes, false));
+    if (model.threshold)
+        model.threshold->label = 1 - model.threshold->label;
+    model.preprocessing.classes = classes;
+}
+
 void gatherCaveats(Contest& contest) {
-    for (const auto& [model, found] : {std::pair(&contest.modelA, &contest.a), {&contest.modelB, &contest.b}})
+    for (const auto& [side, model, found] :
+         {std::tuple('A', &contest.modelA, &contest.a), {'B', &contest.modelB, &contest.b}}) {
+        const auto marked = [letter = side](const std::string& text) { return concat(letter, ": ", text); };
         addNew(contest.caveats, model->context.value().caveatsFor(found->score.accuracy));
+        extend(contest.caveats, mapped(model->cautions(), marked));
+        extend(contest.notes, mapped(model->notes, marked));
+        if (!model->parts.empty() && !model->misreadings.empty())
+            contest.verdict += concat(" But ", side, " may be misread, and then this says nothing about its weights.");
+    }
     if (contest.modelA.isChosenEpoch != contest.modelB.isChosenEpoch)
         contest.notes.push_back(concat("These rows chose the epoch of ", contest.modelA.isChosenEpoch ? 'A' : 'B',
                                        ", which favours it a little."));
@@ -111,11 +130,15 @@ Contest::Outcome Contest::outcomeOf(std::int64_t row) const {
 }
 
 Contest holdContest(Model a, Model b, const Progress& progress) {
-    if (a.preprocessing.classes != b.preprocessing.classes || a.preprocessing.target != b.preprocessing.target)
+    if (!std::ranges::is_permutation(a.preprocessing.classes, b.preprocessing.classes) ||
+        a.preprocessing.target != b.preprocessing.target)
         throw Error("The two do not predict the same thing, so their scores do not compare.");
     std::vector<std::string> notes;
     std::vector<std::string> caveats;
-    if (a.data->fingerprint != b.data->fingerprint) {
+    const bool isReordered = a.preprocessing.classes != b.preprocessing.classes;
+    if (isReordered)
+        takeClassOrder(b, a.preprocessing.classes);
+    if (isReordered || a.data->fingerprint != b.data->fingerprint) {
         const Selection rows = sharedRows(*a.data, *b.data, notes, caveats);
         validateOn(a, rows);
         validateOn(b, rows);
@@ -126,6 +149,7 @@ Contest holdContest(Model a, Model b, const Progress& progress) {
                     {},           {},           std::move(notes), std::move(caveats)};
     const Scaling& scale = contest.modelA.preprocessing.targetScaling;
     if (contest.modelA.objective.loss.text != contest.modelB.objective.loss.text ||
+        (isReordered && !contest.modelA.objective.loss.weights.empty()) ||
         scale != contest.modelB.preprocessing.targetScaling) {
         rescore(contest.a, scale);
         rescore(contest.b, scale);

@@ -1,9 +1,7 @@
 #include "core/analysis/load_report.h"
 
-#include "core/analysis/earlier_split.h"
-#include "core/analysis/trials.h"
 #include "core/base/lists.h"
-#include "core/run/run_data.h"
+#include "core/model/guess.h"
 
 #include <algorithm>
 
@@ -26,63 +24,63 @@ void warnOfNonFinite(const WeightFile& file, LoadReport& report) {
 } // namespace
 
 std::string LoadReport::verdict() const {
-    if (keys.matches() && !warnings.empty())
+    if (!keys.matches())
+        return keys.verdict();
+    if (!warnings.empty())
         return "Every key matches and PyTorch would load this file without a word, but something is wrong.";
-    return keys.verdict();
+    return keys.verdict() +
+           (!doubts.empty() ? " The load is not shown to be right."
+            : evidence      ? concat(" The load is shown to be right, with ", describeScore(evidence->loaded()), '.')
+                            : " The file records this very network.");
 }
 
-std::shared_ptr<const Dataset> dataFor(const WeightFile& file, const TrialData& data, const Progress& progress) {
-    if (!file.own)
-        return prepareDataset(data.source, dataToLoad(data.experiment));
-    std::vector<std::string> ignored;
-    const DataSpec spec = dataToLoad(withSplitOf(file.own->record, data.experiment, ignored, progress));
-    const Preprocessing& stored = file.own->record.preprocessing;
-    try {
-        if (readAlike(spec, data.experiment.data))
-            return prepareDataset(data.source, spec, &stored);
-    } catch (const Error&) { // NOLINT(bugprone-empty-catch): read as the file needs it, the source may fit after all.
-    }
-    return loadDataset(spec, progress, &stored);
-}
-
-LoadReport assessLoad(const WeightFile& file, const std::string& text, const TrialData* data,
+LoadReport assessLoad(const WeightFile& file, const std::string& text, const GivenData* data,
                       const Progress& progress) {
-    Network network(text);
-    std::shared_ptr<const Dataset> dataset;
-    std::optional<Objective> objective;
+    const bool isProposal = text == proposedNetwork;
+    LoadReport report{isProposal ? proposeNetwork(file).text : text};
+    Network network(report.network);
     std::string obstacle = "there is no data to score it on";
     try {
         if (data) {
-            dataset = dataFor(file, *data, progress);
-            objective = objectiveOf(text, "", dataset->preprocessing);
-            network = objective->network;
+            GivenData given = *data;
+            given.experiment.network = text;
+            given.experiment.recipe.loss.clear();
+            const Interpretation found = interpret(file, given, {{.partial = true}}, progress);
+            report = {found.experiment.network, {},          {}, found.warnings, found.doubts, found.notes, found.parts,
+                      found.evidence,           found.better};
+            network = found.objective.network;
+            if (found.evidence)
+                extend(report.notes,
+                       scoreContextOf(*found.data, Split::Validation).caveatsFor(found.evidence->loaded().accuracy));
+            obstacle.clear();
         }
     } catch (const Error& error) {
         obstacle = concat("it cannot be scored on this data (", error.what(), ')');
     }
-
-    LoadReport report{matchKeys(file.tensors(), network, file.metadata()), proposeRepairs(file.tensors(), network)};
-    report.notes = report.keys.notes();
+    report.keys = matchKeys(file.tensors(), network, file.metadata());
+    report.repairs = proposeRepairs(file.tensors(), network);
+    extend(report.notes, report.keys.notes());
     extend(report.notes, network.notes());
+
     const std::optional<std::string> stored = file.storedNetwork();
-    if (stored) {
-        report.warnings = computesDifferently(Network(*stored), network);
-        if (report.warnings.empty())
-            report.notes.emplace_back(
-                "The file records its network, which has the same kinds of layer in the same order.");
-        else
-            report.better = {"Use the network that the file records.", *stored};
+    if (const auto differences = stored ? computesDifferently(Network(*stored), network) : std::vector<std::string>();
+        !differences.empty()) {
+        report.warnings = differences;
+        report.better = {"Use the network that the file records.", data ? data->experiment : Experiment()};
+        report.better->experiment.network = *stored;
     }
     warnOfNonFinite(file, report);
-    if (objective && report.keys.loadable() > 0) {
-        runTrials(file, *objective, *dataset, data->experiment.seed, report, progress);
-        extend(report.notes, scoreContextOf(*dataset, Split::Validation).caveatsFor(report.loaded->accuracy));
-    } else if (!stored && report.keys.loadable() > 0) {
-        report.notes.push_back(concat("Not checked: activations, pooling, padding, the order of the layers and the ",
-                                      "scaling of the inputs. The file does not record them, and ", obstacle, '.'));
-    } else if (data && !objective) {
+    if (obstacle.empty())
+        return report;
+    if (isProposal && !stored)
+        report.notes.push_back(limitsOfGuess(file.tensors()));
+    if (!file.own && report.keys.loadable() > 0)
+        report.doubts.push_back(
+            concat("Not checked: ", stored ? "" : "activations, pooling, padding, the order of the layers, ",
+                   "the scaling of the inputs and the order of the classes. The file does not record them, and ",
+                   obstacle, '.'));
+    else if (data)
         report.notes.push_back(concat("Not scored: ", obstacle, '.'));
-    }
     return report;
 }
 

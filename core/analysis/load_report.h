@@ -1,47 +1,33 @@
 #pragma once
 
-#include "core/analysis/loading.h"
-#include "core/data/dataset.h"
+#include "core/analysis/interpretation/interpretation.h"
 
 namespace cairn {
 
-/// The user's data and settings, to try a load on.
-struct TrialData {
-    Experiment experiment;
-    Source source;
-};
-
-/// A network, or an image scaling, that suits the file better than the chosen one.
-struct BetterFit {
-    std::string description;
-    /// Each is empty where it stays as it is.
-    std::string network;
-    std::vector<double> mean;
-    std::vector<double> deviation;
-};
-
 /// All that Cairn can say about loading a file into a network.
 struct LoadReport {
+    /// With Cairn's proposal in place of a request for one.
+    std::string network;
     MatchReport keys;
     std::vector<Repair> repairs;
-    /// Signs that this is the wrong network for the file, whatever its keys say.
+    /// Signs that the file is misread, whatever its keys say.
     std::vector<std::string> warnings;
-    /// What was measured, and what could not be checked.
+    /// What keeps the load from being shown to be right.
+    std::vector<std::string> doubts;
     std::vector<std::string> notes;
-    /// On validation rows, with whatever fits loaded. Empty without data.
-    std::optional<Score> loaded;
-    std::optional<Score> untrained;
+    std::vector<InterpretedPart> parts;
+    /// With whatever fits loaded. Empty without data.
+    std::optional<Evidence> evidence;
     std::optional<BetterFit> better;
 
+    /// Nothing speaks against the load.
     bool isSound() const { return keys.matches() && warnings.empty(); }
+    bool isShownRight() const { return isSound() && doubts.empty(); }
     std::string verdict() const;
 };
 
-/// Throws a NotationError if the network's text is at fault. `data` may be null.
-LoadReport assessLoad(const WeightFile& file, const std::string& network, const TrialData* data,
+/// `network` may ask for a proposal. Throws a NotationError if its text is at fault. `data` may be null.
+LoadReport assessLoad(const WeightFile& file, const std::string& network, const GivenData* data,
                       const Progress& progress = {});
-
-/// The data as these weights need it: with their own preprocessing if they have one, and else fitted afresh.
-std::shared_ptr<const Dataset> dataFor(const WeightFile& file, const TrialData& data, const Progress& progress = {});
 
 } // namespace cairn

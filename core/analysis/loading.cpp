@@ -31,19 +31,37 @@ std::vector<Operation> operationsOf(const Network& network) {
     return operations;
 }
 
-[[noreturn]] void refuse(const WeightFile& file, const Network& network, const MatchReport& report) {
+[[noreturn]] void refuse(const WeightFile& file, const Network& network) {
+    const MatchReport report = matchKeys(file.tensors(), network, file.metadata());
     const std::vector<Repair> repairs = proposeRepairs(file.tensors(), network);
-    const bool renames = !repairs.empty() && repairs[0].network.empty();
+    const bool keepsNetwork = !repairs.empty() && repairs[0].network.empty();
     throw OptionError(concat(file.checkpoint.path.string(), " does not fit the network: ", report.faults(),
                              report.loadable() == 0 ? ", and no key that fits." : ".",
                              repairs.empty() ? "" : ' ' + repairs[0].description),
-                      concat(renames ? "Pass --repair to do that." : "cairn-cli match shows each key.",
+                      concat(!keepsNetwork            ? "cairn-cli match shows each key."
+                             : repairs[0].isNewHead() ? "Pass --repair to train --init to do that."
+                                                      : "Pass --repair to do that.",
                              report.loadable() > 0 ? " Pass --partial to load only what fits." : ""));
 }
 
 } // namespace
 
-LoadedWeights loadInto(WeightFile file, const Network& network, std::int64_t seed, const LoadOptions& options) {
+std::vector<std::string> LoadedWeights::allNotes() const {
+    std::vector<std::string> all = notes;
+    if (!untouched.empty())
+        all.push_back(concat("Not loaded, and so still at their initial random values: ", listed(untouched, 20), '.'));
+    return all;
+}
+
+LoadedWeights loadInto(const WeightFile& file, const Network& network, std::int64_t seed, const LoadOptions& options) {
+    std::optional<LoadedWeights> loaded = loadIfItFits(file, network, seed, options);
+    if (!loaded)
+        refuse(options.repair ? withKeyRepairs(file, proposeRepairs(file.tensors(), network)) : file, network);
+    return std::move(*loaded);
+}
+
+std::optional<LoadedWeights> loadIfItFits(WeightFile file, const Network& network, std::int64_t seed,
+                                          const LoadOptions& options) {
     LoadedWeights loaded;
     if (options.repair) {
         const std::vector<Repair> repairs = proposeRepairs(file.tensors(), network);
@@ -53,7 +71,7 @@ LoadedWeights loadInto(WeightFile file, const Network& network, std::int64_t see
     }
     const MatchReport report = matchKeys(file.tensors(), network, file.metadata());
     if (report.loadable() == 0 || (!report.matches() && !options.partial))
-        refuse(file, network, report);
+        return std::nullopt;
 
     loaded.state = initialWeights(network, seed);
     for (std::size_t i = 0; i < loaded.state.size(); ++i) {
@@ -64,9 +82,6 @@ LoadedWeights loadInto(WeightFile file, const Network& network, std::int64_t see
     }
     for (const std::string& note : report.notes())
         loaded.notes.push_back(note);
-    if (!loaded.untouched.empty())
-        loaded.notes.push_back(
-            concat("Not loaded, and so still at their initial random values: ", listed(loaded.untouched, 20), '.'));
     if (const std::optional<std::string> stored = file.storedNetwork())
         for (const std::string& difference : computesDifferently(Network(*stored), network))
             loaded.notes.push_back(difference);

@@ -2,7 +2,6 @@
 
 #include "core/analysis/earlier_split.h"
 #include "core/base/lists.h"
-#include "core/run/launch.h"
 #include "core/run/run_data.h"
 #include "core/run/stored_run.h"
 
@@ -20,6 +19,12 @@ bool isItsRunsBest(const RunState& state) {
 }
 
 } // namespace
+
+std::vector<std::string> Model::cautions() const {
+    std::vector<std::string> all = misreadings;
+    extend(all, doubts);
+    return all;
+}
 
 Judgement Model::judge(const Samples& samples, const Progress& progress) const {
     return cairn::judge(objective, weights, samples, experiment.recipe.threads, progress);
@@ -50,16 +55,22 @@ Model loadModel(const WeightFile& file, const ModelOptions& options, const Progr
         model.run = runAround(file.checkpoint.path);
         return model;
     }
-    std::vector<std::string> notes;
     const RunCheckpoint* const own = file.own ? &*file.own : nullptr;
-    const Experiment experiment =
-        own ? withSplitOf(own->record, *options.experiment, notes, progress) : *options.experiment;
-    const auto data = loadDataset(dataToLoad(experiment), progress, own ? &own->record.preprocessing : nullptr);
-    Objective objective = objectiveOf(experiment.network, experiment.recipe.loss, data->preprocessing);
-    LoadedWeights loaded = loadInto(file, objective.network, experiment.seed, options.load);
-    extend(notes, loaded.notes);
-    Model model{name, std::move(objective), std::move(loaded.state), data->preprocessing, experiment, data,
-                {},   std::move(notes)};
+    // The file may need its data read in another way than the experiment would.
+    Experiment experiment = *options.experiment;
+    if (own)
+        experiment.data = own->record.preprocessing.constrain(experiment.data);
+    const Interpretation found = interpret(file, {experiment, readSource(experiment.data, progress)},
+                                           {options.load, options.mayChangeNetwork}, progress);
+    const std::shared_ptr<const Dataset>& data = found.data;
+    const LoadedWeights loaded =
+        found.weights ? *found.weights : loadInto(file, found.objective.network, experiment.seed, options.load);
+    Model model{name, found.objective, loaded.state, data->preprocessing, found.experiment, data, {}, found.summary()};
+    extend(model.notes, loaded.allNotes());
+    model.parts = found.parts;
+    model.misreadings = found.warnings;
+    model.doubts = found.doubts;
+    model.isScalingLost = found.isScalingLost;
     model.context = scoreContextOf(*data, Split::Validation);
     if (!own)
         return model;
@@ -76,40 +87,6 @@ Model loadModel(const WeightFile& file, const ModelOptions& options, const Progr
 Model loadModelForPrediction(const WeightFile& file, const ModelOptions& options, const Progress& progress) {
     return options.experiment ? loadModel(file, options, progress)
                               : modelOf(ownCheckpoint(file), file.checkpoint.path.filename().string());
-}
-
-ReadyRun startFineTuning(const WeightFile& file, const Experiment& given, const LoadOptions& options,
-                         const Path& folder, const Progress& progress) {
-    verifyChecksums(file.checkpoint);
-    std::vector<std::string> notes;
-    const Experiment experiment = file.own ? withSplitOf(file.own->record, given, notes, progress) : given;
-    const DataSpec spec = dataToLoad(experiment);
-    std::shared_ptr<const Dataset> data = loadDataset(spec, progress);
-    if (file.own && file.own->record.preprocessing != data->preprocessing) {
-        // A new task keeps the file's inputs and fits its own target.
-        Preprocessing kept = data->preprocessing;
-        const Preprocessing& stored = file.own->record.preprocessing;
-        std::tie(kept.columns, kept.imageShape, kept.channels) =
-            std::tie(stored.columns, stored.imageShape, stored.channels);
-        if (kept.target == stored.target && kept.classes.empty() &&
-            spec.reach == dataToLoad(file.own->record.experiment).reach)
-            kept.targetScaling = stored.targetScaling;
-        try {
-            data = loadDataset(spec, progress, &kept);
-            notes.emplace_back("The inputs are scaled as they were when the file was trained.");
-        } catch (const Error& error) {
-            notes.push_back(
-                concat("The inputs are scaled afresh, because the file's scaling does not fit them. ", error.what()));
-        }
-    }
-    const Objective objective = objectiveOf(experiment.network, experiment.recipe.loss, data->preprocessing);
-    LoadedWeights loaded = loadInto(file, objective.network, experiment.seed, options);
-    extend(notes, loaded.notes);
-    ReadyRun ready = startRun(experiment, data, folder,
-                              StartingWeights{file.checkpoint.path, std::move(loaded.state),
-                                              file.own ? fittedRowsCaveat(file.own->record, *data, progress) : ""});
-    extend(ready.notes, notes);
-    return ready;
 }
 
 } // namespace cairn

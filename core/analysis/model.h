@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/analysis/loading.h"
+#include "core/analysis/interpretation/interpretation.h"
 #include "core/data/dataset.h"
-#include "core/run/session.h"
 #include "core/train/evaluator.h"
 
 namespace cairn {
@@ -27,7 +26,14 @@ struct Model {
     std::string originCaveat;
     /// Of the validation rows. Empty only without data.
     std::optional<ScoreContext> context;
+    /// These four are as in an Interpretation, whose warnings the misreadings are.
+    std::vector<InterpretedPart> parts;
+    std::vector<std::string> misreadings;
+    std::vector<std::string> doubts;
+    bool isScalingLost = false;
 
+    /// What must stand beside its scores and answers, because the file may be misread.
+    std::vector<std::string> cautions() const;
     Judgement judge(const Samples& samples, const Progress& progress = {}) const;
 };
 
@@ -37,18 +43,15 @@ struct ModelOptions {
     std::optional<Experiment> experiment;
     LoadOptions load;
     Path movedData;
+    /// As in InterpretOptions.
+    bool mayChangeNetwork = false;
 };
 
 /// One of Cairn's checkpoints, from its record alone.
 Model modelOf(const RunCheckpoint& checkpoint, std::string name, std::shared_ptr<const Dataset> data = {});
 /// With its data.
 Model loadModel(const WeightFile& file, const ModelOptions& options, const Progress& progress = {});
-/// Reads data only if the preprocessing has to be fitted.
+/// Reads data only if the file does not record what it needs.
 Model loadModelForPrediction(const WeightFile& file, const ModelOptions& options, const Progress& progress = {});
-
-/// A new run of `experiment` that starts from the file's weights. One of Cairn's own files brings its preprocessing
-/// along, if the data allows, because its weights mean nothing under another scaling. It also brings its split.
-ReadyRun startFineTuning(const WeightFile& file, const Experiment& experiment, const LoadOptions& options,
-                         const Path& folder, const Progress& progress = {});
 
 } // namespace cairn

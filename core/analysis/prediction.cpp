@@ -8,6 +8,7 @@
 #include "core/data/images/read_images.h"
 #include "core/data/reading/read_table.h"
 #include "core/data/unlike_inputs.h"
+#include "core/run/run_folder.h"
 #include "core/run/settings.h"
 
 #include <algorithm>
@@ -89,6 +90,11 @@ Part typedRow(const Preprocessing& preprocessing, const std::vector<Value>& cell
 }
 
 Predictions predict(const Model& model, const Part& input, EmptyColumns empty, const Progress& progress) {
+    if (model.isScalingLost)
+        throw OptionError(concat("Nothing says how the table was prepared for ", model.name,
+                                 ", and no common way fits the labelled rows, so its answers would mean nothing."),
+                          "Say how, with data.scale or data.mean and data.std, and data.columns. For the numbers as "
+                          "they are, pass --set data.scale=none.");
     const Preprocessing& preprocessing = model.preprocessing;
     const Selection rows = allRows(input);
     Predictions predictions{.input = input,
@@ -102,6 +108,7 @@ Predictions predict(const Model& model, const Part& input, EmptyColumns empty, c
                           "Pass --fill to put the fit rows' mean there, or no category.");
     noteFilledCells(input, preprocessing, predictions.notes);
     predictions.caveats = describeUnlike(rows, preprocessing);
+    extend(predictions.caveats, model.cautions());
     if (input.table)
         requireFinite({reinterpret_cast<const float*>(samples.inputs.data()), samples.inputs.size() / sizeof(float)},
                       input, predictions.caveats);

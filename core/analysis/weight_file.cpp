@@ -2,6 +2,7 @@
 
 #include "core/analysis/pickled_network.h"
 #include "core/checkpoint/convert.h"
+#include "core/model/folding.h"
 #include "core/model/guess.h"
 #include "core/run/stored_run.h"
 
@@ -13,20 +14,13 @@ Value WeightFile::metadata() const {
     return found ? *found : Value();
 }
 
-std::optional<double> WeightFile::storedLoss() const {
-    for (const std::string_view key : {"val_loss", "valid_loss", "validation_loss", "best_val_loss", "best_loss"})
-        if (const Value* loss = checkpoint.root.find(key); loss && loss->isNumber() && std::isfinite(loss->number()))
-            return loss->number();
-    return std::nullopt;
-}
-
 std::optional<std::string> WeightFile::storedNetwork() const {
     return own ? objectiveOf(own->record).network.text() : pickledNetwork(set.source);
 }
 
 WeightFile WeightFile::repaired(const Repair& repair) const {
     WeightFile copy = *this;
-    copy.set.tensors = applyRenames(set.tensors, repair);
+    copy.set.tensors = applyRepair(set.tensors, repair);
     if (set.source.getIf<Dict>() && !repair.renames.empty())
         copy.set.source = {};
     return copy;
@@ -47,7 +41,8 @@ WeightFile weightsIn(Checkpoint checkpoint, const std::optional<std::string>& lo
 ProposedNetwork proposeNetwork(const WeightFile& file, const Shape& input) {
     if (std::optional<std::string> stored = file.storedNetwork())
         return {std::move(*stored), true};
-    return {guessNetwork(file.tensors(), input)};
+    const std::optional<Repair> folding = foldingRepair(file.tensors());
+    return {guessNetworks(folding ? applyRepair(file.tensors(), *folding) : file.tensors(), input)[0].text};
 }
 
 WeightFile withKeyRepairs(WeightFile file, const std::vector<Repair>& repairs) {

@@ -16,11 +16,9 @@ struct WeightFile {
     const StateDict& tensors() const { return set.tensors; }
     /// The state dict's `_metadata`, or None.
     Value metadata() const;
-    /// The validation loss that the file records, if it does.
-    std::optional<double> storedLoss() const;
     /// The very network, for Cairn's own files and for whole pickled Sequentials.
     std::optional<std::string> storedNetwork() const;
-    /// The same with a repair's renames made.
+    /// The same with a repair made.
     WeightFile repaired(const Repair& repair) const;
 };
 

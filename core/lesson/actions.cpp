@@ -1,7 +1,6 @@
 #include "core/lesson/actions.h"
 
 #include "core/analysis/scoring/scores.h"
-#include "core/analysis/trials.h"
 #include "core/analysis/weight_diff.h"
 #include "core/base/dotted_path.h"
 #include "core/base/lists.h"
@@ -122,18 +121,19 @@ View load(const ActionContext& context) {
     const WeightFile file = weightsIn({"best.pt", "zip", Value::stateDict(tensors)});
     // The weights that a load leaves alone are those of a new process, with another seed.
     const Dataset& data = *context.trained("from").data;
-    const Objective objective = objectiveOf(experiment.network, "", data.preprocessing);
-    LoadReport report{matchKeys(tensors, objective.network), proposeRepairs(tensors, objective.network)};
-    if (report.keys.loadable() > 0)
-        runTrials(file, objective, data, experiment.seed + 1, report, context.progress);
+    experiment.data = data.spec;
+    experiment.data.standardise = data.spec.standardise.value_or(true);
+    ++experiment.seed;
+    const GivenData given{experiment, readSource(experiment.data, context.progress)};
+    LoadReport report = assessLoad(file, experiment.network, &given, context.progress);
     using Status = KeyMatch::Status;
     context.report("matches", report.keys.matches());
     context.report("loadable", report.keys.loadable());
     context.report("missing", report.keys.keys(Status::Missing).size());
     context.report("unexpected", report.keys.keys(Status::Unexpected).size());
     context.report("mismatched", report.keys.keys(Status::SizeMismatch).size());
-    context.report("loss", report.loaded.value_or(Score()).loss);
-    context.report("untrained_loss", report.untrained.value_or(Score()).loss);
+    context.report("loss", report.evidence ? report.evidence->loaded().loss : notMeasured);
+    context.report("untrained_loss", report.evidence ? report.evidence->untrained().loss : notMeasured);
     context.report("caught", !report.warnings.empty());
     context.report("repairs", report.repairs.size());
     context.report("repair", report.repairs.empty() ? "" : report.repairs[0].description);

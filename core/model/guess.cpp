@@ -1,22 +1,16 @@
 #include "core/model/guess.h"
 
 #include "core/base/dotted_path.h"
+#include "core/base/lists.h"
+#include "core/model/geometry.h"
 #include "core/model/layer_groups.h"
+#include "core/model/layer_names.h"
 #include "core/model/match.h"
 
 #include <algorithm>
-#include <set>
 
 namespace cairn {
 namespace {
-
-/// What a file does not say about its convolutions.
-struct Geometry {
-    bool padded = false;
-    /// One bit for each convolution that a 2×2 max pool follows.
-    std::uint32_t pools = 0;
-    bool averaged = false;
-};
 
 /// A layer and the path that its keys need. A guessed layer has no keys, and goes beside the one before it.
 struct Placed {
@@ -30,7 +24,7 @@ Call guessed(std::string_view text) {
     return call;
 }
 
-Call callFor(const LayerGroup& group, bool onImages, bool padded) {
+Call callFor(const LayerGroup& group, bool onImages, bool padded, bool strided) {
     const Shape weight = group.shapeOf("weight");
     const char* const bias = group.shapes.contains("bias") ? "" : ", bias=False";
     std::string text;
@@ -39,8 +33,9 @@ Call callFor(const LayerGroup& group, bool onImages, bool padded) {
     else if (weight.size() == 2)
         text = concat("Linear(", weight[1], ", ", weight[0], bias, ')');
     else if (weight.size() == 4)
-        text = concat("Conv2d(", weight[1], ", ", weight[0], ", (", weight[2], ", ", weight[3], "), padding=(",
-                      padded ? weight[2] / 2 : 0, ", ", padded ? weight[3] / 2 : 0, ')', bias, ')');
+        text = concat("Conv2d(", weight[1], ", ", weight[0], ", (", weight[2], ", ", weight[3],
+                      "), stride=", strided ? 2 : 1, ", padding=(", padded ? (weight[2] - 1) / 2 : 0, ", ",
+                      padded ? (weight[3] - 1) / 2 : 0, ')', bias, ')');
     else if (weight.size() == 1)
         text = concat(*bias ? "PReLU(" : "LayerNorm(", weight[0], ')');
     if (text.empty() || group.path.empty())
@@ -55,19 +50,21 @@ Call callFor(const LayerGroup& group, bool onImages, bool padded) {
     return call;
 }
 
-std::vector<Placed> layersFor(const std::vector<LayerGroup>& groups, const Geometry& geometry, bool fromImages) {
+std::vector<Placed> layersFor(const std::vector<LayerGroup>& groups, const Geometry& geometry, const GuessStyle& style,
+                              bool fromImages) {
     std::vector<Placed> layers;
     bool onImages = false;
     bool activated = true;
-    int convolutions = 0;
+    std::size_t convolutions = 0;
     for (const LayerGroup& group : groups) {
-        const Call call = callFor(group, onImages, geometry.padded);
+        const Call call =
+            callFor(group, onImages, hasBit(geometry.padded, convolutions), hasBit(geometry.strided, convolutions));
         const bool isConvolution = call.name == "Conv2d";
         if (isConvolution || call.name == "Linear") {
             if (!std::exchange(activated, false))
-                layers.push_back({guessed("ReLU")});
-            if (onImages && convolutions <= 32 && (geometry.pools >> (convolutions - 1) & 1))
-                layers.push_back({guessed("MaxPool2d(2)")});
+                layers.push_back({guessed(style.activation)});
+            if (onImages && hasBit(geometry.pooled, convolutions - 1))
+                layers.push_back({guessed(style.pool + "(2)")});
             if (onImages && !isConvolution && geometry.averaged)
                 layers.push_back({guessed("AdaptiveAvgPool2d(1)")});
             if (!isConvolution && (onImages || (layers.empty() && fromImages)))
@@ -79,21 +76,6 @@ std::vector<Placed> layersFor(const std::vector<LayerGroup>& groups, const Geome
         layers.push_back({call, group.path});
     }
     return layers;
-}
-
-/// Labels only the layers whose position is not already their name.
-void settleLabels(std::vector<Call>& calls) {
-    std::set<std::string> taken;
-    for (const Call& call : calls)
-        taken.insert(call.label);
-    for (std::size_t position = 0; position < calls.size(); ++position) {
-        Call& call = calls[position];
-        if (call.label == std::to_string(position))
-            call.label.clear();
-        else if (call.label.empty() && taken.contains(std::to_string(position)))
-            call.label = concat(lowercased(call.name), '_', position);
-        settleLabels(call.children);
-    }
 }
 
 std::string textFor(const std::vector<Placed>& layers) {
@@ -113,66 +95,69 @@ std::string textFor(const std::vector<Placed>& layers) {
     return formatCalls(top);
 }
 
-/// The likeliest first: a pool after every convolution, and then after fewer, later ones.
-std::vector<Geometry> geometriesFor(std::int64_t convolutions) {
-    std::vector<std::uint32_t> patterns;
-    const std::uint32_t all = (1U << std::min<std::int64_t>(convolutions, 8)) - 1;
-    for (std::uint32_t pattern = 0; pattern <= all; ++pattern)
-        patterns.push_back(all - pattern);
-    std::ranges::stable_partition(patterns, [&](auto bits) { return bits == all || bits == (all & 0xAA); });
-    std::vector<Geometry> geometries;
-    for (const std::uint32_t pattern : patterns)
-        for (const bool padded : {false, true})
-            geometries.push_back({padded, pattern});
-    return geometries;
+std::string describe(const Geometry& geometry, const std::vector<Shape>& convolutions) {
+    const auto each = [&](std::uint64_t mask, bool isPadding) {
+        return joined(mapped(rowsInOrder(std::ssize(convolutions)), [&](std::int64_t at) {
+            const bool isOn = hasBit(mask, at);
+            return std::to_string(isPadding ? (isOn ? (convolutions[at][2] - 1) / 2 : 0) : isOn ? 2 : 1);
+        }));
+    };
+    return concat("strides (", each(geometry.strided, false), "), padding (", each(geometry.padded, true), "), pools (",
+                  each(geometry.pooled, false), ')');
 }
 
-std::vector<Shape> inputsToTry(const Shape& firstWeight, const Shape& input) {
-    std::vector<Shape> inputs;
-    if (firstWeight.size() != 4)
-        return {{}};
-    if (input.size() == 3)
-        inputs.push_back(input);
-    for (const std::int64_t side : firstWeight[1] == 1 ? Shape{28, 32, 64} : Shape{32, 64, 128, 224, 28})
-        inputs.push_back({firstWeight[1], side, side});
-    return inputs;
+std::vector<GuessedNetwork> guessesFor(const std::vector<LayerGroup>& groups, const Shape& input,
+                                       const GuessStyle& style) {
+    std::vector<Shape> convolutions;
+    std::int64_t features = 0;
+    for (const LayerGroup& group : groups) {
+        const Shape weight = group.shapeOf("weight");
+        if (weight.size() == 4)
+            convolutions.push_back(weight);
+        else if (weight.size() == 2 && features == 0)
+            features = weight[1];
+    }
+    const bool fromImages = input.size() == 3 || (input.empty() && (features == 784 || features == 3072));
+    std::vector<GuessedNetwork> guesses;
+    const std::vector<Geometry> geometries =
+        convolutions.empty() ? std::vector{Geometry()} : likelyGeometries(convolutions, features, input);
+    for (const Geometry& geometry : geometries) {
+        const std::string text = textFor(layersFor(groups, geometry, style, fromImages));
+        try {
+            [[maybe_unused]] const Network checked(text, geometry.input);
+        } catch (const Error&) {
+            continue;
+        }
+        guesses.push_back({text, geometry.input, describe(geometry, convolutions)});
+    }
+    return guesses;
 }
 
 } // namespace
 
-std::string guessNetwork(const StateDict& state, const Shape& input) {
+std::vector<GuessedNetwork> guessNetworks(const StateDict& state, const Shape& input, const GuessStyle& style) {
     constexpr std::size_t mostLayers = 200;
     const std::vector<LayerGroup> groups = groupByLayer(state);
     if (groups.empty() || groups.size() > mostLayers)
         throw Error("Cairn proposes networks for files of 1 to ", mostLayers, " layers, and this has ", groups.size(),
                     '.');
-    const auto convolutions =
-        std::ranges::count_if(groups, [](auto& group) { return group.shapeOf("weight").size() == 4; });
-    const Shape first = groups[0].shapeOf("weight");
-    const bool fromImages =
-        input.size() == 3 || (input.empty() && first.size() == 2 && (first[1] == 784 || first[1] == 3072));
+    // It names a tensor that no layer has, which says more than the failure to form a chain.
+    for (const LayerGroup& group : groups)
+        callFor(group, false, false, false);
+    std::vector<GuessedNetwork> guesses;
+    for (const std::vector<LayerGroup>& order : likelyOrders(groups))
+        extend(guesses, guessesFor(order, input, style));
+    if (guesses.empty())
+        throw Error("Cairn cannot propose a network: the file's layers do not form one chain. Write it yourself.");
+    return guesses;
+}
 
-    const auto attempt = [&](const Geometry& geometry, const Shape& shape) {
-        const std::vector<Placed> layers = layersFor(groups, geometry, fromImages);
-        try {
-            std::string text = textFor(layers);
-            [[maybe_unused]] const Network checked(text, shape);
-            return text;
-        } catch (const Error&) {
-            return std::string();
-        }
-    };
-    // Where the first Linear takes just one value for each channel, the image was averaged away.
-    if (std::string text = attempt({.padded = true, .averaged = true}, {}); !text.empty())
-        return text;
-    // The search cannot help layers that do not chain at any size.
-    if (convolutions > 0 && !attempt({}, {}).empty())
-        for (const Shape& shape : inputsToTry(first, input))
-            for (const Geometry& geometry : geometriesFor(convolutions))
-                if (std::string text = attempt(geometry, shape); !text.empty())
-                    return text;
-    throw Error("Cairn cannot propose a network: the file's layers do not form one chain in the order of its keys. "
-                "Write the network yourself.");
+std::string limitsOfGuess(const StateDict& state) {
+    const bool hasBlocks = std::ranges::any_of(state, [](const NamedArray& named) {
+        return mentions(named.name, {"layer1.0.", "block", "downsample", "shortcut", "residual", "skip"});
+    });
+    return concat("Keys do not show skip connections, dropout or a last activation, so these are unknown",
+                  hasBlocks ? ". The names here suggest skip connections, which this plain chain lacks." : ".");
 }
 
 } // namespace cairn

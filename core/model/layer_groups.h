@@ -20,4 +20,8 @@ struct LayerGroup {
 std::vector<LayerGroup> groupByLayer(const std::vector<std::pair<std::string, Shape>>& keys);
 std::vector<LayerGroup> groupByLayer(const StateDict& state);
 
+/// The orders in which the layers may run: the one given, and the one in which their sizes chain, which a file loses
+/// when its keys are sorted, or its layers were defined in another order than they run.
+std::vector<std::vector<LayerGroup>> likelyOrders(const std::vector<LayerGroup>& groups);
+
 } // namespace cairn

@@ -1,6 +1,8 @@
 #include "core/model/repair.h"
 
 #include "core/base/dotted_path.h"
+#include "core/model/folding.h"
+#include "core/model/head.h"
 #include "core/model/layer_groups.h"
 
 #include <algorithm>
@@ -81,7 +83,7 @@ std::optional<Repair> prefixRepair(const StateDict& file, const Network& network
     std::optional<Repair> best;
     auto bestFit = fitOf(file, network);
     const auto consider = [&](Repair repair) {
-        const StateDict renamed = applyRenames(file, repair);
+        const StateDict renamed = applyRepair(file, repair);
         if (const auto fit = fitOf(renamed, network); fit > bestFit && !makesDuplicates(renamed)) {
             bestFit = fit;
             best = std::move(repair);
@@ -180,30 +182,58 @@ std::optional<Repair> widthRepair(const StateDict& file, const Network& network)
         return std::nullopt;
     std::vector<Call> calls = network.calls();
     std::vector<std::string> changes;
+    const std::vector<std::string> head = headKeys(network);
     auto layer = network.layers().begin();
     forEachCall(calls, [&](Call& call) {
         const Layer& own = **layer++;
         if (own.entries().empty())
             return;
         const auto row = std::ranges::find(report.rows, own.entries()[0].key, &KeyMatch::key);
-        if (row->status == Status::SizeMismatch && row->fileShape->size() == row->networkShape->size())
-            takeSizes(call, own, *row->fileShape, changes);
+        if (row->status != Status::SizeMismatch || row->fileShape->size() != row->networkShape->size())
+            return;
+        // The number of outputs is the task's, and not the file's to change.
+        Shape sizes = *row->fileShape;
+        if (std::ranges::count(head, row->key) > 0)
+            sizes[0] = row->networkShape->front();
+        takeSizes(call, own, sizes, changes);
     });
     Repair repair{
         "width", concat("Give the network the file's sizes: ", listed(changes, 4), '.'), {}, formatCalls(calls)};
     try {
-        return fitOf(file, Network(repair.network, network.input())) > fitOf(file, network) ? std::optional(repair)
-                                                                                            : std::nullopt;
+        const Network resized(repair.network, network.input());
+        const bool helps = fitOf(file, resized) > fitOf(file, network) && resized.output() == network.output();
+        return helps ? std::optional(repair) : std::nullopt;
     } catch (const Error&) {
         // The file's sizes do not chain in this network, so it is no repair.
         return std::nullopt;
     }
 }
 
+/// Whether the file fills the whole network, apart from a head with another number of outputs.
+bool fillsButForHead(const MatchReport& report, const Network& network) {
+    const std::vector<std::string> head = headKeys(network);
+    return std::ranges::all_of(report.rows, [&](const KeyMatch& row) {
+        if (row.status != Status::SizeMismatch)
+            return row.status != Status::Missing;
+        return std::ranges::count(head, row.key) > 0 && !row.fileShape->empty() &&
+               std::ranges::equal(std::span(*row.fileShape).subspan(1), std::span(*row.networkShape).subspan(1));
+    });
+}
+
+/// Whether a layer that the network lacks may feed one that it has, whose weights would then mean nothing.
+bool lacksAnEarlierLayer(const StateDict& file, const Network& network) {
+    const std::vector<std::string> own = network.layersWithWeights();
+    const std::vector<LayerGroup> groups = likelyOrders(groupByLayer(file))[0];
+    const auto isOwn = [&](const LayerGroup& group) { return std::ranges::count(own, group.path) > 0; };
+    return std::any_of(std::find_if(groups.rbegin(), groups.rend(), isOwn), groups.rend(), [&](const auto& group) {
+        return !isOwn(group) && (group.shapeOf("weight").size() > 1 || group.shapes.contains("running_mean"));
+    });
+}
+
 std::optional<Repair> dropRepair(const StateDict& file, const Network& network) {
     const MatchReport report = matchKeys(file, network);
     const std::vector<std::string> extra = report.keys(Status::Unexpected);
-    if (extra.empty() || !report.keys(Status::Missing).empty() || !report.keys(Status::SizeMismatch).empty())
+    if (extra.empty() || !fillsButForHead(report, network) || lacksAnEarlierLayer(file, network))
         return std::nullopt;
     Repair repair{"drop",
                   concat("Leave out ", counted(std::ssize(extra), "key"), " that the network has no place for (",
@@ -213,34 +243,58 @@ std::optional<Repair> dropRepair(const StateDict& file, const Network& network) 
     return repair;
 }
 
+std::optional<Repair> headRepair(const StateDict& file, const Network& network) {
+    const MatchReport report = matchKeys(file, network);
+    const auto row = std::ranges::find(report.rows, Status::SizeMismatch, &KeyMatch::status);
+    if (row == report.rows.end() || report.loadable() == 0 || !fillsButForHead(report, network) ||
+        !report.keys(Status::Unexpected).empty())
+        return std::nullopt;
+    return Repair{"head", concat("Train a new head: layer ", splitKey(row->key).first, " has ",
+                                 counted(row->fileShape->front(), "output"), " in the file and ",
+                                 row->networkShape->front(), " here. All the other layers load.")};
+}
+
+std::optional<Repair> neededFolding(const StateDict& file, const Network&) {
+    return foldingRepair(file);
+}
+
+/// A few keys can always be made to fit, such as those of one block of a deep network.
+bool isWorthLoading(const MatchReport& report, const StateDict& file, const Network& network) {
+    const auto ownKeys = std::ssize(network.entries()) - std::ssize(report.keys(Status::Defaulted));
+    const std::ptrdiff_t layers = std::ssize(network.layersWithWeights());
+    const auto fileLayers =
+        std::ranges::count_if(groupByLayer(file), [](auto& one) { return one.shapes.contains("weight"); });
+    return 2 * report.loadable() >= ownKeys && 3 * layers >= fileLayers;
+}
+
 } // namespace
 
 std::vector<Repair> proposeRepairs(const StateDict& given, const Network& givenNetwork) {
     StateDict file = given;
     Network network = givenNetwork;
     std::vector<Repair> repairs;
-    for (const auto propose : {prefixRepair, pairingRepair, widthRepair, dropRepair}) {
+    for (const auto propose : {neededFolding, prefixRepair, pairingRepair, widthRepair, dropRepair, headRepair}) {
         if (matchKeys(file, network).matches())
             break;
         if (std::optional<Repair> repair = propose(file, network)) {
-            file = applyRenames(file, *repair);
+            file = applyRepair(file, *repair);
             if (!repair->network.empty())
                 network = Network(repair->network);
             repairs.push_back(std::move(*repair));
         }
     }
-    return repairs;
+    return isWorthLoading(matchKeys(file, network), given, network) ? repairs : std::vector<Repair>();
 }
 
-StateDict applyRenames(const StateDict& file, const Repair& repair) {
+StateDict applyRepair(const StateDict& file, const Repair& repair) {
     const std::map<std::string_view, std::string_view> renames(repair.renames.begin(), repair.renames.end());
     StateDict renamed;
     for (const auto& [name, array] : file) {
         const auto rename = renames.find(name);
         if (rename == renames.end())
             renamed.push_back({name, array});
-        else if (!rename->second.empty())
-            renamed.push_back({std::string(rename->second), array});
+        else if (const Array* computed = findArray(repair.computed, rename->second); !rename->second.empty())
+            renamed.push_back({std::string(rename->second), computed ? *computed : array});
     }
     return renamed;
 }

@@ -6,7 +6,7 @@ namespace cairn {
 
 /// A change to a file's keys, or to a network, that makes more of the file load.
 struct Repair {
-    /// "prefix", "renumber", "rename", "width" or "drop".
+    /// "fold", "prefix", "renumber", "rename", "width", "drop", or "head".
     std::string kind;
     /// One sentence.
     std::string description;
@@ -14,12 +14,16 @@ struct Repair {
     std::vector<std::pair<std::string, std::string>> renames;
     /// The network to use instead, for a repair of that side.
     std::string network;
+    /// Tensors that take the place of those which are renamed to their keys.
+    StateDict computed;
+
+    /// It changes neither side, but lets a load leave the head out.
+    bool isNewHead() const { return kind == "head"; }
 };
 
-/// Repairs to make in order: each is for the outcome of those before it.
+/// Repairs to make in order: each is for the outcome of those before it. None, unless together they help.
 std::vector<Repair> proposeRepairs(const StateDict& file, const Network& network);
 
-/// The file with a repair's renames made. Its tensors are not touched.
-StateDict applyRenames(const StateDict& file, const Repair& repair);
+StateDict applyRepair(const StateDict& file, const Repair& repair);
 
 } // namespace cairn

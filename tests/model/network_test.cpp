@@ -45,7 +45,8 @@ private slots:
             if (preset.network.find("Residual") != std::string::npos)
                 continue;
             const StateDict weights = initialWeights(network, 1);
-            QVERIFY2(matchKeys(weights, Network(guessNetwork(weights, input), input)).matches(), preset.name.c_str());
+            QVERIFY2(matchKeys(weights, Network(guessNetworks(weights, input)[0].text, input)).matches(),
+                     preset.name.c_str());
         }
     }
 

@@ -58,9 +58,9 @@ LoadDialog::LoadDialog(Draft& draft, QWidget* parent)
     m_sets->setPlaceholderText(tr("Choose the weights"));
     QPushButton* file =
         button(tr("File…"), {}, this, [this] { askForCheckpoint(this, [this](const Path& path) { openFile(path); }); });
-    QPushButton* data =
-        button(tr("Data…"), tr("With data, Cairn scores the load, and tries other activations and scalings."), this,
-               [this] { askForData(this, [this](const Path& path) { m_draft.useData(path.string()); }); });
+    QPushButton* data = button(
+        tr("Data…"), tr("With data, Cairn scores the load, and works out how its inputs and classes were prepared."),
+        this, [this] { askForData(this, [this](const Path& path) { m_draft.useData(path.string()); }); });
     QWidget* report = holding(column({{m_view, 1}, m_repair, m_caveat, m_outcome}));
     setLayout(column({row({file, m_fileName, m_sets, Spring(), m_dataName, data}),
                       {splitter(Qt::Horizontal, {{holding(networkColumn()), 2}, {report, 4}}), 1},
@@ -80,7 +80,10 @@ LoadDialog::LoadDialog(Draft& draft, QWidget* parent)
         m_networks->setCurrentIndex(-1);
         assess();
     });
-    connect(&draft, &Draft::dataChanged, this, [this] { chooseNetwork(m_networks->currentIndex()); });
+    connect(&draft, &Draft::dataChanged, this, [this] {
+        m_applied.clear();
+        chooseNetwork(m_networks->currentIndex());
+    });
     connect(this, &QDialog::rejected, &draft,
             [&draft, before = draft.history().index()] { draft.history().setIndex(before); });
     chooseNetwork(Current);
@@ -134,7 +137,7 @@ void LoadDialog::openFile(const Path& path, const std::optional<std::string>& lo
         [=, this](const std::pair<std::vector<WeightSet>, std::optional<WeightFile>>& opened) {
             m_path = path;
             m_original = m_file = opened.second;
-            m_scaling.reset();
+            m_applied.clear();
             m_fileName->setText(qs(path.filename()));
             m_sets->clear();
             for (const WeightSet& set : opened.first)
@@ -165,6 +168,14 @@ void LoadDialog::chooseNetwork(int index) {
     assess();
 }
 
+Experiment LoadDialog::experiment() const {
+    Experiment chosen = m_draft.experiment();
+    applyOverrides(chosen, m_applied);
+    chosen.network = m_networks->currentIndex() == Proposed ? std::string(proposedNetwork) : m_network->text();
+    chosen.recipe.loss.clear();
+    return chosen;
+}
+
 void LoadDialog::assess() {
     m_report.reset();
     m_repair->hide();
@@ -173,18 +184,24 @@ void LoadDialog::assess() {
         m_assessing.cancel();
         return m_view->setProblem({});
     }
-    std::optional<TrialData> data = m_draft.trialData();
-    if (data && m_scaling)
-        std::tie(data->experiment.data.mean, data->experiment.data.deviation) =
-            std::tie(m_scaling->mean, m_scaling->deviation);
+    const std::optional<GivenData> data = m_draft.givenData();
+    const Experiment chosen = experiment();
     // The keys come at once, and the scores when they have been measured.
-    const auto assessOn = [file = *m_file, text = m_network->text()](const std::optional<TrialData>& rows) {
-        return [=](const Progress& progress) { return assessLoad(file, text, rows ? &*rows : nullptr, progress); };
+    const auto assessOn = [file = *m_file, chosen](const std::optional<GivenData>& known) {
+        return [=](const Progress& progress) {
+            if (!known)
+                return assessLoad(file, chosen.network, nullptr, progress);
+            const GivenData given{chosen, readAlike(chosen.data, known->experiment.data)
+                                              ? known->source
+                                              : readSource(chosen.data, progress)};
+            return assessLoad(file, chosen.network, &given, progress);
+        };
     };
     m_assessing.start({}, assessOn(std::nullopt), [=, this](LoadReport report) {
         if (!data)
             return showReport(report);
-        report.notes = {tr("Scoring it on the data…").toStdString()};
+        report.notes.clear();
+        report.doubts = {tr("Scoring it on the data…").toStdString()};
         m_view->setReport(report);
         m_assessing.start({}, assessOn(data), [this](const LoadReport& scored) { showReport(scored); });
     });
@@ -192,6 +209,8 @@ void LoadDialog::assess() {
 
 void LoadDialog::showReport(const LoadReport& report) {
     m_report = report;
+    if (m_networks->currentIndex() == Proposed)
+        m_network->setText(report.network);
     m_network->underline(std::nullopt);
     m_view->setReport(report);
     m_frozen->clear();
@@ -208,23 +227,28 @@ void LoadDialog::offerRepair() {
             m_network->setText(network);
         assess();
     };
-    if (!m_report->repairs.empty()) {
+    if (!m_report->repairs.empty() && !(m_report->repairs[0].isNewHead() && m_partial->isChecked())) {
         const auto apply = [=, this, repairs = m_report->repairs] {
             std::string network;
             for (const Repair& repair : repairs) {
                 m_file = m_file->repaired(repair);
                 network = repair.network.empty() ? network : repair.network;
             }
+            m_partial->setChecked(m_partial->isChecked() || repairs.back().isNewHead());
             useNetwork(network);
         };
         m_repair->say(Tone::Note, previewOf(m_report->repairs), {{tr("Apply"), apply}});
     } else if (const std::optional<BetterFit> better = m_report->better) {
-        m_repair->say(Tone::Note, qs(better->description), {{tr("Apply"), [=, this] {
-                                                                 if (!better->mean.empty())
-                                                                     m_scaling = better;
-                                                                 useNetwork(better->network);
-                                                             }}});
-    } else if (!m_report->keys.matches() && m_networks->currentIndex() != Proposed) {
+        const auto apply = [=, this] {
+            for (const SettingChange& change : differences(experiment(), better->experiment))
+                if (change.key.starts_with("data.") && m_report->evidence)
+                    m_applied.push_back(change.asOverride());
+            if (better->experiment.network == m_report->network)
+                return assess();
+            useNetwork(better->experiment.network);
+        };
+        m_repair->say(Tone::Note, qs(better->description), {{tr("Apply"), apply}});
+    } else if (!m_report->keys.matches() && m_report->repairs.empty() && m_networks->currentIndex() != Proposed) {
         m_repair->say(Tone::Note, tr("No small change makes these two fit. Cairn can propose a network from the file."),
                       {{tr("Propose"), [this] {
                             m_networks->setCurrentIndex(Proposed);
@@ -242,7 +266,7 @@ void LoadDialog::updateButtons() {
                                                              &NamedArray::name, &NamedArray::name));
     m_partial->setVisible(fitsPartly);
     for (QPushButton* accepting : m_accepting)
-        accepting->setEnabled((matches || (fitsPartly && m_partial->isChecked())) && m_report->loaded);
+        accepting->setEnabled((matches || (fitsPartly && m_partial->isChecked())) && m_report->evidence);
     m_accepting[2]->setVisible(m_file && !m_file->own && !findOptimizerStates(m_file->checkpoint.root).empty());
     std::vector<std::string> random;
     if (fitsPartly && m_partial->isChecked())
@@ -251,19 +275,16 @@ void LoadDialog::updateButtons() {
                 random.push_back(key.key);
     m_caveat->say(Tone::Warning,
                   !m_draft.data().problem.empty() ? qs(m_draft.data().problem)
-                  : matches && !m_report->loaded
+                  : matches && !m_report->evidence
                       ? tr("To evaluate or fine-tune these weights, press Data… and choose data that suits them.")
                   : random.empty() ? QString()
                                    : tr("These stay at random values: %1.").arg(qs(listed(random, 12))));
 }
 
 void LoadDialog::finish(Purpose purpose) {
-    AcceptedLoad load{purpose, *m_file, m_draft.experiment(), {.partial = !m_report->keys.matches()}};
-    load.experiment.network = m_network->text();
-    load.experiment.recipe.loss.clear();
-    if (m_scaling)
-        std::tie(load.experiment.data.mean, load.experiment.data.deviation) =
-            std::tie(m_scaling->mean, m_scaling->deviation);
+    AcceptedLoad load{purpose, *m_file, experiment(), {.partial = !m_report->keys.matches()}};
+    if (purpose != Purpose::Evaluate)
+        load.experiment.network = m_network->text();
     load.experiment.recipe.freeze.clear();
     for (int row = 0; row < m_frozen->count(); ++row)
         if (m_frozen->item(row)->checkState() == Qt::Checked)

@@ -25,7 +25,7 @@ struct AcceptedLoad {
     Purpose purpose = Purpose::Evaluate;
     /// With the repairs made.
     WeightFile file;
-    /// The draft, with the chosen network, image scaling and frozen layers.
+    /// The draft, with the chosen network, reading and frozen layers.
     Experiment experiment;
     LoadOptions options;
 };
@@ -46,6 +46,7 @@ private:
     QLayout* networkColumn();
     QLayout* buttons();
     void chooseNetwork(int index);
+    Experiment experiment() const;
     void assess();
     void showReport(const LoadReport& report);
     void offerRepair();
@@ -57,7 +58,8 @@ private:
     std::optional<WeightFile> m_file;
     /// Before any repair.
     std::optional<WeightFile> m_original;
-    std::optional<BetterFit> m_scaling;
+    /// The settings of a better reading that the user has applied.
+    std::vector<std::string> m_applied;
     std::optional<LoadReport> m_report;
 
     QLabel* m_fileName;

@@ -1,33 +1,79 @@
 #include "widgets/checkpoints/load_report_view.h"
 
-#include "core/analysis/trials.h"
+#include "core/base/lists.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/building.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/table_view.h"
 #include "widgets/base/theme.h"
 
+#include <QHeaderView>
+#include <QTabWidget>
+
 namespace cairn {
 
+namespace {
+
+enum Tab { Keys, Evidence };
+
+} // namespace
+
 LoadReportView::LoadReportView()
-    : m_verdict(named(new Banner(false), tr("Verdict"))), m_keys(new TableView(tr("Keys"))), m_notes(caption()) {
+    : m_verdict(named(new Banner(false), tr("Verdict"))),
+      m_tabs(new QTabWidget),
+      m_parts(new TableView(tr("How the file is read"))),
+      m_evidence(new TableView(tr("Scores of the load"))),
+      m_keys(new TableView(tr("Keys"))),
+      m_notes(caption()) {
     m_notes->setWordWrap(true);
-    setLayout(column({m_verdict, {m_keys, 1}, m_notes}));
+    m_tabs->addTab(m_keys, tr("Keys"));
+    m_tabs->addTab(holding(column({m_parts, {m_evidence, 1}})), tr("Evidence"));
+    setLayout(column({m_verdict, {m_tabs, 1}, m_notes}));
 }
 
 void LoadReportView::setReport(const LoadReport& report) {
-    using Status = KeyMatch::Status;
-    std::vector<std::string> verdict = report.warnings;
-    verdict.insert(verdict.begin(), report.verdict());
-    if (report.isSound() && report.loaded)
-        verdict.push_back(tr("On your data it scores %1.").arg(qs(describeScore(*report.loaded))).toStdString());
-    m_verdict->say(report.isSound()        ? Banner::Tone::Good
-                   : report.keys.matches() ? Banner::Tone::Warning
-                                           : Banner::Tone::Error,
+    using Tone = Banner::Tone;
+    std::vector<std::string> verdict{report.verdict()};
+    extend(verdict, report.warnings);
+    if (report.keys.matches())
+        extend(verdict, report.doubts);
+    m_verdict->say(report.isShownRight()   ? Tone::Good
+                   : report.isSound()      ? Tone::Note
+                   : report.keys.matches() ? Tone::Warning
+                                           : Tone::Error,
                    linesText(verdict));
+    showKeys(report.keys);
+    showEvidence(report);
+    m_tabs->setTabEnabled(Tab::Evidence, report.evidence.has_value());
+    m_tabs->setCurrentIndex(report.evidence && report.keys.matches() ? Tab::Evidence : Tab::Keys);
+    m_notes->setText(linesText(report.notes));
+}
+
+void LoadReportView::showEvidence(const LoadReport& report) {
+    m_parts->setRows(
+        Rows::of({tr("Part"), tr("Is"), tr("Read as")}, mapped(report.parts, [](const InterpretedPart& part) {
+                     const QColor colour = part.certainty == Certainty::Unknown ? colours::bad : QColor();
+                     return std::vector<Cell>{qs(part.name), {qs(part.source()), colour}, qs(part.text)};
+                 })));
+    m_parts->setFixedHeight(m_parts->horizontalHeader()->sizeHint().height() + m_parts->verticalHeader()->length() +
+                            2 * m_parts->frameWidth());
+    m_parts->setVisible(!report.parts.empty());
+    if (!report.evidence)
+        return m_evidence->setRows({});
+    const std::vector<std::vector<std::string>> table = report.evidence->table();
+    QStringList headings;
+    for (const std::string& heading : table[0])
+        headings << qs(heading);
+    m_evidence->setRows(Rows::of(headings, mapped(std::span(table).subspan(1), [](const auto& line) {
+                                     return mapped(line, [](const std::string& text) { return Cell(qs(text)); });
+                                 })));
+}
+
+void LoadReportView::showKeys(const MatchReport& keys) {
+    using Status = KeyMatch::Status;
     m_keys->setRows({{tr("In the file"), tr("In the network"), tr("Outcome")},
-                     std::ssize(report.keys.rows),
-                     [rows = report.keys.rows](std::int64_t row, int column) {
+                     std::ssize(keys.rows),
+                     [rows = keys.rows](std::int64_t row, int column) {
                          const KeyMatch& key = rows[row];
                          if (column == 2) {
                              const bool isFine = key.loads() || key.status == Status::Defaulted;
@@ -38,12 +84,12 @@ void LoadReportView::setReport(const LoadReport& report) {
                          return shape ? Cell(qs(key.key + "  " + (shape->empty() ? "[]" : formatOpenShape(*shape))))
                                       : Cell("–", colours::neutral);
                      }});
-    m_notes->setText(linesText(report.notes));
 }
 
 void LoadReportView::setProblem(const QString& problem) {
     m_verdict->say(Banner::Tone::Error, problem);
     m_keys->setRows({});
+    m_tabs->setTabEnabled(Tab::Evidence, false);
     m_notes->clear();
 }
 

@@ -5,13 +5,14 @@
 #include <QWidget>
 
 class QLabel;
+class QTabWidget;
 
 namespace cairn {
 
 class Banner;
 class TableView;
 
-/// The verdict on a load, over the file's keys beside the network's.
+/// The verdict on a load, over its evidence, and the file's keys beside the network's.
 class LoadReportView : public QWidget {
     Q_OBJECT
 
@@ -22,7 +23,13 @@ public:
     void setProblem(const QString& problem);
 
 private:
+    void showKeys(const MatchReport& keys);
+    void showEvidence(const LoadReport& report);
+
     Banner* m_verdict;
+    QTabWidget* m_tabs;
+    TableView* m_parts;
+    TableView* m_evidence;
     TableView* m_keys;
     QLabel* m_notes;
 };

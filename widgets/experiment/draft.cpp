@@ -151,8 +151,8 @@ std::shared_ptr<const Dataset> Draft::currentDataset() const {
     return m_dataIsCurrent && m_data.fileTimes == fileTimesOf(m_data.spec) ? m_data.dataset : nullptr;
 }
 
-std::optional<TrialData> Draft::trialData() const {
-    return m_dataIsCurrent && m_data.source ? std::optional(TrialData{m_experiment, *m_data.source}) : std::nullopt;
+std::optional<GivenData> Draft::givenData() const {
+    return m_dataIsCurrent && m_data.source ? std::optional(GivenData{m_experiment, *m_data.source}) : std::nullopt;
 }
 
 Network Draft::network(const std::string& text) const {

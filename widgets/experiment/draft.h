@@ -57,7 +57,7 @@ public:
     /// Null if the data is not current, or its files have changed since they were read.
     std::shared_ptr<const Dataset> currentDataset() const;
     /// Empty without data.
-    std::optional<TrialData> trialData() const;
+    std::optional<GivenData> givenData() const;
     /// Over the data's shapes, if they are known. Throws an Error.
     Network network(const std::string& text) const;
 

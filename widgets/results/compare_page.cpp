@@ -2,6 +2,7 @@
 
 #include "core/base/lists.h"
 #include "core/run/library/summary.h"
+#include "core/run/run_data.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/building.h"
 #include "widgets/base/strings.h"
@@ -83,6 +84,7 @@ ComparePage::ComparePage(const Draft& draft, const std::function<Path()>& curren
     m_status->watch(m_tracing);
     for (const CheckpointPicker* picker : {m_a, m_b})
         connect(picker, &CheckpointPicker::picked, this, [this] { refresh(Job::Urgency::Replace); });
+    connect(&draft, &Draft::changed, this, &ComparePage::followDraft);
     connect(m_tabs, &QTabWidget::currentChanged, this, &ComparePage::traceLine);
     connect(m_slider, &QSlider::valueChanged, this, [this](int epoch) {
         m_b->setCheckpoint({m_b->checkpoint().run(), epoch});
@@ -96,10 +98,24 @@ void ComparePage::compare(const CheckpointRef& a, const CheckpointRef& b) {
     refresh(Job::Urgency::Replace);
 }
 
+void ComparePage::showEvent(QShowEvent*) {
+    followDraft();
+}
+
+void ComparePage::followDraft() {
+    const Experiment& now = m_draft.experiment();
+    if (isVisible() && m_usedDraft &&
+        (m_usedDraft->network != now.network || dataToLoad(*m_usedDraft) != dataToLoad(now) ||
+         m_usedDraft->recipe.loss != now.recipe.loss))
+        refresh(Job::Urgency::Replace);
+}
+
 void ComparePage::refresh(Job::Urgency urgency, const Path& movedData) {
     if (m_a->checkpoint().path.empty() || m_b->checkpoint().path.empty())
         return;
     const bool isSliding = urgency == Job::Urgency::Follow;
+    const bool areOfRuns = !m_a->checkpoint().run().empty() && !m_b->checkpoint().run().empty();
+    m_usedDraft = areOfRuns ? std::nullopt : std::optional(m_draft.experiment());
     if (!isSliding) {
         // What is on show belongs to other checkpoints.
         m_slider->setEnabled(false);

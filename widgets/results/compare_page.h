@@ -33,15 +33,21 @@ public:
 signals:
     void compared();
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     struct Outcome;
 
     void refresh(Job::Urgency urgency, const Path& movedData = {});
+    void followDraft();
     void showOutcome(Outcome outcome, bool movesSlider);
     void showDifferences(const Comparison& comparison);
     void traceLine();
 
     const Draft& m_draft;
+    /// The draft as the comparison on show found it. Empty if neither side needs it.
+    std::optional<Experiment> m_usedDraft;
     std::shared_ptr<CheckpointOpener> m_opener = std::make_shared<CheckpointOpener>();
     std::shared_ptr<const Contest> m_contest;
     CheckpointPicker* m_a;

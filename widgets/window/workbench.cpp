@@ -1,5 +1,6 @@
 #include "widgets/window/workbench.h"
 
+#include "core/analysis/fine_tuning.h"
 #include "core/analysis/python_run/python_resume.h"
 #include "core/base/lists.h"
 #include "core/run/library/path_kind.h"
@@ -34,6 +35,8 @@ constexpr int demoPace = 500;
 Experiment asDraft(Experiment recorded) {
     recorded.recipe.threads = 0;
     recorded.device = "auto";
+    if (recorded.data.standardise == true)
+        recorded.data.standardise.reset();
     if (recorded.data.splitSeed == recorded.seed)
         recorded.data.splitSeed.reset();
     return recorded;
@@ -212,16 +215,15 @@ void Workbench::loadStateDict(const Path& file) {
 }
 
 void Workbench::takeLoad(const AcceptedLoad& load) {
-    m_draft.change(load.experiment);
     if (load.purpose == AcceptedLoad::Purpose::Resume)
         return resumeFromPython(load, std::nullopt);
-    m_draft.startFrom(Draft::StartingPoint{load.file, load.options, load.file.checkpoint.path});
     if (load.purpose == AcceptedLoad::Purpose::Evaluate)
-        m_pages->goEvaluate().evaluate(load.file, {load.experiment, load.options});
-    else
-        m_pages->goTrain().banner().say(
-            Tone::Good, tr("The next run starts from %1. Check its settings on the right, and press Train.")
-                            .arg(qs(load.file.checkpoint.path.filename())));
+        return m_pages->goEvaluate().evaluate(load.file, {load.experiment, load.options});
+    m_draft.change(load.experiment);
+    m_draft.startFrom(Draft::StartingPoint{load.file, load.options, load.file.checkpoint.path});
+    m_pages->goTrain().banner().say(Tone::Good,
+                                    tr("The next run starts from %1. Check its settings on the right, and press Train.")
+                                        .arg(qs(load.file.checkpoint.path.filename())));
 }
 
 void Workbench::resumeFromPython(const AcceptedLoad& load, std::optional<std::int64_t> firstEpoch) {

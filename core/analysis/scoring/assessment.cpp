@@ -1,5 +1,7 @@
 #include "core/analysis/scoring/assessment.h"
 
+#include "core/base/lists.h"
+
 namespace cairn {
 
 struct Assessment::Fixed {
@@ -16,6 +18,7 @@ Assessment::Assessment(const Model& model, Split split, const Progress& progress
     ScoreContext context = scoreContextOf(data, split);
     if (!model.originCaveat.empty() && split != Split::Fit)
         context.caveats.push_back(model.originCaveat);
+    extend(context.caveats, model.cautions());
     m_fixed = std::make_shared<const Fixed>(Fixed{
         Resampling(data.selectionOf(split), m_evaluation.actual), fitLinearBaseline(model, split, progress.part(1, 2)),
         std::move(context), model.isChosenEpoch, data.of(Split::Test).rows > 0});

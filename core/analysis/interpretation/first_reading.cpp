@@ -1,0 +1,139 @@
+#include "core/analysis/interpretation/first_reading.h"
+
+#include "core/analysis/interpretation/layouts.h"
+#include "core/analysis/interpretation/scalings.h"
+#include "core/base/lists.h"
+#include "core/data/target.h"
+
+namespace cairn {
+namespace {
+
+const Choice asGiven{"as set"};
+
+/// `reading` with the user's order of the classes; or with each of the file's that names them all, and then sorted.
+std::vector<Reading> classOrders(Reading reading, const std::vector<std::string>& given, const Dataset& data,
+                                 const FileHints& hints) {
+    const std::vector<std::string>& classes = data.preprocessing.classes;
+    std::vector<Reading> readings;
+    const auto add = [&](const std::vector<std::string>& order, bool isStated) {
+        reading.data.classes = order.empty() ? order : orderedClasses(classes, order);
+        reading.choices.of(Aspect::Outputs) = {listed(order.empty() ? classes : reading.data.classes, 12), isStated};
+        readings.push_back(reading);
+    };
+    for (const auto& stated : hints.classes) {
+        try {
+            if (given.empty())
+                add(stated.items, true);
+        } catch (const Error&) { // NOLINT(bugprone-empty-catch): the list is about something else.
+        }
+    }
+    add(given, false);
+    return readings;
+}
+
+std::vector<Reading> layoutsAllowed(const Reading& reading, const Dataset& data, const FileHints& hints) {
+    const DataSpec& spec = reading.data;
+    if (!spec.columns.empty() || !spec.codes.empty())
+        return {reading};
+    std::vector<Reading> layouts = commonLayouts(reading, data, hints);
+    std::erase_if(layouts, [&](const Reading& layout) {
+        return (spec.image.size && spec.image.size != layout.data.image.size) ||
+               (spec.image.channels && spec.image.channels != layout.data.image.channels) ||
+               (spec.mean.size() > 1 && std::ssize(spec.mean) != layout.input[0]);
+    });
+    return layouts;
+}
+
+/// Whether all keys fit, and how many do. Nothing does in a network that cannot take the data.
+std::pair<bool, std::int64_t> fitOf(const WeightFile& file, const Reading& reading, const Experiment& experiment,
+                                    const Dataset& data, const LoadOptions& options) {
+    try {
+        const auto& classes = reading.data.classes.empty() ? data.preprocessing.classes : reading.data.classes;
+        const Network network =
+            makeObjective(reading.network, experiment.recipe.loss, reading.input, std::ssize(classes)).network;
+        const WeightFile repaired =
+            options.repair ? withKeyRepairs(file, proposeRepairs(file.tensors(), network)) : file;
+        const MatchReport report = matchKeys(repaired.tensors(), network, repaired.metadata());
+        return {report.matches(), report.loadable()};
+    } catch (const Error&) {
+        return {false, -1};
+    }
+}
+
+void chooseScalings(FirstReading& first, const Dataset& data, const FileHints& hints) {
+    Reading& reading = first.reading;
+    DataSpec& spec = reading.data;
+    const bool isSet = spec.standardise && reading.input.size() == 1;
+    const Choice asScaleSays{spec.standardise == true ? "standardised" : "none"};
+    if (data.preprocessing.classes.empty()) {
+        const bool hasNumbers = spec.targetMean || spec.targetDeviation;
+        first.isGiven.of(Aspect::Outputs) = isSet || hasNumbers;
+        const auto [scaling, choice] =
+            isSet || hasNumbers
+                ? std::pair(data.preprocessing.targetScaling,
+                            hasNumbers ? asGiven
+                                       : Choice{spec.standardise == true ? "standardised" : "in its own units"})
+                : commonTargetScalings(data, hints)[0];
+        std::tie(spec.targetMean, spec.targetDeviation) = std::pair(scaling.mean, scaling.deviation);
+        reading.choices.of(Aspect::Outputs) = choice;
+    }
+    const bool hasNumbers = !spec.mean.empty() || !spec.deviation.empty();
+    first.isGiven.of(Aspect::Scaling) = isSet || hasNumbers;
+    if (isSet || hasNumbers)
+        reading.choices.of(Aspect::Scaling) = hasNumbers ? asGiven : asScaleSays;
+    else
+        reading = commonInputScalings(reading, data, hints)[0];
+}
+
+} // namespace
+
+FirstReading firstReading(const WeightFile& file, const Experiment& experiment, const Dataset& data,
+                          const FileHints& hints, const InterpretOptions& options) {
+    const std::optional<std::string> stored = file.storedNetwork();
+    const bool asksForProposal = experiment.network == proposedNetwork;
+    FirstReading first{.load = options.load};
+    first.load.repair |= options.mayChangeNetwork;
+    Reading start{experiment.network, data.spec, data.preprocessing.inputShape()};
+    start.choices.of(Aspect::Layout) = asGiven;
+    std::vector<Reading> readings;
+    for (const Reading& layout : layoutsAllowed(start, data, hints))
+        extend(readings, data.preprocessing.classes.empty() && experiment.data.classes.empty()
+                             ? std::vector{layout}
+                             : classOrders(layout, experiment.data.classes, data, hints));
+
+    std::pair<bool, std::int64_t> bestFit{false, -2};
+    const auto consider = [&](const std::string& network, bool isGiven) {
+        for (auto reading = readings.begin(); reading != readings.end() && !bestFit.first; ++reading) {
+            reading->network = network;
+            const auto fit = fitOf(file, *reading, experiment, data, first.load);
+            // Another network than the one that was named takes its place only by fitting.
+            if (fit > bestFit && (fit.first || bestFit.second == -2 || network == first.reading.network)) {
+                bestFit = fit;
+                first.reading = *reading;
+                first.isGiven.of(Aspect::Network) = isGiven;
+            }
+        }
+    };
+    if (stored && (asksForProposal || options.mayChangeNetwork))
+        consider(*stored, true);
+    if (!asksForProposal)
+        consider(experiment.network, true);
+    try {
+        if (!stored && !bestFit.first && (asksForProposal || options.mayChangeNetwork))
+            consider(proposeNetwork(file, start.input).text, false);
+    } catch (const Error&) {
+        if (asksForProposal)
+            throw;
+    }
+
+    Reading& reading = first.reading;
+    reading.choices.of(Aspect::Network).isStated =
+        stored && computesDifferently(Network(*stored), Network(reading.network)).empty();
+    const DataSpec& spec = experiment.data;
+    first.isGiven.of(Aspect::Layout) = !spec.columns.empty() || !spec.codes.empty() || spec.image.size;
+    first.isGiven.of(Aspect::Outputs) = !reading.data.classes.empty();
+    chooseScalings(first, data, hints);
+    return first;
+}
+
+} // namespace cairn

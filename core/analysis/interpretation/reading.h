@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/data/data_spec.h"
+
+namespace cairn {
+
+/// What weights need around them to mean anything. The layout is a table's columns, or the size of images.
+enum class Aspect { Network, Layout, Scaling, Outputs };
+inline constexpr std::array aspects{Aspect::Network, Aspect::Layout, Aspect::Scaling, Aspect::Outputs};
+
+template <typename Item>
+struct ByAspect : std::array<Item, aspects.size()> {
+    Item& of(Aspect aspect) { return (*this)[static_cast<std::size_t>(aspect)]; }
+    const Item& of(Aspect aspect) const { return (*this)[static_cast<std::size_t>(aspect)]; }
+};
+
+/// One way to settle an aspect, in words.
+struct Choice {
+    std::string text;
+    /// The file itself says so.
+    bool isStated = false;
+
+    bool operator==(const Choice&) const = default;
+};
+
+/// One way to read a checkpoint. It is all ordinary settings, so that a user could have given it and a run can keep it.
+struct Reading {
+    std::string network;
+    DataSpec data;
+    /// The shape of one row under these settings.
+    Shape input;
+    ByAspect<Choice> choices;
+};
+
+} // namespace cairn

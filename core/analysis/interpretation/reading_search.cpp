@@ -1,0 +1,163 @@
+#include "core/analysis/interpretation/reading_search.h"
+
+#include "core/analysis/interpretation/layouts.h"
+#include "core/analysis/interpretation/scalings.h"
+#include "core/analysis/loading.h"
+#include "core/base/lists.h"
+#include "core/model/guess.h"
+#include "core/model/variants.h"
+#include "core/train/objective.h"
+
+namespace cairn {
+namespace {
+
+/// Near relatives, such as ReLU and GELU or two like scalings, land within this of one another whichever was trained.
+double marginFor(Proof proof) {
+    return proof == Proof::Strict ? 0.15 : 0.12;
+}
+
+Network networkOf(const Reading& reading, const ForeignWeights& foreign) {
+    const std::vector<std::string>& classes = foreign.data->preprocessing.classes;
+    return makeObjective(reading.network, foreign.loss, reading.input,
+                         std::ssize(reading.data.classes.empty() ? classes : reading.data.classes))
+        .network;
+}
+
+} // namespace
+
+ReadingSearch::ReadingSearch(const ForeignWeights& foreign, Reading start, Progress progress)
+    : m_foreign(foreign), m_progress(std::move(progress)), m_best(std::move(start)) {
+    // A row costs its multiplications, and the search for the best confidence in each class.
+    const Network network = networkOf(m_best, foreign);
+    const double cost = network.multiplicationsPerRow() + 2000.0 * static_cast<double>(network.output()[0]);
+    const double most =
+        std::min(std::clamp(5e9 / cost, 128.0, 3000.0), static_cast<double>(foreign.data->of(Split::Fit).rows));
+    for (double rows = std::max({most / 16, 1.5e8 / cost, 32.0}); 2 * rows < most; rows *= 4)
+        m_heats.emplace_back(foreign, rows);
+    m_heats.emplace_back(foreign, most);
+}
+
+std::vector<Reading> ReadingSearch::otherInputs(const ByAspect<Proof>& proofs) const {
+    std::vector<Reading> layouts{m_best};
+    // Another size of image goes with another network.
+    if (proofs.of(Aspect::Layout) != Proof::Fixed && m_best.input.size() == 1)
+        for (Reading& layout : commonLayouts(m_best, *m_foreign.data, m_foreign.hints))
+            if (layout.input == m_best.input && layout.data != m_best.data)
+                layouts.push_back(std::move(layout));
+    if (proofs.of(Aspect::Scaling) == Proof::Fixed)
+        return layouts;
+    std::vector<Reading> readings;
+    for (const Reading& layout : layouts)
+        extend(readings, commonInputScalings(layout, *m_foreign.data, m_foreign.hints));
+    return readings;
+}
+
+std::vector<Reading> ReadingSearch::otherNetworks(const ByAspect<Proof>& proofs) const {
+    const Network network = networkOf(m_best, m_foreign);
+    std::vector<Reading> readings;
+    const auto add = [&](Reading reading, const NetworkVariant& variant) {
+        std::string& text = reading.choices.of(Aspect::Network).text;
+        reading.network = variant.text;
+        text = text.empty() ? variant.change : concat(text, ", then ", variant.change);
+        readings.push_back(std::move(reading));
+    };
+    // Under a wrong activation, a table's wrong scaling may have won, which would then hide the right activation.
+    const std::vector<Reading> scalings = m_best.input.size() == 1 && proofs.of(Aspect::Scaling) == Proof::Fair
+                                              ? commonInputScalings(m_best, *m_foreign.data, m_foreign.hints)
+                                              : std::vector{m_best};
+    for (const NetworkVariant& variant : variantsOf(network))
+        for (const Reading& scaled : scalings)
+            add(scaled, variant);
+    const bool mayResize = proofs.of(Aspect::Layout) != Proof::Fixed && !isBuiltin(m_best.data.source);
+    try {
+        for (const GuessedNetwork& guess : guessNetworks(m_foreign.weights, m_best.input, styleOf(network)))
+            if (guess.input == m_best.input ? !computesDifferently(network, Network(guess.text)).empty()
+                                            : mayResize && guess.input.size() == 3 && guess.input[0] == m_best.input[0])
+                add(withImages(m_best, guess.input), {guess.text, guess.geometry});
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): what is no plain chain has only its variants.
+    }
+    return readings;
+}
+
+std::vector<ScoredReading> ReadingSearch::heat(std::size_t number, const std::vector<Reading>& readings,
+                                               std::optional<double> leastSkill) {
+    std::vector<ScoredReading> results;
+    for (const Reading& reading : readings) {
+        m_progress.check();
+        std::optional<ScoredReading> scored = m_heats[number].run(reading, leastSkill, m_progress);
+        if (!scored)
+            continue;
+        const Tried tried{scored->reading.choices, m_heats[number].count(), scored->errors.score};
+        if (const auto earlier = std::ranges::find(m_tried, tried.choices, &Tried::choices); earlier == m_tried.end())
+            m_tried.push_back(tried);
+        else if (earlier->rows < tried.rows)
+            *earlier = tried;
+        scored->entered = reading;
+        results.push_back(std::move(*scored));
+    }
+    return results;
+}
+
+bool ReadingSearch::race(std::vector<Reading> rivals, std::optional<double> leastSkill, Proof proof) {
+    const double margin = marginFor(proof);
+    const auto meanError = [](const ScoredReading& scored) { return scored.errors.mean; };
+    for (std::size_t number = 0; !rivals.empty(); ++number) {
+        const Yardstick& yardstick = m_heats[number].yardstick();
+        const ScoredReading holder = heat(number, {m_best}, std::nullopt).at(0);
+        std::vector<ScoredReading> field = heat(number, rivals, leastSkill);
+        if (field.empty())
+            break;
+        const RowErrors leader = std::ranges::min(field, {}, meanError).errors;
+        if (number + 1 < m_heats.size()) {
+            std::erase_if(field, [&](const ScoredReading& scored) {
+                return !yardstick.mayBeBetter(scored.errors, holder.errors, margin) ||
+                       yardstick.isBetter(leader, scored.errors, margin);
+            });
+            constexpr std::size_t mostToGoOn = 6;
+            while (field.size() > mostToGoOn)
+                field.erase(std::ranges::max_element(field, {}, meanError));
+            rivals = mapped(field, &ScoredReading::entered);
+            continue;
+        }
+        // The commoner come first, and give way only to one that is measurably better.
+        const auto trails = [&](const ScoredReading& scored, const RowErrors& ahead) {
+            return yardstick.isBetter(ahead, scored.errors, margin, 2);
+        };
+        const auto winner = std::ranges::find_if(field, [&](const ScoredReading& scored) {
+            return !trails(scored, leader) &&
+                   yardstick.isBetter(scored.errors, holder.errors, margin, proof == Proof::Strict ? 3 : 2) &&
+                   yardstick.beatsConstant(scored.errors);
+        });
+        const ScoredReading best = winner == field.end() ? holder : *winner;
+        if (winner != field.end())
+            m_ties.clear();
+        field.push_back(holder);
+        for (const ScoredReading& scored : field)
+            if (!trails(scored, best.errors) && !yardstick.agree(scored.errors, best.errors))
+                m_ties.push_back(scored.reading);
+        m_best = best.reading;
+        return best.errors.mean < holder.errors.mean;
+    }
+    return false;
+}
+
+void ReadingSearch::improve(const ByAspect<Proof>& proofs) {
+    // A network that has learnt nothing may still tell clusters apart, and fit some order of the classes fairly well.
+    const Proof forOutputs = proofs.of(Aspect::Outputs);
+    const std::optional<double> skill =
+        forOutputs == Proof::Fixed ? std::nullopt : std::optional(forOutputs == Proof::Strict ? 0 : 0.3);
+    const Proof forInputs =
+        std::max(proofs.of(Aspect::Scaling), m_best.input.size() == 1 ? proofs.of(Aspect::Layout) : Proof::Fair);
+    constexpr int mostRounds = 5;
+    for (int round = 0; round < mostRounds; ++round) {
+        // A scaling that won under another network has no claim to stay.
+        if (round > 0 && proofs.of(Aspect::Scaling) == Proof::Fair)
+            m_best = commonInputScalings(m_best, *m_foreign.data, m_foreign.hints)[0];
+        race(otherInputs(proofs), skill, forInputs);
+        if (proofs.of(Aspect::Network) == Proof::Fixed ||
+            !race(otherNetworks(proofs), skill, proofs.of(Aspect::Network)))
+            break;
+    }
+}
+
+} // namespace cairn

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/model/guess.h"
+#include "core/model/network.h"
+
+namespace cairn {
+
+/// A network that has the same keys and shapes as another, and computes something else.
+struct NetworkVariant {
+    std::string text;
+    /// "Tanh as the activation"
+    std::string change;
+};
+
+/// With other activations, with one where there is none, with the other kind of pool, and with each norm on the other
+/// side of its activation. The commoner come first.
+std::vector<NetworkVariant> variantsOf(const Network& network);
+
+/// Its first activation and pool, for guesses that are to differ from it only in their geometry.
+GuessStyle styleOf(const Network& network);
+
+} // namespace cairn
