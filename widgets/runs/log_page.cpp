@@ -15,9 +15,12 @@ struct LogPage::Reading {
     std::vector<CurveBoard::Curve> curves;
     std::optional<LoggedBest> best;
     std::vector<std::string> problems;
+    std::int64_t abandoned = 0;
+    /// The series to show at first: the losses, and the one with the best.
+    QStringList chief;
 
     static Reading of(const ForeignLog& log) {
-        Reading reading{.best = log.best()};
+        Reading reading{.best = log.best(), .abandoned = log.abandoned()};
         for (const auto& [tag, series] : log.series()) {
             CurveBoard::Curve curve{
                 {qs(tag), seriesColour(reading.curves.size()), traceOf(series.steps, series.values)}};
@@ -27,6 +30,8 @@ struct LogPage::Reading {
             curve.seconds = std::isnan(series.seconds.front()) ? nullptr : seconds;
             if (reading.best && reading.best->tag == tag)
                 curve.best = std::ranges::find(series.values, reading.best->value) - series.values.begin();
+            if (curve.best || series.meaning.measure == Monitor::Loss)
+                reading.chief << curve.series.name;
             reading.curves.push_back(std::move(curve));
         }
         for (const auto& [file, problem] : log.problems())
@@ -103,20 +108,28 @@ void LogPage::poll() {
 
 void LogPage::take(const Reading& reading) {
     m_reading = std::make_shared<const Reading>(reading);
-    const bool hasLosses = std::ranges::any_of(
-        reading.curves, [](const auto& curve) { return tagNamesLoss(curve.series.name.toStdString()); });
+    for (int row = m_tags->count() - 1; row >= 0; --row)
+        if (std::ranges::count(reading.curves, m_tags->item(row)->text(),
+                               [](auto& curve) { return curve.series.name; }) == 0)
+            delete m_tags->item(row);
     for (const CurveBoard::Curve& curve : reading.curves) {
         if (!m_tags->findItems(curve.series.name, Qt::MatchExactly).empty())
             continue;
         auto* item = new QListWidgetItem(curve.series.name);
-        item->setCheckState(!hasLosses || tagNamesLoss(curve.series.name.toStdString()) ? Qt::Checked : Qt::Unchecked);
+        item->setCheckState(reading.chief.empty() || reading.chief.contains(curve.series.name) ? Qt::Checked
+                                                                                               : Qt::Unchecked);
         m_tags->addItem(item);
     }
     m_best->setText(reading.best ? tr("★ Best %1: %2, at step %3")
                                        .arg(qs(reading.best->tag), scoreText(reading.best->value),
                                             countText(std::llround(reading.best->step)))
                                  : tr("No series looks like a validation score yet."));
-    m_status->say(Banner::Tone::Warning, linesText(reading.problems));
+    if (reading.problems.empty() && reading.abandoned > 0)
+        m_status->say(Banner::Tone::Note,
+                      tr("The script went back to an earlier step. Points that it abandoned are left out: %1.")
+                          .arg(countText(reading.abandoned)));
+    else
+        m_status->say(Banner::Tone::Warning, linesText(reading.problems));
     showCurves();
 }
 

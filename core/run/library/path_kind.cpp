@@ -3,7 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/mapped_file.h"
 #include "core/checkpoint/checkpoint.h"
-#include "core/run/logs/foreign_log.h"
+#include "core/run/logs/event_file.h"
+#include "core/run/logs/log_files.h"
+#include "core/run/logs/measure_name.h"
 #include "core/run/run_folder.h"
 #include "core/run/sweep/sweep.h"
 #include "core/run/toml.h"
@@ -36,12 +38,12 @@ PathKind kindOfFolder(const Path& folder) {
         return PathKind::Run;
     if (Sweep::isIn(folder))
         return PathKind::Sweep;
-    if (holds(isLogFile))
+    if (holds(isLogFile) || isSplitLog(folder))
         return PathKind::ForeignLog;
     const auto isRun = [](const Path& inside) {
         return RunFolder(inside).holdsRun() || inside.filename().string().starts_with("version_");
     };
-    return holds(isRun) ? PathKind::FolderOfRuns : PathKind::Data;
+    return holds(isRun) || isFolderOfLogs(folder) ? PathKind::FolderOfRuns : PathKind::Data;
 }
 
 } // namespace
@@ -50,6 +52,8 @@ KnownPath identifyPath(const Path& given) {
     const Path path = RunFolder(given).path();
     if (!fs::exists(path))
         throw Error(path.string(), " does not exist.");
+    if (namesOnlyRows(path.filename().string()) && isSplitLog(path.parent_path()) && !RunFolder(path).holdsRun())
+        return {PathKind::ForeignLog, path.parent_path()};
     if (fs::is_directory(path))
         return {kindOfFolder(path), path};
     if (isEventFile(path) || path.filename() == "metrics.csv" ||

@@ -9,16 +9,20 @@
 #include <bit>
 #include <chrono>
 #include <fcntl.h>
+#include <optional>
 
 namespace cairn {
 namespace {
 
-// Field numbers of TensorFlow's Event, Summary, Summary.Value and TensorProto messages.
-constexpr protozero::pbf_tag_type eventTime = 1, eventStep = 2, eventVersion = 3, eventSummary = 5;
+using Wire = protozero::pbf_wire_type;
+
+// Field numbers of TensorFlow's Event, Summary, Summary.Value, SummaryMetadata, SessionLog and TensorProto messages.
+constexpr protozero::pbf_tag_type eventTime = 1, eventStep = 2, eventVersion = 3, eventSummary = 5, eventSession = 7;
 constexpr protozero::pbf_tag_type summaryValue = 1;
-constexpr protozero::pbf_tag_type valueTag = 1, valueSimple = 2, valueTensor = 8;
+constexpr protozero::pbf_tag_type valueTag = 1, valueSimple = 2, valueTensor = 8, valueMetadata = 9;
+constexpr protozero::pbf_tag_type metadataPlugin = 1, pluginName = 1, sessionStatus = 1;
 constexpr protozero::pbf_tag_type tensorType = 1, tensorContent = 4, tensorFloats = 5, tensorDoubles = 6;
-constexpr int floatType = 1, doubleType = 2;
+constexpr int floatType = 1, doubleType = 2, sessionStart = 1;
 
 constexpr std::size_t headerBytes = 12;
 constexpr std::size_t footerBytes = 4;
@@ -79,8 +83,8 @@ std::optional<double> scalarIn(protozero::pbf_reader tensor) {
     int type = 0;
     std::string_view content;
     while (tensor.next()) {
-        const bool isBytes = tensor.wire_type() == protozero::pbf_wire_type::length_delimited;
-        if (tensor.tag() == tensorType && tensor.wire_type() == protozero::pbf_wire_type::varint) {
+        const bool isBytes = tensor.wire_type() == Wire::length_delimited;
+        if (tensor.tag() == tensorType && tensor.wire_type() == Wire::varint) {
             type = tensor.get_enum();
         } else if (isBytes &&
                    (tensor.tag() == tensorContent || tensor.tag() == tensorFloats || tensor.tag() == tensorDoubles)) {
@@ -96,35 +100,50 @@ std::optional<double> scalarIn(protozero::pbf_reader tensor) {
                                                                   : std::nullopt;
 }
 
-void parseEvent(std::string_view bytes, std::vector<Scalar>& scalars) {
+/// Other plugins, such as that for hyperparameters, also log tensors of one element.
+bool isForScalars(protozero::pbf_reader metadata) {
+    if (!metadata.next(metadataPlugin, Wire::length_delimited))
+        return true;
+    protozero::pbf_reader plugin = metadata.get_message();
+    return !plugin.next(pluginName, Wire::length_delimited) || plugin.get_string() == "scalars";
+}
+
+void parseEvent(std::string_view bytes, std::vector<LogEntry>& entries) {
     using protozero::tag_and_type;
-    using Wire = protozero::pbf_wire_type;
-    Scalar scalar;
+    LogEntry entry;
     protozero::pbf_reader summary;
+    protozero::pbf_reader session;
     for (protozero::pbf_reader event(bytes.data(), bytes.size()); event.next();) {
         if (event.tag_and_type() == tag_and_type(eventTime, Wire::fixed64))
-            scalar.seconds = event.get_double();
+            entry.seconds = event.get_double();
         else if (event.tag_and_type() == tag_and_type(eventStep, Wire::varint))
-            scalar.step = static_cast<double>(event.get_int64());
+            entry.step = static_cast<double>(event.get_int64());
         else if (event.tag_and_type() == tag_and_type(eventSummary, Wire::length_delimited))
             summary = event.get_message();
+        else if (event.tag_and_type() == tag_and_type(eventSession, Wire::length_delimited))
+            session = event.get_message();
         else
             event.skip();
     }
+    if (session.next(sessionStatus, Wire::varint) && session.get_enum() == sessionStart)
+        entries.push_back({.step = entry.step, .kind = LogEntry::Kind::Restart});
     while (summary.next(summaryValue, Wire::length_delimited)) {
         std::optional<double> number;
+        bool isScalar = true;
         for (protozero::pbf_reader value = summary.get_message(); value.next();) {
             if (value.tag_and_type() == tag_and_type(valueTag, Wire::length_delimited))
-                scalar.tag = value.get_string();
+                entry.tag = value.get_string();
             else if (value.tag_and_type() == tag_and_type(valueSimple, Wire::fixed32))
                 number = value.get_float();
             else if (value.tag_and_type() == tag_and_type(valueTensor, Wire::length_delimited))
                 number = scalarIn(value.get_message());
+            else if (value.tag_and_type() == tag_and_type(valueMetadata, Wire::length_delimited))
+                isScalar = isForScalars(value.get_message());
             else
                 value.skip();
         }
-        if (number)
-            scalars.push_back({scalar.tag, scalar.step, *number, scalar.seconds});
+        if (number && isScalar)
+            entries.push_back({entry.tag, entry.step, *number, entry.seconds});
     }
 }
 
@@ -157,7 +176,7 @@ bool isEventFile(const Path& file) {
     return file.filename().string().find("tfevents") != std::string::npos;
 }
 
-std::size_t parseEvents(std::string_view bytes, std::vector<Scalar>& scalars) {
+std::size_t parseEvents(std::string_view bytes, std::vector<LogEntry>& entries) {
     std::size_t taken = 0;
     while (bytes.size() - taken >= headerBytes + footerBytes) {
         const std::string_view record = bytes.substr(taken);
@@ -170,7 +189,7 @@ std::size_t parseEvents(std::string_view bytes, std::vector<Scalar>& scalars) {
         try {
             if (numberAt<std::uint32_t>(record.substr(headerBytes + length)) != maskedChecksum(event))
                 throw Error("A record differs from its checksum.");
-            parseEvent(event, scalars);
+            parseEvent(event, entries);
         } catch (const protozero::exception&) {
             throw Error("A record is not a TensorBoard event.");
         }

@@ -1,19 +1,9 @@
 #pragma once
 
+#include "core/run/logs/log_entry.h"
 #include "core/run/metrics_file.h"
 
-#include <optional>
-
 namespace cairn {
-
-/// One number of a training log.
-struct Scalar {
-    std::string tag;
-    double step = 0;
-    double value = 0;
-    /// Since 1970, or NaN where the log has no clock.
-    double seconds = notMeasured;
-};
 
 /// Writes a run's metrics as TensorBoard scalars, with the epoch as the step.
 class EventWriter {
@@ -27,8 +17,8 @@ private:
 };
 
 bool isEventFile(const Path& file);
-/// Adds the scalars of the whole records at the start of `bytes`, and returns how many bytes they took.
+/// Adds the entries of the whole records at the start of `bytes`, and returns how many bytes they took.
 /// Throws an Error for a record that is whole but damaged.
-std::size_t parseEvents(std::string_view bytes, std::vector<Scalar>& scalars);
+std::size_t parseEvents(std::string_view bytes, std::vector<LogEntry>& entries);
 
 } // namespace cairn

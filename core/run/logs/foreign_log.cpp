@@ -1,11 +1,9 @@
 #include "core/run/logs/foreign_log.h"
 
 #include "core/base/error.h"
-#include "core/base/parse_number.h"
-#include "core/base/text.h"
 #include "core/checkpoint/checkpoint.h"
-
-#include <csv.h>
+#include "core/run/logs/event_file.h"
+#include "core/run/logs/log_files.h"
 
 #include <algorithm>
 #include <fcntl.h>
@@ -13,99 +11,77 @@
 namespace cairn {
 namespace {
 
-namespace fs = std::filesystem;
+using Kind = LogEntry::Kind;
 
-/// The files in a folder and just below it, where `add_scalars` and checkpoint callbacks put theirs.
-std::vector<Path> filesNear(const Path& folder) {
-    std::vector<Path> files;
-    std::error_code unreadable;
-    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, unreadable), end;
-         !unreadable && entry != end; entry.increment(unreadable)) {
-        if (entry.depth() > 0)
-            entry.disable_recursion_pending();
-        if (std::error_code gone; entry->is_regular_file(gone))
-            files.push_back(entry->path());
-    }
-    std::ranges::sort(files);
-    return files;
+/// Returns how many points it has lost.
+std::int64_t goBack(LoggedSeries& series, const LogEntry& entry) {
+    const auto end = entry.kind == Kind::AnotherScalar ? std::ranges::upper_bound(series.steps, entry.step)
+                                                       : std::ranges::lower_bound(series.steps, entry.step);
+    const std::int64_t lost = series.steps.end() - end;
+    for (std::vector<double>* column : {&series.steps, &series.values, &series.seconds})
+        column->resize(column->size() - lost);
+    return lost;
 }
 
-std::vector<std::vector<std::string>> csvRows(std::string_view text) {
-    using Rows = std::vector<std::vector<std::string>>;
-    Rows rows(1);
-    csv_parser parser{};
-    ::csv_init(&parser, 0);
-    ::csv_parse(
-        &parser, text.data(), text.size(),
-        [](void* cell, std::size_t size, void* out) {
-            static_cast<Rows*>(out)->back().emplace_back(static_cast<char*>(cell), size);
-        },
-        [](int, void* out) { static_cast<Rows*>(out)->emplace_back(); }, &rows);
-    ::csv_free(&parser);
-    rows.pop_back();
-    return rows;
+MeasureName meaningOf(const std::string& tag, const std::string& prefix) {
+    const auto flattened = [](std::string name) {
+        std::ranges::replace(name, '/', '_');
+        return name;
+    };
+    // add_scalars("Loss", {"val": x}) writes the tag "Loss" in the folder "Loss_val".
+    if (flattened(prefix).starts_with(flattened(tag) + '_'))
+        return MeasureName(prefix);
+    MeasureName meaning(tag);
+    if (meaning.rows == MeasureName::Rows::Unsaid)
+        meaning.rows = MeasureName(Path(prefix).parent_path().filename().string()).rows;
+    return meaning;
+}
+
+std::size_t sizeOf(const Path& file) {
+    std::error_code gone;
+    const std::uintmax_t size = std::filesystem::file_size(file, gone);
+    return gone ? 0 : size;
 }
 
 } // namespace
 
-bool isLogFile(const Path& file) {
-    return isEventFile(file) ||
-           (file.extension() == ".csv" && mentions(file.stem().string(), {"metrics", "history", "log", "results"}));
-}
-
-bool tagNamesValidation(std::string_view tag) {
-    return mentions(tag, {"val", "test", "dev"});
-}
-
-bool tagNamesLoss(std::string_view tag) {
-    return mentions(tag, {"loss"});
-}
-
-std::size_t ForeignLog::parseCsv(std::string_view bytes, Cursor& cursor, std::vector<Scalar>& scalars) {
-    const std::size_t whole = bytes.rfind('\n') + 1;
-    for (const std::vector<std::string>& cells : csvRows(bytes.substr(0, whole))) {
-        if (cursor.columns.empty()) {
-            cursor.columns = cells;
-            cursor.header = cursor.offset == 0 ? bytes.substr(0, bytes.find('\n') + 1) : "";
-            continue;
-        }
-        const std::size_t count = std::min(cells.size(), cursor.columns.size());
-        double step = ++cursor.rows;
-        for (const std::string_view axis : {"epoch", "step"})
-            for (std::size_t i = 0; i < count; ++i)
-                if (lowercased(cursor.columns[i]) == axis)
-                    step = parseNumber(cells[i]).value_or(step);
-        for (std::size_t i = 0; i < count; ++i)
-            if (const auto value = parseNumber(cells[i]);
-                value && !cursor.columns[i].empty() && lowercased(cursor.columns[i]) != "step")
-                scalars.push_back({cursor.columns[i], step, *value});
+void ForeignLog::take(const LogEntry& entry, const std::string& prefix) {
+    if (!std::isfinite(entry.step))
+        return;
+    if (entry.kind == Kind::Restart) {
+        for (auto& [name, series] : m_series)
+            m_abandoned += series.prefix == prefix ? goBack(series, entry) : 0;
+        std::erase_if(m_series, [](const auto& named) { return named.second.steps.empty(); });
+        return;
     }
-    return whole;
+    auto named = m_series.find(prefix + entry.tag);
+    if (named == m_series.end())
+        named = m_series.emplace(prefix + entry.tag, LoggedSeries{prefix, meaningOf(entry.tag, prefix)}).first;
+    LoggedSeries& series = named->second;
+    // Some trainers log one number, such as the epoch, several times at a step.
+    const bool isRepeat =
+        !series.steps.empty() && series.steps.back() == entry.step && series.values.back() == entry.value;
+    const std::int64_t lost = goBack(series, entry);
+    m_abandoned += isRepeat ? 0 : lost;
+    series.steps.push_back(entry.step);
+    series.values.push_back(entry.value);
+    series.seconds.push_back(entry.seconds);
 }
 
 bool ForeignLog::readOn(const Path& file, std::size_t size) {
     Cursor& cursor = m_cursors[file];
     if (size == cursor.offset || m_problems.contains(file))
         return false;
-    std::vector<Scalar> scalars;
+    std::vector<LogEntry> entries;
     try {
         const std::string bytes = File(file, O_RDONLY).read(cursor.offset, size - cursor.offset);
-        cursor.offset += isEventFile(file) ? parseEvents(bytes, scalars) : parseCsv(bytes, cursor, scalars);
+        cursor.offset += isEventFile(file) ? parseEvents(bytes, entries) : cursor.csv.parse(bytes, entries);
     } catch (const Error& error) {
         m_problems[file] = error.what();
     }
-    const std::string prefix = file.parent_path() == m_folder ? "" : file.parent_path().filename().string() + '/';
-    for (const Scalar& scalar : scalars) {
-        if (!std::isfinite(scalar.step))
-            continue;
-        LoggedSeries& series = m_series[prefix + scalar.tag];
-        // A script that was resumed goes back some steps, and every point is kept.
-        const auto at = std::ranges::upper_bound(series.steps, scalar.step) - series.steps.begin();
-        series.steps.insert(series.steps.begin() + at, scalar.step);
-        series.values.insert(series.values.begin() + at, scalar.value);
-        series.seconds.insert(series.seconds.begin() + at, scalar.seconds);
-    }
-    return !scalars.empty() || m_problems.contains(file);
+    for (const LogEntry& entry : entries)
+        take(entry, cursor.prefix);
+    return !entries.empty() || m_problems.contains(file);
 }
 
 bool ForeignLog::update() {
@@ -113,39 +89,46 @@ bool ForeignLog::update() {
     // Lightning can write both kinds, with the same numbers.
     const bool hasEvents = std::ranges::any_of(files, isEventFile);
     std::erase_if(files, [&](const Path& file) { return hasEvents ? !isEventFile(file) : !isLogFile(file); });
-    const auto sizeOf = [](const Path& file) {
-        std::error_code gone;
-        const std::uintmax_t size = fs::file_size(file, gone);
-        return gone ? 0 : size;
+    const auto prefixOf = [&](const Path& file) {
+        Path relative = file.lexically_relative(m_folder);
+        return ((!hasEvents && files.size() > 1 ? relative.replace_extension() : relative.parent_path()) / "").string();
     };
     // Lightning writes its CSV afresh when a new column appears.
     bool changed = std::ranges::any_of(m_cursors, [&](const auto& entry) {
         const auto& [file, cursor] = entry;
-        if (!std::ranges::binary_search(files, file) || sizeOf(file) < cursor.offset)
+        if (!std::ranges::binary_search(files, file) || sizeOf(file) < cursor.offset || prefixOf(file) != cursor.prefix)
             return true;
-        return !cursor.header.empty() && File(file, O_RDONLY).read(0, cursor.header.size()) != cursor.header;
+        const std::string& start = cursor.csv.start();
+        return !start.empty() && File(file, O_RDONLY).read(0, start.size()) != start;
     });
     if (changed)
         *this = ForeignLog(m_folder);
-    for (const Path& file : files)
+    for (const Path& file : files) {
+        m_cursors.try_emplace(file, Cursor{prefixOf(file)});
         changed = readOn(file, sizeOf(file)) || changed;
+    }
     return changed;
 }
 
 std::optional<LoggedBest> ForeignLog::best() const {
-    for (const Monitor monitor : {Monitor::Loss, Monitor::Accuracy}) {
-        for (const auto& [tag, series] : m_series) {
-            if (!tagNamesValidation(tag) || tag.ends_with("_step") ||
-                !(monitor == Monitor::Loss ? tagNamesLoss(tag) : mentions(tag, {"acc"})))
-                continue;
-            Best best;
-            for (std::int64_t i = 0; i < std::ssize(series.values); ++i)
-                best.offer({.epoch = i + 1, .validation = {series.values[i], series.values[i]}}, monitor);
-            if (best.epoch > 0)
-                return LoggedBest{tag, monitor, series.steps[best.epoch - 1], best.value};
-        }
+    std::optional<LoggedBest> chosen;
+    // The shortest name is the whole loss, where there are also its parts.
+    const auto rank = [](const LoggedBest& one) { return std::pair(one.monitor, one.tag.size()); };
+    for (const auto& [tag, series] : m_series) {
+        const MeasureName& meaning = series.meaning;
+        if (meaning.rows != MeasureName::Rows::Validation || !meaning.measure || meaning.isOfBatches)
+            continue;
+        Best best;
+        for (std::int64_t i = 0; i < std::ssize(series.values); ++i)
+            best.offer({.epoch = i + 1, .validation = {series.values[i], series.values[i], series.values[i]}},
+                       *meaning.measure);
+        if (best.epoch == 0)
+            continue;
+        if (const LoggedBest own{tag, *meaning.measure, series.steps[best.epoch - 1], best.value};
+            !chosen || rank(own) < rank(*chosen))
+            chosen = own;
     }
-    return std::nullopt;
+    return chosen;
 }
 
 std::vector<Path> ForeignLog::checkpoints() const {
