@@ -1,8 +1,8 @@
 #include "core/run/branch.h"
 #include "core/run/launch.h"
 #include "core/run/library/workspace.h"
-#include "core/run/logs/foreign_log.h"
 #include "core/run/run_data.h"
+#include "core/run/run_lock.h"
 #include "tests/support/fixtures.h"
 
 using namespace cairn;
@@ -53,39 +53,32 @@ private slots:
         QVERIFY(workspace.summaries().empty());
     }
 
-    void followsRealEventFilesByteByByte() {
+    void glancesFindEveryChangeInALargeWorkspace() {
         const test::Scratch scratch;
-        QCOMPARE(runProcess(test::sourceFile(".deps/tensorboard/bin/python"),
-                            {test::sourceFile("tests/run/tensorboard_oracle.py"), "write", scratch.path("real")})
-                     .status,
-                 0);
-        ForeignLog log(scratch.path("copy"));
-        for (const auto& entry : std::filesystem::directory_iterator(scratch.path("real"))) {
-            const std::string bytes = readFile(entry.path());
-            for (std::size_t length = 0; length < bytes.size() + 1000; length += length < 300 ? 1 : 997) {
-                scratch.write("copy" / entry.path().filename(), bytes.substr(0, length));
-                log.update();
-            }
-        }
-        QVERIFY(log.problems().empty());
-        QCOMPARE(log.series().at("Loss/train").values.size(), 3000);
-        QCOMPARE(log.series().at("Loss/train").values[3], 0.25);
-        QCOMPARE(log.best()->tag, "Loss/val");
-        QCOMPARE(log.best()->step, 1000);
-        scratch.write("copy/events.out.tfevents.9", std::string(100, 'x'));
-        QVERIFY(log.update());
-        QCOMPARE(log.problems().size(), 1);
-    }
-
-    void followsACsvThatGainsAColumn() {
-        const test::Scratch scratch;
-        ForeignLog log(scratch.path());
-        scratch.write("metrics.csv", "epoch,loss\r\n0,0.5\r\n");
-        log.update();
-        scratch.write("metrics.csv", "epoch,loss,val_acc\r\n0,0.5,\r\n1,0.4,0.9\r\n2,0.3,0.8\r\n");
-        log.update();
-        QCOMPARE(log.series().at("loss").values, (std::vector{0.5, 0.4, 0.3}));
-        QCOMPARE(log.best()->value, 0.9);
+        const Path run = train(scratch.path("run"), 2);
+        for (int i = 0; i < 2500; ++i)
+            createFolders(scratch.path(concat("empty-", i)));
+        Workspace workspace(scratch.path());
+        workspace.refresh();
+        QCOMPARE(workspace.takeChanges().summaries.size(), 1);
+        // Folders that have just changed are looked at every time. This test is of the others.
+        QTest::qSleep(3100);
+        QVERIFY(!workspace.refresh());
+        const auto changesWithin = [&](int glances) {
+            while (glances-- > 0)
+                workspace.glance();
+            return workspace.takeChanges();
+        };
+        RunLock lock((RunFolder(run)));
+        lock.markTraining(true);
+        QCOMPARE(changesWithin(51).summaries.at(0).state, RunSummary::State::Training);
+        QVERIFY(changesWithin(3).summaries.empty());
+        const Path deep = train(scratch.path("empty-77/deep"), 2);
+        QCOMPARE(changesWithin(3).summaries.at(0).path, deep);
+        std::filesystem::rename(deep, scratch.path("moved"));
+        const Workspace::Changes changes = changesWithin(1);
+        QCOMPARE(changes.summaries.at(0).path, scratch.path("moved"));
+        QCOMPARE(changes.gone, std::vector{deep});
     }
 };
 

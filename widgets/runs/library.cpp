@@ -1,5 +1,6 @@
 #include "widgets/runs/library.h"
 
+#include "core/base/lists.h"
 #include "widgets/base/strings.h"
 #include "widgets/runs/state_text.h"
 
@@ -40,7 +41,7 @@ Library::Library() {
     m_poll.setInterval(400);
     connect(&m_poll, &QTimer::timeout, this, [this] {
         if (!m_scanning.isBusy())
-            refresh();
+            scan(false);
     });
 }
 
@@ -49,7 +50,7 @@ void Library::setFolder(const Path& folder) {
     m_folder = RunFolder(folder).path();
     m_workspace = std::make_shared<Workspace>(m_folder);
     m_included.clear();
-    merge({});
+    merge({.gone = mapped(m_entries, [](const auto& entry) { return entry.first; })});
     m_poll.start();
     refresh();
 }
@@ -60,40 +61,47 @@ void Library::include(const Path& folder) {
     refresh();
 }
 
-void Library::refresh() {
+void Library::scan(bool everything) {
     m_scanning.start(
         {},
-        [workspace = m_workspace, included = m_included](const Progress& progress) {
+        [everything, workspace = m_workspace, included = m_included](const Progress& progress) {
             for (const Path& folder : included)
                 workspace->include(folder);
-            return workspace->refresh(progress) ? std::optional(workspace->summaries()) : std::nullopt;
+            everything ? workspace->refresh(progress) : workspace->glance(progress);
+            return workspace->takeChanges();
         },
-        [this](std::optional<std::vector<RunSummary>> summaries) {
-            if (summaries)
-                merge(std::move(*summaries));
+        [this](Workspace::Changes changes) {
+            merge(std::move(changes));
             emit refreshed();
         },
         Job::Urgency::Follow);
 }
 
-void Library::merge(std::vector<RunSummary> summaries) {
-    std::map<Path, Entry> before = std::exchange(m_entries, {});
+void Library::merge(Workspace::Changes changes) {
     std::vector<Path> changed;
-    for (RunSummary& run : summaries) {
-        const Path path = run.path;
-        const auto known = before.extract(path);
-        if (!known || !looksTheSame(known.mapped().summary, run))
-            changed.push_back(path);
-        m_entries[path] = {std::move(run), known ? known.mapped().item : new QStandardItem};
+    bool isRearranged = false;
+    for (RunSummary& run : changes.summaries) {
+        Entry& entry = m_entries[run.path];
+        const bool looksNew = !entry.item || !looksTheSame(entry.summary, run);
+        isRearranged |= !entry.item || entry.summary.parent != run.parent;
+        entry = {std::move(run), entry.item ? entry.item : new QStandardItem};
+        if (looksNew) {
+            describe(*entry.item, entry.summary);
+            changed.push_back(entry.summary.path);
+        }
     }
-    for (const Path& path : changed)
-        describe(*m_entries[path].item, m_entries[path].summary);
-    for (const auto& [path, gone] : before) {
-        while (gone.item->hasChildren())
-            appendRow(gone.item->takeRow(0));
-        (gone.item->parent() ? gone.item->parent() : invisibleRootItem())->removeRow(gone.item->row());
+    for (const Path& path : changes.gone) {
+        const auto gone = m_entries.extract(path);
+        if (!gone)
+            continue;
+        QStandardItem* const item = gone.mapped().item;
+        while (item->hasChildren())
+            appendRow(item->takeRow(0));
+        (item->parent() ? item->parent() : invisibleRootItem())->removeRow(item->row());
+        isRearranged = true;
     }
-    arrange();
+    if (isRearranged)
+        arrange();
     for (const Path& path : changed)
         emit runChanged(path);
 }

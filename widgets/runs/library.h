@@ -21,7 +21,7 @@ public:
     void setFolder(const Path& folder);
     /// Also lists a folder that may lie elsewhere.
     void include(const Path& folder);
-    void refresh();
+    void refresh() { scan(true); }
 
     /// Null if it is not listed.
     const RunSummary* summaryOf(const Path& path) const;
@@ -41,7 +41,8 @@ private:
         QStandardItem* item = nullptr;
     };
 
-    void merge(std::vector<RunSummary> summaries);
+    void scan(bool everything);
+    void merge(Workspace::Changes changes);
     void arrange();
 
     Path m_folder;
