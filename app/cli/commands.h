@@ -20,6 +20,7 @@ struct Options {
     std::string target;
     std::string split = "validation";
     LoadOptions load;
+    ScriptFacts script;
     std::int64_t epoch = 0;
     std::optional<std::int64_t> epochs;
     std::optional<std::int64_t> patience;

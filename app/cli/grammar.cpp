@@ -109,8 +109,15 @@ private:
         path(sub, "RUN", m_options.first, "A run, or a checkpoint file")->required();
         path(sub, "--out", m_options.out, "The new run's folder, when going on from a file");
         path(sub, "--optimizer", m_options.optimizerFile, "Optimizer state that was saved on its own");
-        sub->add_option("--first-epoch", m_options.firstEpoch, "Whether the script counted from 0 or from 1")
+        sub->add_option("--first-epoch", m_options.script.firstEpoch, "Whether the script counted from 0 or from 1")
             ->check(CLI::Range(0, 1));
+        sub->add_option("--epochs-done", m_options.script.epochsDone, "How many epochs the script had finished")
+            ->check(CLI::NonNegativeNumber)
+            ->excludes("--first-epoch");
+        sub->add_option("--optimizer-is", m_options.script.optimizer, "Which of the two wrote an old file")
+            ->check(CLI::IsMember({"Adam", "AdamW"}));
+        sub->add_option("--plateau-follows", m_options.script.plateau, "What the script gave its ReduceLROnPlateau")
+            ->check(CLI::IsMember({"val_loss", "val_accuracy", "other"}));
         takeLimits(sub);
         takeModel(sub);
 

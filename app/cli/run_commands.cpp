@@ -94,7 +94,7 @@ Answer resumeFromPython(const WeightFile& file, const Options& options) {
     const Experiment experiment = loadExperiment(options.experiment, overridesAndLimits(options));
     const auto data = loadDataset(dataToLoad(experiment), options.progress);
     PythonResume restored =
-        restorePythonRun(file, experiment, *data, {options.load, options.optimizerFile, options.firstEpoch});
+        restorePythonRun(file, experiment, *data, {options.load, options.optimizerFile, options.script});
     const Checklist checklist = restored.checklist;
     ReadyRun ready = createRun(std::move(restored), data, options.out);
     if (!options.json) {
@@ -138,10 +138,10 @@ Answer resume(const Options& options) {
     const WeightFile file = isFile ? openWeights(options.first, options.load.location) : WeightFile();
     if (isFile && !file.own)
         return resumeFromPython(file, options);
-    if (!options.optimizerFile.empty() || options.firstEpoch || options.load.location || options.load.repair ||
-        options.load.partial)
-        throw Error(
-            "--optimizer, --first-epoch, --weights, --repair and --partial are for a checkpoint that Python wrote.");
+    if (!options.optimizerFile.empty() || options.script != ScriptFacts() || options.load.location ||
+        options.load.repair || options.load.partial)
+        throw Error("--optimizer, --optimizer-is, --first-epoch, --epochs-done, --plateau-follows, --weights, --repair "
+                    "and --partial are for a checkpoint that Python wrote.");
     if (!isFile)
         return resumeInPlace(options.first, options);
     const Path path = std::filesystem::canonical(options.first);

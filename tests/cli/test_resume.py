@@ -193,6 +193,17 @@ def test_an_unclear_epoch_is_asked_for(cairn, tables):
     assert cairn.curve("run", "epoch") == [4, 5, 6]
 
 
+def test_a_batch_norm_shows_the_epoch(cairn, tables):
+    data, *rows = tables()
+    network = "Linear(6, 4), BatchNorm1d(4), Linear(4, 1)"
+    script = Script(network, *rows)
+    for _ in range(4):
+        script.epoch()
+    torch.save({"epoch": 3, "model": script.model.state_dict()}, "python.pt")
+    cairn("resume", "python.pt", "--experiment", cairn.experiment(network, data, epochs=6), "--out", "run")
+    assert cairn.curve("run", "epoch") == [4, 5, 6]
+
+
 MNIST_CNN = (
     "conv1: Conv2d(1, 10, 5), MaxPool2d(2), ReLU, conv2: Conv2d(10, 20, 5), Dropout2d, MaxPool2d(2), ReLU, Flatten, "
     "fc1: Linear(320, 50), ReLU, Dropout, fc2: Linear(50, 10), LogSoftmax"

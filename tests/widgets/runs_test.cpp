@@ -76,6 +76,37 @@ private slots:
         user.see("They differ in 2 of 2 tensors");
     }
 
+    void aLogDropsWhatItsScriptAbandoned() {
+        const User user;
+        const std::string start = "epoch,test_loss,val_loss\n1,,0.7\n2,,0.2\n3,0.1,0.3\n";
+        user.scratch().write("runs/script/metrics.csv", start);
+        user.clickItem("Runs", "script");
+        user.see("Best val_loss: 0.2000, at step 2");
+        user.scratch().write("runs/script/metrics.csv", start + "2,,0.6\n");
+        user.see("Best val_loss: 0.6000, at step 2");
+        user.see("left out: 3");
+        QVERIFY(!user.sees("test_loss"));
+    }
+
+    void asksOneThingAfterAnotherAboutAScript() {
+        const User user;
+        const Value own = openCheckpoint(user.trainInTerminal("run") / "latest.pt").root;
+        const Value group = Value::dict({{"lr", 0.01}, {"weight_decay", 0.05}, {"amsgrad", false}});
+        saveCheckpoint(
+            user.scratch().path("python.pt"),
+            Value::dict({{"epoch", 4},
+                         {"model", own.at("model")},
+                         {"optimizer", Value::dict({{"state", Dict{}}, {"param_groups", Value::list({group})}})}}));
+        user.bench().loadStateDict(user.scratch().path("python.pt"));
+        user.click("Resume its run");
+        user.see("whether it is Adam or AdamW");
+        QVERIFY(!user.sees("--"));
+        user.click("It is AdamW");
+        user.click("It counts from 0");
+        user.waitUntil([&] { return user.bench().training().view().origin.epoch == 5; }, "the run");
+        QCOMPARE(user.bench().training().view().experiment.recipe.optimizer, "AdamW(lr=0.01, weight_decay=0.05)");
+    }
+
     void aRunWithoutABestIsNotGivenAnothersScores() {
         const User user;
         std::filesystem::remove(user.trainInTerminal("bare") / "best.pt");

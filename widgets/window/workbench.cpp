@@ -71,14 +71,10 @@ Workbench::Workbench(const Path& workspace)
         m_panel->highlight(m_training.view().path);
     });
     connect(&m_training, &Training::ended, &m_library, &Library::refresh);
-    connect(&m_training.launching(), &Job::failed, this,
-            [this](const QString& message, const std::exception_ptr& cause) {
-                if (failedWith<EpochUnclear>(cause))
-                    m_pages->trainPage().banner().say(
-                        Tone::Warning, message,
-                        {{tr("It counts from 0"), [this] { std::function{m_settleEpoch}(0); }},
-                         {tr("It counts from 1"), [this] { std::function{m_settleEpoch}(1); }}});
-            });
+    connect(&m_training.launching(), &Job::failed, this, [this](const QString&, const std::exception_ptr& cause) {
+        if (failedWith<ScriptUnclear>(cause))
+            askAboutScript(cause);
+    });
     connect(&m_library, &Library::runChanged, this, [this](const Path& path) {
         const RunView* const shown = m_pages->trainPage().run();
         if (OverlayPage* overlay = m_pages->overlay())
@@ -214,7 +210,7 @@ void Workbench::loadStateDict(const Path& file) {
 void Workbench::takeLoad(const AcceptedLoad& load) {
     m_draft.change(load.experiment);
     if (load.purpose == AcceptedLoad::Purpose::Resume)
-        return resumeFromPython(load, std::nullopt);
+        return resumeFromPython(load, {});
     m_draft.startFrom(Draft::StartingPoint{load.file, load.options, load.file.checkpoint.path});
     if (load.purpose == AcceptedLoad::Purpose::Evaluate)
         m_pages->goEvaluate().evaluate(load.file, {load.experiment, load.options});
@@ -224,12 +220,12 @@ void Workbench::takeLoad(const AcceptedLoad& load) {
                             .arg(qs(load.file.checkpoint.path.filename())));
 }
 
-void Workbench::resumeFromPython(const AcceptedLoad& load, std::optional<std::int64_t> firstEpoch) {
-    m_settleEpoch = [=, this](std::int64_t first) { resumeFromPython(load, first); };
+void Workbench::resumeFromPython(const AcceptedLoad& load, const ScriptFacts& facts) {
+    m_resumeKnowing = [=, this](const ScriptFacts& more) { resumeFromPython(load, more); };
     m_pages->goTrain();
     m_training.launch([=, out = newRunFolder(load.experiment)](const Progress& progress) {
         const auto data = loadDataset(dataToLoad(load.experiment), progress);
-        PythonResume restored = restorePythonRun(load.file, load.experiment, *data, {load.options, {}, firstEpoch});
+        PythonResume restored = restorePythonRun(load.file, load.experiment, *data, {load.options, {}, facts});
         std::vector<std::string> checklist;
         std::ranges::stable_sort(restored.checklist, std::greater(), &ChecklistItem::status);
         for (const ChecklistItem& item : restored.checklist)
@@ -239,6 +235,17 @@ void Workbench::resumeFromPython(const AcceptedLoad& load, std::optional<std::in
         ready.notes.insert(ready.notes.begin(), checklist.begin(), checklist.end());
         return ready;
     });
+}
+
+void Workbench::askAboutScript(const std::exception_ptr& cause) {
+    try {
+        std::rethrow_exception(cause);
+    } catch (const ScriptUnclear& question) {
+        const auto offer = [this](const ScriptUnclear::Choice& choice) {
+            return Banner::Offer{qs(choice.label), [resume = m_resumeKnowing, choice] { resume(choice.facts); }};
+        };
+        m_pages->trainPage().banner().say(Tone::Warning, question.what(), mapped(question.choices(), offer));
+    }
 }
 
 void Workbench::newSweep() {

@@ -11,6 +11,7 @@ class LibraryPanel;
 class Pages;
 struct AcceptedLoad;
 struct KnownPath;
+struct ScriptFacts;
 
 /// What the user can ask for, whether by menu, button, drop or command line. It joins the models to the three parts
 /// of the window, which must be destroyed before it is.
@@ -44,7 +45,9 @@ private:
     void show(const KnownPath& known);
     void showSelection();
     void takeLoad(const AcceptedLoad& load);
-    void resumeFromPython(const AcceptedLoad& load, std::optional<std::int64_t> firstEpoch);
+    void resumeFromPython(const AcceptedLoad& load, const ScriptFacts& facts);
+    /// `cause` is a ScriptUnclear.
+    void askAboutScript(const std::exception_ptr& cause);
     void offerToResume();
     void whenDataIsRead(const std::function<void()>& action);
     /// Asks first about any input that gives the target away, unless the user has chosen to keep it.
@@ -60,7 +63,7 @@ private:
     QMetaObject::Connection m_awaitingData;
     /// With the source and the target that they are for.
     std::tuple<std::string, std::string, std::vector<Leak>> m_keptLeaks;
-    std::function<void(std::int64_t)> m_settleEpoch;
+    std::function<void(const ScriptFacts&)> m_resumeKnowing;
 };
 
 } // namespace cairn

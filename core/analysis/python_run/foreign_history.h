@@ -7,8 +7,22 @@
 
 namespace cairn {
 
-/// The history lists of a checkpoint that have one number for each of its epochs.
-History historyIn(const Value& root, std::int64_t epochs);
+/// Whether two programs computed the same number. Theirs differ in the last digits.
+inline bool areClose(double a, double b, double share = 1e-4) {
+    return std::abs(a - b) <= share * std::abs(b);
+}
+
+/// Whether the checkpoint has a list of losses or accuracies of this length.
+bool hasHistoryOf(const Value& root, std::int64_t epochs);
+
+struct StoredHistory {
+    History epochs;
+    /// The lists that do not end at what the weights score, and so are of other rows or in other units.
+    std::vector<std::string> leftOut;
+};
+
+/// The lists that have one number for each epoch. `validation` is what the checkpoint's weights score.
+StoredHistory historyIn(const Value& root, std::int64_t epochs, const Score& validation);
 
 struct StoredBest {
     std::string key;
@@ -16,7 +30,7 @@ struct StoredBest {
     double value = 0;
     /// As the script counts it.
     std::optional<std::int64_t> epoch;
-    /// Empty where the key does not say what was measured.
+    /// Empty unless it is one of Cairn's measures, and not said to be of the fit or the test rows.
     std::optional<Monitor> monitor;
 };
 

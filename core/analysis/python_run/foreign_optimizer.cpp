@@ -1,5 +1,6 @@
 #include "core/analysis/python_run/foreign_optimizer.h"
 
+#include "core/base/lists.h"
 #include "core/checkpoint/tree.h"
 #include "core/train/optimizer.h"
 
@@ -20,22 +21,42 @@ const Value& onlyGroupSettings(const Value& state) {
         throw Error("It has no parameter group.");
     for (const Value& group : groups)
         for (const auto& [key, value] : group.entries())
-            if (key.text() != "params" && key.text() != "param_names" && !(groups[0].at(key.text()) == value))
+            if (key.text() != "params" && key.text() != "param_names" && key.text() != "name" &&
+                !(groups[0].at(key.text()) == value))
                 throw Error("Its ", groups.size(), " parameter groups differ in ", key.text(),
                             ", and Cairn trains every parameter alike.");
     return groups[0];
 }
 
-std::string kindOf(const Value& group, const std::string& given) {
-    if (group.find("betas") && group.find("amsgrad")) {
-        const Value* decoupled = group.find("decoupled_weight_decay");
-        return (decoupled ? decoupled->flag() : parseCall(given, "optimizer").name == "AdamW") ? "AdamW" : "Adam";
-    }
-    for (const auto& [mark, name] :
-         {std::pair{"nesterov", "SGD"}, {"centered", "RMSprop"}, {"lr_decay", "Adagrad"}, {"rho", "Adadelta"}})
+std::string familyOf(const Value& group) {
+    for (const auto& [mark, name] : {std::pair{"amsgrad", "Adam"},
+                                     {"dampening", "SGD"},
+                                     {"centered", "RMSprop"},
+                                     {"lr_decay", "Adagrad"},
+                                     {"rho", "Adadelta"}})
         if (group.find(mark))
             return name;
     throw Error("It is of a kind that Cairn does not have.");
+}
+
+/// Until PyTorch 2.6, Adam and AdamW wrote the same state. They differ only in how they decay the weights.
+bool isAdamW(const Value& group, const std::string& given, const ScriptFacts& facts) {
+    if (const Value* decoupled = group.find("decoupled_weight_decay"))
+        return decoupled->flag();
+    if (!facts.optimizer.empty())
+        return facts.optimizer == "AdamW";
+    const Arguments named = OptimizerSettings(given).arguments;
+    const double decay = group.at("weight_decay").number();
+    // Adam is also what an experiment has by default, so it is an answer only with a decay.
+    if (named.name() == "AdamW" || (named.name() == "Adam" && named.number("weight_decay") > 0))
+        return named.flag("decoupled_weight_decay");
+    if (decay == 0)
+        return false;
+    throw ScriptUnclear(concat("The file's optimizer has a weight decay of ", decay,
+                               ", and does not show whether it is Adam or AdamW, which apply that differently."),
+                        "Pass --optimizer-is Adam or --optimizer-is AdamW.",
+                        {choiceOf("It is Adam", facts, &ScriptFacts::optimizer, "Adam"),
+                         choiceOf("It is AdamW", facts, &ScriptFacts::optimizer, "AdamW")});
 }
 
 /// The state of one of the optimizer's parameters, and the shape that gives away.
@@ -98,6 +119,15 @@ std::vector<std::string> ownersOf(const Value& state, const std::vector<Held>& h
 
 } // namespace
 
+void requireOnly(const Value& dict, const std::vector<std::string>& known) {
+    std::vector<std::string> strange;
+    for (const auto& [key, value] : dict.entries())
+        if (!value.isNone() && std::ranges::count(known, keyText(key)) == 0)
+            strange.push_back(keyText(key));
+    if (!strange.empty())
+        throw Error("It is of a kind that Cairn does not have, with ", listed(strange, 4), '.');
+}
+
 std::vector<Value> findOptimizerStates(const Value& root) {
     if (isOptimizerState(root))
         return {root};
@@ -109,14 +139,27 @@ std::vector<Value> findOptimizerStates(const Value& root) {
     return found;
 }
 
-std::string optimizerTextOf(const Value& state, const std::string& given) {
+std::string optimizerTextOf(const Value& state, const std::string& given, const ScriptFacts& facts) {
     const Value& group = onlyGroupSettings(state);
-    Call call{.name = kindOf(group, given)};
-    for (const std::string& name : argumentNames(kindCalled(optimizerCatalog(), call, "optimizer").signature)) {
+    Call call{.name = familyOf(group)};
+    std::vector<std::string> settings = argumentNames(kindCalled(optimizerCatalog(), call, "optimizer").signature);
+    for (const std::string& name : settings) {
         const Value* value = name == "lr" && group.find("initial_lr") ? group.find("initial_lr") : group.find(name);
         if (value && !value->isNone())
             call.arguments.push_back({name, value->getIf<Array>() ? Value(value->number()) : *value});
     }
+    // What schedulers and scripts add to a group, and the optimizer never reads.
+    extend(settings, {"params", "param_names", "name", "initial_lr", "max_lr", "min_lr", "max_momentum",
+                      "base_momentum", "swa_lr"});
+    requireOnly(group, settings);
+    requireOnly(state, {"state", "param_groups"});
+    UpdateRule rule = OptimizerSettings(formatCall(call)).rule;
+    if (rule.countsSteps)
+        rule.stateNames.emplace_back("step");
+    for (const auto& [id, own] : state.at("state").entries())
+        requireOnly(own, rule.stateNames);
+    if (call.name == "Adam" && isAdamW(group, given, facts))
+        call.name = "AdamW";
     return OptimizerSettings(formatCall(call)).text();
 }
 

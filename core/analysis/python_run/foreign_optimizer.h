@@ -1,15 +1,19 @@
 #pragma once
 
+#include "core/analysis/python_run/script_facts.h"
 #include "core/model/network.h"
 
 namespace cairn {
 
+/// Throws an Error for any other entry. Many optimizers and schedulers are one of PyTorch's with something added.
+void requireOnly(const Value& dict, const std::vector<std::string>& known);
+
 /// The state dicts of optimizers in a checkpoint, wherever scripts and Lightning put them.
 std::vector<Value> findOptimizerStates(const Value& root);
 
-/// The notation for the optimizer that wrote this state. `given` settles Adam against AdamW, which old files do not.
-/// Throws an Error that says why, if Cairn cannot train as it did.
-std::string optimizerTextOf(const Value& state, const std::string& given);
+/// The notation for the optimizer that wrote this state. `given` is the experiment's own.
+/// Throws an Error that says why, if Cairn cannot train as it did; or ScriptUnclear.
+std::string optimizerTextOf(const Value& state, const std::string& given, const ScriptFacts& facts);
 
 /// The most steps that any parameter has taken; empty for an optimizer that does not count.
 std::optional<std::int64_t> stepsTaken(const Value& state);

@@ -2,6 +2,7 @@
 
 #include "core/analysis/loading.h"
 #include "core/analysis/python_run/checklist.h"
+#include "core/analysis/python_run/script_facts.h"
 #include "core/run/session.h"
 
 namespace cairn {
@@ -10,14 +11,7 @@ struct PythonResumeOptions {
     LoadOptions load;
     /// Where the optimizer was saved on its own.
     Path optimizerFile;
-    /// Whether the script counts epochs from 0 or from 1, for a file that does not show it.
-    std::optional<std::int64_t> firstEpoch;
-};
-
-/// The file does not show whether its script counts epochs from 0 or from 1.
-class EpochUnclear : public OptionError {
-public:
-    using OptionError::OptionError;
+    ScriptFacts facts;
 };
 
 /// A run in memory that stands where a Python script left off. Nothing has been written yet.
@@ -28,6 +22,7 @@ struct PythonResume {
 };
 
 /// As `load_state_dict` does, the file's optimizer and scheduler settings replace the experiment's.
+/// Throws ScriptUnclear for what only the user can settle.
 PythonResume restorePythonRun(const WeightFile& file, Experiment experiment, const Dataset& data,
                               const PythonResumeOptions& options);
 
