@@ -1,5 +1,6 @@
 #include "core/analysis/python_export.h"
 
+#include "core/analysis/python_names.h"
 #include "core/base/lists.h"
 #include "core/base/value_lists.h"
 #include "core/checkpoint/convert.h"
@@ -117,6 +118,7 @@ Value preprocessingForPython(const RunCheckpoint& checkpoint, const Loss& loss) 
         stored.entries,
         {{"classes", listOf(record.preprocessing.classes)},
          {"missing", listOf(spec.table.missing)},
+         {"decimal", spec.table.decimal},
          {"raw_pixels", spec.image.raw},
          {"bits", spec.image.bits.value_or(16)},
          {"outputs", givesProbabilities ? "probabilities" : "logits"},
@@ -147,10 +149,12 @@ std::vector<std::string> caveats(const RunRecord& record, const Network& network
 } // namespace
 
 Exported exportToPython(RunCheckpoint checkpoint, const Path& folder, const Path& movedData, const Progress& progress) {
+    const std::vector<std::string> renamed = renameReservedLayers(checkpoint);
     RunRecord& record = checkpoint.record;
     const Objective objective = objectiveOf(record);
     Exported exported{{"model.py", "predict.py", "train.py", "preprocessing.json", "weights.pt", "weights.safetensors"},
                       caveats(record, objective.network)};
+    extend(exported.notes, renamed);
     const bool showsPictures = !record.preprocessing.imageShape.empty() && !record.experiment.data.image.raw;
     if (showsPictures)
         exported.files.emplace_back("pictures.py");

@@ -1,6 +1,6 @@
 """Prints predictions as CSV.
 
-python predict.py TABLE.csv          UTF-8, with a header, decimal points and ISO dates
+python predict.py TABLE.csv          UTF-8, with a header and ISO dates
 python predict.py IMAGE_OR_FOLDER    needs Pillow
 """
 
@@ -10,29 +10,48 @@ import math
 import re
 import sys
 import unicodedata
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import datetime, timezone
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import torch
 from model import load_model
 from torch import Tensor
 
 PREPROCESSING = json.loads((Path(__file__).parent / "preprocessing.json").read_text(encoding="utf-8"))
-MISSING = {"", "na", "n/a", "nan", "null", "?"}
+MISSING = re.compile(
+    r"[-.*_?–—…]*|#{3,}|#(n/?a|div/0!|value!|ref!|num!|name\?|null!)|n/?a|n\.a\.|<na>|-?nan|nat|null|\(null\)|\\n"
+    r"|none|nil|missing|unknown|nd|n\.d\.|[-+]?inf(inity)?",
+    re.IGNORECASE,
+)
+# By decimal mark. The other mark may separate thousands.
+NUMBER = {
+    mark: re.compile(rf"[-+]?(([1-9]\d?\d?([{other}]\d\d\d)+|\d+)([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?", re.ASCII)
+    for mark, other in (".,", ",.")
+}
+TOTAL = re.compile(r"((grand |sub)?total[es]?|totaal|sum|summe|gesamt|mean|average|count):?", re.IGNORECASE)
 IMAGE_TYPES = "jpg jpeg jfif jpe jif pjpeg pjp mpo png apng gif bmp pbm pgm ppm pnm tif tiff webp"
-SPELLING = PREPROCESSING.get("spelling") or {"missing_codes": [], "kept_numbers": {}}
+SPELLING = PREPROCESSING.get("spelling") or {
+    "decimal": "",
+    "column_decimals": {},
+    "missing_codes": [],
+    "kept_numbers": {},
+}
+
+
+def refuse(problem: str) -> NoReturn:
+    sys.exit(f"{problem} This script reads only tidy CSV files; `cairn-cli predict` reads more.")
+
+
+def tidied(cell: str) -> str:
+    return unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip(" \t\r\n\0\x1a\u200b\ufeff")
 
 
 def meaning(cell: str) -> str | float:
-    """What stays the same when a spreadsheet saves it again: 1.0 and 01 are both 1, and TRUE is True."""
-    return float(cell) if re.fullmatch(r"-?(\d{1,15}\.?\d*|\.\d+)", cell) else cell.lower()
-
-
-def missing_marks(name: str) -> set[str | float]:
-    """What means no value in this column, besides the usual words."""
-    codes = set(SPELLING["missing_codes"]) - set(SPELLING["kept_numbers"].get(name, []))
-    return codes | {meaning(cell) for cell in PREPROCESSING["missing"]}
+    """What stays the same when a spreadsheet saves it again: 1.0, 1,0 and 01 are all 1, and TRUE is True."""
+    is_number = re.fullmatch(r"-?(\d{1,15}[.,]?\d*|[.,]\d+)([eE][-+]?\d)?", cell, re.ASCII)
+    return float(cell.replace(",", ".")) if is_number else cell.lower()
 
 
 def levels_of(cells: set[str], levels: list[str]) -> dict[str, str]:
@@ -45,49 +64,121 @@ def levels_of(cells: set[str], levels: list[str]) -> dict[str, str]:
     return found
 
 
-def encode_column(cells: list[str], column: dict[str, Any]) -> list[list[float]]:
-    if column["kind"] != "category":
-        marks = missing_marks(column["name"])
-        return [encode_number("" if marks and meaning(cell) in marks else cell, column) for cell in cells]
-    known = levels_of(set(cells), column["levels"])
-    return [[float(known.get(cell) == level) for level in column["levels"]] for cell in cells]
+def marks_shown(cells: Iterable[str]) -> set[str]:
+    """The decimal marks of cells that are numbers with only one of them, such as 0,5 but not 1,633."""
+    fits = ([mark for mark in NUMBER if NUMBER[mark].fullmatch(cell)] for cell in cells if "," in cell or "." in cell)
+    return {marks[0] for marks in fits if len(marks) == 1}
 
 
-def encode_number(cell: str, column: dict[str, Any]) -> list[float]:
-    known = cell.lower() not in MISSING and not column["constant"]
-    if not known:
-        value = column["fill"]
-    elif column["kind"] == "date":
-        value = (datetime.fromisoformat(cell) - datetime(1970, 1, 1)).total_seconds() / 86400
-    else:
-        value = float(cell)
-    inputs = [(value - column["mean"]) / column["std"]]
+def decimal_mark(cells: set[str], name: str, rows: list[list[str]], delimiter: str) -> str:
+    """The column's own cells decide; where they all are like 1,633, the training table does."""
+    if PREPROCESSING["decimal"]:
+        return str(PREPROCESSING["decimal"])
+    marks = marks_shown(cells)
+    if not marks and any("," in cell or "." in cell for cell in cells):
+        marks = marks_shown({tidied(cell) for row in rows for cell in row})
+        if trained := SPELLING["column_decimals"].get(name, SPELLING["decimal"]):
+            marks.add(trained)
+        if not marks and delimiter != ",":
+            marks = set(NUMBER)
+    if len(marks) > 1:
+        refuse(f"It is unclear whether the column {name!r} has decimal points or decimal commas.")
+    return marks.pop() if marks else "."
+
+
+def read_value(cell: str, column: dict[str, Any], mark: str) -> float:
+    if column["kind"] == "date":
+        moment = datetime.fromisoformat(cell)
+        return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp() / 86400
+    if not NUMBER[mark].fullmatch(cell):
+        raise ValueError(cell)
+    return float(cell.replace("," if mark == "." else ".", "").replace(",", "."))
+
+
+def encode_value(value: float, column: dict[str, Any]) -> list[float]:
+    known = not math.isnan(value) and not column["constant"]
+    number = value if known else column["fill"]
+    inputs = [(number - column["mean"]) / column["std"]]
     for period in column.get("periods", []):
-        angle = 2 * math.pi * value / period
+        angle = 2 * math.pi * number / period
         inputs += [round(wave(angle) * 4096) / 4096 if known else 0.0 for wave in (math.sin, math.cos)]
     return inputs
 
 
+def encode_column(cells: list[str], column: dict[str, Any], rows: list[list[str]], delimiter: str) -> Tensor:
+    name, levels = column["name"], column.get("levels", [])
+    absent = {cell for cell in set(cells) - set(levels) if MISSING.fullmatch(cell) or cell in PREPROCESSING["missing"]}
+    present = set(cells) - absent
+    if column["kind"] == "category":
+        known = levels_of(present, levels)
+        inputs = {cell: [float(known.get(cell) == level) for level in levels] for cell in set(cells)}
+    else:
+        is_date = column["kind"] == "date"
+        mark = "." if is_date else decimal_mark(present, name, rows, delimiter)
+        codes = set(SPELLING["missing_codes"]) - set(SPELLING["kept_numbers"].get(name, []))
+        codes |= {meaning(cell) for cell in PREPROCESSING["missing"]}
+        inputs = dict.fromkeys(absent, encode_value(math.nan, column))
+        for cell in [cell for cell in dict.fromkeys(cells) if cell in present]:
+            try:
+                value = read_value(cell, column, mark)
+            except ValueError:
+                refuse(f"The column {name!r} has {cell!r}, which is no {'ISO date' if is_date else 'plain number'}.")
+            if not is_date and value in codes:
+                present.remove(cell)
+            inputs[cell] = encode_value(value if cell in present else math.nan, column)
+    if not present and not column.get("constant") and column.get("missing_share", 0) ** len(cells) < 0.01:
+        sys.exit(f"The column {name!r} has no value at all.")
+    block = torch.tensor([inputs[cell] for cell in cells])
+    if not block.isfinite().all():
+        sys.exit(f"The column {name!r} has a number that is too large for the network.")
+    return block
+
+
+def is_data(row: list[str], header: list[str], delimiter: str, is_last: bool) -> bool:
+    """Unlike totals, a comment, a footer, a second header, or rows that a stray quotation mark has swallowed."""
+    filled = [cell for cell in map(str.strip, row) if cell]
+    if any(row[len(header) :]) or set(header) == set(filled) or any("\n" in cell and delimiter in cell for cell in row):
+        return False
+    label, is_short = filled[0], len(row) < len(header)
+    is_remark = (is_short and label[0] == "#") or ((is_short or is_last) and 2 * len(filled) <= len(header))
+    is_rule = len(label) > 2 and not "".join(filled).strip("-=+:")
+    if not (is_remark or is_rule or TOTAL.fullmatch(label)):
+        return True
+    return isinstance(meaning(label), float) or any(label in one.get("levels", []) for one in PREPROCESSING["columns"])
+
+
+def read_rows(path: Path, names: set[str]) -> tuple[list[str], list[list[str]], str]:
+    """The header, the rows that are not empty, and the delimiter."""
+    try:
+        with path.open(newline="", encoding="utf-8-sig") as file:
+            first = file.readline()
+            headers = {
+                mark: [" ".join(tidied(name).split()) for name in next(csv.reader([first], delimiter=mark), [])]
+                for mark in ",;\t|"
+            }
+            delimiter = max(headers, key=lambda mark: len(names.intersection(headers[mark])))
+            rows = list(csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except (OSError, UnicodeError, csv.Error) as error:
+        refuse(f"{path} cannot be read as CSV in UTF-8: {error}.")
+    header = headers[delimiter]
+    if absent := sorted(names.difference(header)):
+        refuse(f"The first line of {path} does not name these columns: {', '.join(absent)}.")
+    numbered = [(number, row) for number, row in enumerate(rows, 2) if "".join(row).strip()]
+    if not numbered:
+        refuse(f"{path} has no rows.")
+    for number, row in numbered:
+        if not is_data(row, header, delimiter, number == numbered[-1][0]):
+            refuse(f"Row {number} of {path} does not look like a row of the table.")
+    return header, [row + [""] * (len(header) - len(row)) for _, row in numbered], delimiter
+
+
 def read_table(path: Path) -> Tensor:
     columns = PREPROCESSING["columns"]
-    with path.open(newline="", encoding="utf-8-sig") as file:
-        names = {column["name"] for column in columns}
-        header = file.readline()
-        delimiter = max(
-            ",;\t", key=lambda mark: len(names.intersection(next(csv.reader([header], delimiter=mark), [])))
-        )
-        file.seek(0)
-        table = csv.DictReader(file, delimiter=delimiter, restval="")
-        table.fieldnames = [" ".join(unicodedata.normalize("NFC", name).split()) for name in table.fieldnames or []]
-        if absent := [column["name"] for column in columns if column["name"] not in table.fieldnames]:
-            sys.exit(f"The first line of {path} does not name these columns: {', '.join(absent)}")
-        rows = list(table)
+    header, rows, delimiter = read_rows(path, {column["name"] for column in columns})
     blocks = []
     for column in columns:
-        cells = [unicodedata.normalize("NFC", row[column["name"]].strip()).replace("\xa0", " ") for row in rows]
-        if column.get("missing_share", 0) ** len(cells) < 0.01 and not column.get("constant") and not any(cells):
-            sys.exit(f"{path} has no value at all for {column['name']}")
-        blocks.append(torch.tensor(encode_column(cells, column)))
+        position = header.index(column["name"])
+        blocks.append(encode_column([tidied(row[position]) for row in rows], column, rows, delimiter))
     return torch.cat(blocks, 1)
 
 
