@@ -10,7 +10,7 @@ import math
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any, NoReturn
@@ -64,73 +64,80 @@ def levels_of(cells: set[str], levels: list[str]) -> dict[str, str]:
     return found
 
 
-def marks_shown(cells: Iterable[str]) -> set[str]:
+def marks_shown(cells: Iterable[str]) -> Iterator[str]:
     """The decimal marks of cells that are numbers with only one of them, such as 0,5 but not 1,633."""
     fits = ([mark for mark in NUMBER if NUMBER[mark].fullmatch(cell)] for cell in cells if "," in cell or "." in cell)
-    return {marks[0] for marks in fits if len(marks) == 1}
+    return (marks[0] for marks in fits if len(marks) == 1)
 
 
-def decimal_mark(cells: set[str], name: str, rows: list[list[str]], delimiter: str) -> str:
-    """The column's own cells decide; where they all are like 1,633, the training table does."""
-    if PREPROCESSING["decimal"]:
-        return str(PREPROCESSING["decimal"])
-    marks = marks_shown(cells)
-    if not marks and any("," in cell or "." in cell for cell in cells):
-        marks = marks_shown({tidied(cell) for row in rows for cell in row})
-        if trained := SPELLING["column_decimals"].get(name, SPELLING["decimal"]):
-            marks.add(trained)
-        if not marks and delimiter != ",":
-            marks = set(NUMBER)
-    if len(marks) > 1:
+def decimal_mark(cells: list[str], name: str, rows: list[list[str]], delimiter: str) -> str:
+    """The column's own cells decide; where they all are like 1,633, the file and the training table have to agree."""
+    if mark := PREPROCESSING["decimal"] or next(marks_shown(cells), ""):
+        return mark
+    if not any(("," in cell or "." in cell) and NUMBER["."].fullmatch(cell) for cell in cells):
+        return "."
+    marks = set(marks_shown({tidied(cell) for row in rows for cell in row}))
+    marks.update(SPELLING["column_decimals"].get(name, SPELLING["decimal"]))
+    if len(marks) > 1 or not (marks or delimiter == ","):
         refuse(f"It is unclear whether the column {name!r} has decimal points or decimal commas.")
     return marks.pop() if marks else "."
 
 
-def read_value(cell: str, column: dict[str, Any], mark: str) -> float:
-    if column["kind"] == "date":
+def is_missing(cell: str) -> bool:
+    return cell in PREPROCESSING["missing"] or bool(MISSING.fullmatch(cell))
+
+
+def read_number(cell: str, name: str, mark: str) -> float:
+    if NUMBER[mark].fullmatch(cell):
+        return float(cell.replace(",", "") if mark == "." else cell.replace(".", "").replace(",", "."))
+    return math.nan if is_missing(cell) else refuse(f"The column {name!r} has {cell!r}, which is no plain number.")
+
+
+def read_days(cell: str, name: str) -> float:
+    if is_missing(cell):
+        return math.nan
+    try:
         moment = datetime.fromisoformat(cell)
-        return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp() / 86400
-    if not NUMBER[mark].fullmatch(cell):
-        raise ValueError(cell)
-    return float(cell.replace("," if mark == "." else ".", "").replace(",", "."))
+    except ValueError:
+        refuse(f"The column {name!r} has {cell!r}, which is no ISO date.")
+    return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp() / 86400
 
 
-def encode_value(value: float, column: dict[str, Any]) -> list[float]:
-    known = not math.isnan(value) and not column["constant"]
-    number = value if known else column["fill"]
-    inputs = [(number - column["mean"]) / column["std"]]
+def read_values(cells: list[str], column: dict[str, Any], rows: list[list[str]], delimiter: str) -> Tensor:
+    """NaN stands for a missing cell."""
+    name = column["name"]
+    if column["kind"] == "date":
+        return torch.tensor([read_days(cell, name) for cell in cells], dtype=torch.float64)
+    mark = decimal_mark(cells, name, rows, delimiter)
+    values = torch.tensor([read_number(cell, name, mark) for cell in cells], dtype=torch.float64)
+    codes = set(SPELLING["missing_codes"]) - set(SPELLING["kept_numbers"].get(name, []))
+    for code in codes | {meaning(cell) for cell in PREPROCESSING["missing"]}:
+        if not isinstance(code, str):
+            values[values == code] = math.nan
+    return values
+
+
+def encode_values(values: Tensor, column: dict[str, Any]) -> Tensor:
+    known = ~values.isnan() & (not column["constant"])
+    inputs = [(values.where(known, column["fill"]) - column["mean"]) / column["std"]]
     for period in column.get("periods", []):
-        angle = 2 * math.pi * number / period
-        inputs += [round(wave(angle) * 4096) / 4096 if known else 0.0 for wave in (math.sin, math.cos)]
-    return inputs
+        angle = 2 * math.pi * values.fmod(period) / period
+        inputs += [((wave * 4096).round() / 4096).where(known, 0) for wave in (angle.sin(), angle.cos())]
+    return torch.stack(inputs, 1).float()
 
 
 def encode_column(cells: list[str], column: dict[str, Any], rows: list[list[str]], delimiter: str) -> Tensor:
-    name, levels = column["name"], column.get("levels", [])
-    absent = {cell for cell in set(cells) - set(levels) if MISSING.fullmatch(cell) or cell in PREPROCESSING["missing"]}
-    present = set(cells) - absent
     if column["kind"] == "category":
-        known = levels_of(present, levels)
-        inputs = {cell: [float(known.get(cell) == level) for level in levels] for cell in set(cells)}
+        known = levels_of(set(cells), column["levels"])
+        is_empty = not known and all(map(is_missing, cells))
+        block = torch.tensor([[float(known.get(cell) == level) for level in column["levels"]] for cell in cells])
     else:
-        is_date = column["kind"] == "date"
-        mark = "." if is_date else decimal_mark(present, name, rows, delimiter)
-        codes = set(SPELLING["missing_codes"]) - set(SPELLING["kept_numbers"].get(name, []))
-        codes |= {meaning(cell) for cell in PREPROCESSING["missing"]}
-        inputs = dict.fromkeys(absent, encode_value(math.nan, column))
-        for cell in [cell for cell in dict.fromkeys(cells) if cell in present]:
-            try:
-                value = read_value(cell, column, mark)
-            except ValueError:
-                refuse(f"The column {name!r} has {cell!r}, which is no {'ISO date' if is_date else 'plain number'}.")
-            if not is_date and value in codes:
-                present.remove(cell)
-            inputs[cell] = encode_value(value if cell in present else math.nan, column)
-    if not present and not column.get("constant") and column.get("missing_share", 0) ** len(cells) < 0.01:
-        sys.exit(f"The column {name!r} has no value at all.")
-    block = torch.tensor([inputs[cell] for cell in cells])
+        values = read_values(cells, column, rows, delimiter)
+        is_empty, block = bool(values.isnan().all()), encode_values(values, column)
+    if is_empty and not column.get("constant") and column.get("missing_share", 0) ** len(cells) < 0.01:
+        sys.exit(f"The column {column['name']!r} has no value at all.")
     if not block.isfinite().all():
-        sys.exit(f"The column {name!r} has a number that is too large for the network.")
+        sys.exit(f"The column {column['name']!r} has a number that is too large for the network.")
     return block
 
 
