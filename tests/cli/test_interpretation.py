@@ -1,5 +1,8 @@
 """Checkpoints that Python trained in its own way, which Cairn must read as their author meant, or say that it cannot."""
 
+import io
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -206,6 +209,20 @@ def test_an_odd_table_is_asked_about_and_can_be_spelt_out(cairn, houses):
     cairn("train", "exp.toml", "--init", "file.pt", "--out", "run", "--set", "train.optimizer=SGD(lr=0)")
     np.testing.assert_allclose(cairn.predict("run", "table.csv").prediction, expected, atol=1)
     assert cairn("verify", "run")["identical"]
+    cairn("export", "run", "--out", "python")
+    exported = subprocess.run([sys.executable, "python/predict.py", "table.csv"], capture_output=True, check=True)
+    np.testing.assert_allclose(pd.read_csv(io.BytesIO(exported.stdout)).prediction, expected, atol=1)
+
+
+def test_a_resumed_run_keeps_the_scripts_scaling_and_classes(cairn, flowers):
+    inputs, labels = flowers
+    pd.DataFrame(inputs + 5, columns=list("abcd")).assign(y=np.array(KINDS)[labels]).to_csv("table.csv", index=False)
+    model = mlp(inputs + 5, labels, 3)
+    torch.save({"model": model.state_dict(), "epoch": 1}, "file.pt")
+    cairn.experiment(MLP, {"source": "table.csv", "target": "y"}, optimizer="SGD(lr=0)")
+    cairn("resume", "file.pt", "--experiment", "exp.toml", "--out", "run", "--first-epoch", 1)
+    expected = torch.tensor(outputs_of(model, inputs + 5)).softmax(1).numpy()
+    np.testing.assert_allclose(cairn("predict", "run/latest.pt", "table.csv")["probabilities"], expected, atol=1e-5)
 
 
 @pytest.mark.parametrize(

@@ -156,7 +156,11 @@ Interpretation interpretForeign(const WeightFile& file, const GivenData& given, 
     std::shared_ptr<const Dataset> data = prepareDataset(given.source, plain);
     const FirstReading first = firstReading(file, given.experiment, *data, hints, options);
     const auto settle = [&](const Reading& reading) {
-        const Experiment experiment = withReading(given.experiment, reading);
+        Experiment experiment = withReading(given.experiment, reading);
+        // The target's scaling was spelt out only so that it would outlast a change to that of the inputs.
+        if (DataSpec& spec = experiment.data; spec.standardise && spec.standardise == plain.standardise &&
+            reading.choices.of(Aspect::Outputs) == first.reading.choices.of(Aspect::Outputs))
+            std::tie(spec.targetMean, spec.targetDeviation) = std::tie(plain.targetMean, plain.targetDeviation);
         return loadedInto(file, experiment, dataAs(dataToLoad(experiment), given, progress), first.load);
     };
     Interpretation found = settle(first.reading);
