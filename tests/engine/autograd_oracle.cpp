@@ -1,7 +1,5 @@
 #include "tests/engine/autograd_oracle.h"
 
-#include "core/model/layers/window.h"
-
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/adaptive_avg_pool2d.h>
 #include <ATen/ops/avg_pool2d.h>
@@ -20,7 +18,7 @@ namespace cairn::test {
 at::Tensor forwardWithAutograd(const Layer& layer, const std::map<std::string, at::Tensor>& tensors,
                                const at::Tensor& x) {
     const Arguments& given = layer.arguments();
-    const Window* const w = layer.window();
+    const auto stride = [&] { return given.pair(given.value("stride").isNone() ? "kernel_size" : "stride"); };
     const auto own = [&](std::string_view name) {
         return tensors.contains(layer.key(name)) ? tensors.at(layer.key(name)) : at::Tensor();
     };
@@ -41,6 +39,7 @@ at::Tensor forwardWithAutograd(const Layer& layer, const std::map<std::string, a
     };
     const auto batchNorm = [&] {
         const bool isFrozen = own("weight").defined() && !own("weight").requires_grad();
+        own("num_batches_tracked").add_(isFrozen ? 0 : 1);
         return at::batch_norm(x, own("weight"), own("bias"), own("running_mean"), own("running_var"), !isFrozen,
                               given.number("momentum"), given.number("eps"), false);
     };
@@ -68,13 +67,18 @@ at::Tensor forwardWithAutograd(const Layer& layer, const std::map<std::string, a
          [&] { return at::layer_norm(x, own("weight").sizes(), own("weight"), own("bias"), given.number("eps")); }},
         {"Conv2d",
          [&] {
-             return at::conv2d(x, own("weight"), own("bias"), w->stride, w->padding, w->dilation,
-                               given.integer("groups"));
+             return at::conv2d(x, own("weight"), own("bias"), stride(), given.pair("padding", 0),
+                               given.pair("dilation"), given.integer("groups"));
          }},
-        {"MaxPool2d", [&] { return at::max_pool2d(x, w->size, w->stride, w->padding, w->dilation, w->roundUp); }},
+        {"MaxPool2d",
+         [&] {
+             return at::max_pool2d(x, given.pair("kernel_size"), stride(), given.pair("padding", 0),
+                                   given.pair("dilation"), given.flag("ceil_mode"));
+         }},
         {"AvgPool2d",
          [&] {
-             return at::avg_pool2d(x, given.pair("kernel_size"), given.pair("kernel_size"), given.pair("padding", 0));
+             return at::avg_pool2d(x, given.pair("kernel_size"), stride(), given.pair("padding", 0),
+                                   given.flag("ceil_mode"), given.flag("count_include_pad"));
          }},
         {"AdaptiveAvgPool2d", [&] { return at::adaptive_avg_pool2d(x, given.pair("output_size")); }}};
     return operations.at(layer.type())();

@@ -1,9 +1,15 @@
 #pragma once
 
+namespace cairn {
+struct Kernels;
+}
+
 namespace cairn::test {
 
 /// Checks the plain and the fused steps of every layer against autograd, and returns the number of failures.
 int checkGradients();
+/// Checks dropout's masks against the law that they must follow, and returns the number of failures.
+int checkDropout(const Kernels* kernels);
 /// Checks the gathering of rows that a GPU uses and, if there is one, its curve and its exact resume.
 int checkDevices();
 /// Prints the time of a training step for each benchmark network, on made-up rows.

@@ -12,6 +12,7 @@
 #include <hwy/targets.h>
 #endif
 
+#include <cmath>
 #include <iostream>
 #include <random>
 #include <set>
@@ -51,9 +52,11 @@ std::vector<Case> listCases() {
         cases.push_back({concat("Linear(?, 20), ", layer, ", Linear(?, 3)"), {7}, 9});
     for (const char* layer :
          {"ReLU", "MaxPool2d(2)", "MaxPool2d(3, 2), ReLU", "MaxPool2d(3, 2, 1, ceil_mode=True)",
-          "AvgPool2d(2, padding=1)", "AdaptiveAvgPool2d(3)", "BatchNorm2d(?), ReLU, MaxPool2d(2)",
-          "BatchNorm2d(?, affine=False)", "PReLU(?)", "LayerNorm(?)", "Conv2d(?, 8, 3, groups=2)",
-          "Conv2d(?, 8, 3, dilation=2)", "Residual(Conv2d(?, 8, 3, 2, 1), shortcut=shortcut: Conv2d(?, 8, 1, 2))",
+          "MaxPool2d(2, 1, dilation=2)", "AvgPool2d(2, padding=1)", "AvgPool2d(3, 2)", "AvgPool2d(2, ceil_mode=True)",
+          "AvgPool2d((3, 2), (2, 3), 1, ceil_mode=True, count_include_pad=False)", "AdaptiveAvgPool2d(3)",
+          "BatchNorm2d(?), ReLU, MaxPool2d(2)", "BatchNorm2d(?, affine=False)", "PReLU(?)", "LayerNorm(?)",
+          "Conv2d(?, 8, 3, groups=2)", "Conv2d(?, 8, 3, dilation=2)",
+          "Residual(Conv2d(?, 8, 3, 2, 1), shortcut=shortcut: Conv2d(?, 8, 1, 2))",
           "Residual(BatchNorm2d(?), after=after: ReLU)", "ReLU, Residual(Conv2d(?, 16, 3, padding=1), ReLU)"})
         cases.push_back({concat("Conv2d(?, 16, 3, padding=1), ", layer, ", Conv2d(?, 5, 2), Flatten, Linear(?, 3)"),
                          {3, 9, 11},
@@ -101,9 +104,13 @@ std::vector<Case> listCases() {
     return cases;
 }
 
+/// Infinite for a NaN, which any later comparison would drop, and for a wrong shape, which ATen might broadcast.
 double relativeError(const at::Tensor& ours, const at::Tensor& oracle) {
+    if (ours.sizes() != oracle.sizes())
+        return HUGE_VAL;
     // A bias before BatchNorm has a gradient of 0, less rounding.
-    return ours.sub(oracle).abs().max().item<double>() / std::max(1.0, oracle.abs().max().item<double>());
+    const double error = ours.sub(oracle).abs().max().item<double>() / std::max(1.0, oracle.abs().max().item<double>());
+    return std::isnan(error) ? HUGE_VAL : error;
 }
 
 /// The worst error of the outputs, the gradients and the buffers, beside autograd in double precision.
@@ -130,6 +137,7 @@ double worstError(const Case& checked, const Kernels* kernels, int threads) {
     for (const Entry& entry : network.entries())
         tensors[entry.key].requires_grad_(weights.gradient(entry.key) != nullptr);
     at::Tensor expected = forwardWithAutograd(network.root(), tensors, plan.input().to(at::kDouble));
+    // This shows that both passes use one mask. Whether the mask is a fair draw is for checkDropout().
     for (const Layer* layer : network.layers())
         if (layer->type().starts_with("Dropout"))
             expected = expected.mul(plan.output().ne(0)).div(1 - layer->arguments().number("p"));
@@ -137,10 +145,8 @@ double worstError(const Case& checked, const Kernels* kernels, int threads) {
     double worst = relativeError(plan.output(), expected);
     for (const Entry& entry : network.entries()) {
         const at::Tensor* const gradient = weights.gradient(entry.key);
-        const double error = entry.role == Entry::Role::Counter ? 0
-                             : gradient ? relativeError(*gradient, tensors[entry.key].grad())
-                                        : relativeError(weights.tensor(entry.key), tensors[entry.key]);
-        worst = error <= worst ? worst : error;
+        worst = std::max(worst, gradient ? relativeError(*gradient, tensors[entry.key].grad())
+                                         : relativeError(weights.tensor(entry.key), tensors[entry.key]));
     }
     return worst;
 }
@@ -179,6 +185,7 @@ int checkGradients() {
         }
         std::cout << (kernels ? kernels->instructions : "ATen") << ": " << cases.size() << " networks, worst error "
                   << worst << '\n';
+        failures += checkDropout(kernels);
     }
     for (const LayerKind& kind : layerCatalog()) {
         if (!seen.contains(std::string(kind.name))) {
