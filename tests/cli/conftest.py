@@ -103,7 +103,8 @@ def random():
 def samples():
     folder = Path(os.environ["CAIRN_SAMPLES"])
     if not folder.exists():
-        pytest.skip("The folder of real sample files is absent.")
+        give_up = pytest.fail if os.environ.get("CAIRN_REQUIRE_SAMPLES") else pytest.skip
+        give_up("The folder of real sample files is absent.")
     return folder
 
 

@@ -23,8 +23,12 @@
 #define VERIFY_FAILS_WITH(statement, part) VERIFY_CONTAINS(cairn::test::errorOf([&] { statement; }), part)
 
 #define SKIP_WITHOUT_SAMPLES()                                                                                         \
-    if (!std::filesystem::exists(cairn::test::sample("")))                                                             \
-    QSKIP("The folder of real sample files is absent.")
+    do {                                                                                                               \
+        if (std::filesystem::exists(cairn::test::sample("")))                                                          \
+            break;                                                                                                     \
+        QVERIFY2(qEnvironmentVariableIsEmpty("CAIRN_REQUIRE_SAMPLES"), "The folder of real sample files is absent.");  \
+        QSKIP("The folder of real sample files is absent.");                                                           \
+    } while (false)
 
 namespace cairn::test {
 
