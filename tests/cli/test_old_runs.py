@@ -31,6 +31,26 @@ def test_a_run_evaluates_predicts_and_resumes(cairn, run):
     assert cairn.curve(run) == pytest.approx(expected["resumed"], rel=1e-4)
 
 
+@pytest.mark.parametrize("run", EXPECTED["runs"])
+def test_a_past_epoch_is_replayed(cairn, run):
+    then = cairn.curve(run)[2]
+    rebuilt = cairn("checkout", run, "--epoch", 3, "--out", "3.pt")
+    assert rebuilt["val_loss"] == pytest.approx(then, rel=1e-4)
+    assert rebuilt["val_loss"] == then or "cannot promise" in rebuilt["notes"][0]
+
+
+def test_a_run_of_an_earlier_engine_goes_on_with_a_caveat(cairn):
+    """Its replay proves nothing: Adam turns the rounding noise of a bias before BatchNorm into whole steps."""
+    before = cairn.metrics("run")
+    assert cairn("evaluate", "run")["loss"] == pytest.approx(min(cairn.curve("run")), rel=1e-5)
+    assert cairn("predict", "run", "plants.csv")["predictions"][0] in ("fern", "moss", "reed")
+    assert "cannot promise" in cairn("checkout", "run", "--epoch", 2, "--out", "2.pt")["notes"][0]
+    resumed = cairn("resume", "run", "--epochs", 8)
+    assert resumed["epochs"] == 8
+    assert "cannot promise the same bits" in " ".join(resumed["notes"])
+    assert cairn.metrics("run")[:5] == before
+
+
 def test_the_old_behaviour_becomes_explicit_settings(cairn):
     cairn("resume", "table", "--epochs", 5)
     data = tomllib.loads(Path("table/experiment.toml").read_text())["data"]

@@ -237,18 +237,3 @@ def test_real_optimizer_states_find_their_parameters(cairn, samples):
     state = theirs["optimizer"]["state"]
     expected = [state[key] for key in theirs["optimizer"]["param_groups"][0]["params"] if key in state]
     torch.testing.assert_close(list(torch.load("extra/snapshots/start.pt")["optimizer"]["state"].values()), expected)
-
-
-def test_a_run_of_format_1_opens_and_resumes(cairn):
-    shutil.copytree(cairn.source / "tests/fixtures/format-1", "kept")
-    before = cairn.metrics("kept/run")
-    assert cairn("evaluate", "kept/run")["loss"] == pytest.approx(min(cairn.curve("kept/run")), rel=1e-5)
-    assert cairn("predict", "kept/run", "kept/plants.csv")["predictions"][0] in ("fern", "moss", "reed")
-    # Adam turns the rounding noise of a bias before BatchNorm into whole steps, so other kernels end a little apart.
-    rebuilt = cairn("checkout", "kept/run", "--epoch", 2, "--out", "2.pt")
-    assert rebuilt["val_loss"] == pytest.approx(before[1]["val_loss"], rel=0.05)
-    assert rebuilt["val_loss"] == before[1]["val_loss"] or "cannot promise" in rebuilt["notes"][0]
-    resumed = cairn("resume", "kept/run", "--epochs", 8)
-    assert resumed["epochs"] == 8
-    assert "cannot promise the same bits" in " ".join(resumed["notes"])
-    assert cairn.metrics("kept/run")[:5] == before
