@@ -1,0 +1,66 @@
+#include "core/model/fusion/team.h"
+#include "core/train/compute.h"
+#include "core/train/trainer.h"
+#include "tests/support/fixtures.h"
+
+#include <cmath>
+#include <thread>
+
+using namespace cairn;
+using namespace std::chrono_literals;
+
+namespace {
+
+/// How many of a team's two shares the caller does itself. The second takes `delay`, as if it had lost its core.
+int sharesOfCaller(std::chrono::milliseconds delay = 0ms) {
+    const ComputeScope scope(2);
+    std::array<std::thread::id, 2> workers;
+    runTeam(2, [&](int member) {
+        std::this_thread::sleep_for(member * delay);
+        workers.at(member) = std::this_thread::get_id();
+    });
+    return static_cast<int>(std::ranges::count(workers, std::this_thread::get_id()));
+}
+
+/// These wait, because the machine that runs the test may really be busy.
+bool fallsBack() {
+    return QTest::qWaitFor([] { return sharesOfCaller(60ms) == 2; }, 10'000);
+}
+
+bool sharesTheWork() {
+    return QTest::qWaitFor([] { return sharesOfCaller() == 1; }, 30'000);
+}
+
+StateDict trainedAfter(bool (*prepare)()) {
+    Samples samples{64, {3, 16, 16}};
+    std::vector<float> inputs(samples.rows * elementCount(samples.rowShape));
+    std::ranges::generate(inputs, [angle = 0.F]() mutable { return std::sin(++angle); });
+    samples.inputs = Bytes::own(inputs);
+    for (int row = 0; row < samples.rows; ++row)
+        samples.targets.push_back(static_cast<float>(row % 3));
+    const char* network = "Conv2d(?, 16, 3), BatchNorm2d(?), ReLU, MaxPool2d(2), Flatten, Linear(?, 64), Linear(?, ?)";
+    Trainer trainer(makeObjective(network, "", samples.rowShape, 3), {.threads = 2}, 1, samples, samples);
+    for (int epoch = 0; epoch < 3; ++epoch) {
+        if (!prepare())
+            throw std::runtime_error("The team never came into the state that is to be tested.");
+        trainer.runEpoch();
+    }
+    return trainer.state().model;
+}
+
+} // namespace
+
+class BusyMachineTest : public QObject {
+    Q_OBJECT
+private slots:
+    void aTeamThatIsHeldUpIsLeftOutForAWhile() {
+        QVERIFY(sharesTheWork());
+        QVERIFY(fallsBack());
+        QVERIFY(sharesTheWork());
+    }
+
+    void workingAloneGivesTheSameBits() { QVERIFY(trainedAfter(fallsBack) == trainedAfter(sharesTheWork)); }
+};
+
+CAIRN_TEST_SUITE(train_busy_machine_test, BusyMachineTest, QCoreApplication)
+#include "busy_machine_test.moc"
