@@ -114,7 +114,7 @@ double relativeError(const at::Tensor& ours, const at::Tensor& oracle) {
 }
 
 /// The worst error of the outputs, the gradients and the buffers, beside autograd in double precision.
-double worstError(const Case& checked, const Kernels* kernels, int threads) {
+double worstError(const Case& checked, const Kernels* kernels, int threads) try {
     const Network network(checked.network, checked.input);
     const Generator generator(3);
     std::optional<ComputeScope> scope(threads);
@@ -149,6 +149,10 @@ double worstError(const Case& checked, const Kernels* kernels, int threads) {
                                          : relativeError(weights.tensor(entry.key), tensors[entry.key]));
     }
     return worst;
+} catch (const c10::Error& error) {
+    // Most often a layer has the wrong shape, and autograd cannot follow.
+    std::cout << error.what_without_backtrace() << '\n';
+    return HUGE_VAL;
 }
 
 std::set<const Kernels*> backEnds() {
