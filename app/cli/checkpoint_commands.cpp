@@ -107,7 +107,7 @@ Answer inspect(const Options& options) {
 
 Answer convert(const Options& options) {
     const WeightFile file = openWeights(options.first, options.load.location);
-    saveWeightsOf(file, options.second);
+    saveWeightsOf(file, options.second, options.tensorsOnly ? Keep::TensorsOnly : Keep::Everything);
     return {concat("Saved ", counted(std::ssize(file.tensors()), "tensor"), " as ", options.second.string(), '\n'),
             {{"tensors", file.tensors().size()}, {"out", options.second.string()}}};
 }

@@ -35,6 +35,7 @@ struct Options {
     std::string threshold;
     bool fill = false;
     bool statistics = false;
+    bool tensorsOnly = false;
     bool json = false;
     Progress progress;
 

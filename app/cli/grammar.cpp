@@ -154,6 +154,7 @@ private:
                   "model.ckpt model.safetensors");
         path(sub, "FILE", m_options.first, "The checkpoint")->required();
         path(sub, "OUT", m_options.second, "The file to write")->required();
+        sub->add_flag("--tensors-only", m_options.tensorsOnly, "Save a plain copy of each tensor, and nothing else");
         takeLocation(sub);
 
         sub = add("match", match, "Report how a checkpoint fits a network",

@@ -1,7 +1,7 @@
 #include "core/analysis/weight_file.h"
 
 #include "core/analysis/pickled_network.h"
-#include "core/checkpoint/convert.h"
+#include "core/checkpoint/tree.h"
 #include "core/model/guess.h"
 #include "core/run/stored_run.h"
 
@@ -27,7 +27,7 @@ std::optional<std::string> WeightFile::storedNetwork() const {
 WeightFile WeightFile::repaired(const Repair& repair) const {
     WeightFile copy = *this;
     copy.set.tensors = applyRenames(set.tensors, repair);
-    if (set.source.getIf<Dict>() && !repair.renames.empty())
+    if (!isModule(set.source) && !repair.renames.empty())
         copy.set.source = {};
     return copy;
 }
@@ -56,10 +56,10 @@ WeightFile withKeyRepairs(WeightFile file, const std::vector<Repair>& repairs) {
     return file;
 }
 
-void saveWeightsOf(const WeightFile& file, const Path& out) {
+void saveWeightsOf(const WeightFile& file, const Path& out, Keep keep) {
     requireExpendable(out, file.checkpoint.path);
     verifyChecksums(file.checkpoint);
-    saveWeights(out, file.tensors());
+    convertWeights(out, file.set, keep);
 }
 
 } // namespace cairn

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/checkpoint/weights.h"
+#include "core/checkpoint/convert.h"
 #include "core/model/repair.h"
 #include "core/run/run_checkpoint.h"
 
@@ -31,7 +31,7 @@ WeightFile weightsIn(Checkpoint checkpoint, const std::optional<std::string>& lo
 /// The file after those repairs that rename or leave out keys, up to the first that needs another network.
 WeightFile withKeyRepairs(WeightFile file, const std::vector<Repair>& repairs);
 /// Saves the bare state dict, as safetensors if the name says so. It overwrites neither its source nor a run.
-void saveWeightsOf(const WeightFile& file, const Path& out);
+void saveWeightsOf(const WeightFile& file, const Path& out, Keep keep = Keep::Everything);
 
 struct ProposedNetwork {
     std::string text;

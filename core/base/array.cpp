@@ -93,6 +93,13 @@ Array Array::quantized(Quantization quantization) const {
     return result;
 }
 
+std::span<const std::byte> Array::extent() const {
+    if (size() == 0)
+        return {};
+    const std::size_t width = dtypeSize(m_dtype);
+    return m_storage.span().subspan(m_offset * width, reachOf(m_shape, m_strides, 0).value_or(0) * width);
+}
+
 bool Array::isContiguous() const {
     if (size() == 0)
         return true;

@@ -37,6 +37,12 @@ public:
     /// Null for an ordinary tensor.
     const Quantization* quantization() const { return m_quantization.get(); }
 
+    const Bytes& storage() const { return m_storage; }
+    const Shape& strides() const { return m_strides; }
+    std::int64_t offset() const { return m_offset; }
+    /// The stretch of the storage from its first element to its last.
+    std::span<const std::byte> extent() const;
+
     bool isContiguous() const;
     /// The elements in row-major order, copied only if they do not already lie so. May be unaligned,
     /// and may lie in a mapped file: see Bytes::guard().

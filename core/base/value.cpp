@@ -129,6 +129,12 @@ const Value* Value::find(std::string_view key) const {
     return nullptr;
 }
 
+Value Value::madeBy(Object origin) const {
+    Value copy = *this;
+    copy.m_origin = std::make_shared<const Object>(std::move(origin));
+    return copy;
+}
+
 bool Value::operator==(const Value& other) const {
     const auto equalsOther = [&]<typename Held>(const Held& mine) {
         const Held& theirs = std::get<Held>(other.m_data);

@@ -65,6 +65,11 @@ public:
     /// Null unless this is a dict with that text key.
     const Value* find(std::string_view key) const;
 
+    /// Null, or what Python would make in this value's place where that is more than the value says: an nn.Parameter
+    /// for a tensor, a torch.Size for a tuple. Only converting a file looks at it.
+    const Object* origin() const { return m_origin.get(); }
+    Value madeBy(Object origin) const;
+
     /// Deep equality, with floats and tensors compared bit for bit.
     bool operator==(const Value& other) const;
 
@@ -75,6 +80,7 @@ private:
     std::variant<std::monostate, bool, std::int64_t, double, Shared<std::string>, Shared<Bytes>, Shared<Array>,
                  Shared<Sequence>, Shared<Dict>, Shared<Object>>
         m_data;
+    Shared<Object> m_origin;
 };
 
 struct Sequence {

@@ -33,6 +33,13 @@ public:
         return m_bytes.slice(m_position - count, count);
     }
 
+    Bytes elements(std::uint64_t count, std::size_t width) {
+        std::uint64_t length = 0;
+        if (__builtin_mul_overflow(count, width, &length))
+            failDamaged("one of its storages has an impossible size");
+        return bytes(length);
+    }
+
     std::string_view text(std::uint64_t count) {
         skip(count);
         return m_bytes.text().substr(m_position - count, count);

@@ -5,6 +5,7 @@
 #include "core/checkpoint/foreign.h"
 #include "core/checkpoint/pickle_file.h"
 #include "core/checkpoint/safetensors.h"
+#include "core/checkpoint/tar_file.h"
 #include "core/checkpoint/zip/zip_archive.h"
 #include "core/checkpoint/zip_file.h"
 
@@ -23,6 +24,8 @@ Checkpoint readAnyFormat(FileSource& source) {
         return readZipFile(source);
     if (looksLikePickle(file))
         return readPickleFile(source);
+    if (std::optional<Checkpoint> checkpoint = readTarFile(source))
+        return std::move(*checkpoint);
     throw Error(explainForeignFile(file).value_or("It is not a PyTorch checkpoint, a pickle or a safetensors file."));
 }
 
@@ -40,6 +43,8 @@ void readGuarded(const Bytes& file, const Path& path, const std::function<void(F
 } // namespace
 
 Checkpoint openCheckpoint(const Path& path) {
+    if (isDistributedCheckpoint(path))
+        throw Error("Cannot open ", path.string(), ". ", explainDistributedCheckpoint());
     // A copy stays readable while a script writes the file again.
     constexpr std::size_t mostCopied = 32 << 20;
     return readCheckpoint(mapFile(path, mostCopied), path);
@@ -65,6 +70,13 @@ void verifyChecksums(const Checkpoint& checkpoint) {
         for (const std::string& name : archive.names())
             archive.readChecked(name);
     });
+}
+
+bool isDistributedCheckpoint(const Path& path) {
+    namespace fs = std::filesystem;
+    const auto isShard = [](const Path& file) { return file.extension() == ".distcp"; };
+    std::error_code notAFolder;
+    return isShard(path) || std::ranges::any_of(fs::directory_iterator(path, notAFolder), isShard);
 }
 
 bool hasCheckpointName(const Path& file) {

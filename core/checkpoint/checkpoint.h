@@ -13,7 +13,7 @@ struct Refusal {
 
 struct Checkpoint {
     Path path;
-    /// "zip", "legacy", "safetensors", "torchscript" or "pickle".
+    /// "zip", "legacy", "tar", "safetensors", "torchscript" or "pickle".
     std::string format;
     Value root;
     /// Empty if `torch.load(weights_only=True)` opens this file.
@@ -34,6 +34,9 @@ Checkpoint readCheckpoint(const Bytes& file, const Path& path);
 /// Only zip files have checksums; any other file passes.
 void verifyChecksums(const Checkpoint& checkpoint);
 
+/// Whether this is a folder that torch.distributed.checkpoint wrote, or one of its shards. They go by the name, because
+/// a shard starts as any checkpoint does.
+bool isDistributedCheckpoint(const Path& path);
 /// Whether a file is named as checkpoints usually are. Opening goes by the contents, not by this.
 bool hasCheckpointName(const Path& file);
 

@@ -37,8 +37,7 @@ constexpr auto signatures = std::to_array<Signature>({
     {0, "\x28\xB5\x2F\xFD", "compressed with Zstandard", unpackIt},
     {0, "7z\xBC\xAF", "a 7-Zip archive", unpackIt},
     {0, "Rar!", "a RAR archive", unpackIt},
-    {257, "ustar", "a tar archive",
-     "Unpack it, and open the file inside. If PyTorch 0.1 wrote it, load it in Python and save it again."},
+    {257, "ustar", "a tar archive", unpackIt},
 });
 
 std::string explanation(std::string_view kind, std::string_view advice) {
@@ -75,6 +74,11 @@ std::optional<std::string> explainForeignFile(std::string_view file) {
     if (trimmed(start).starts_with('{') && start.find("\"weight_map\"") != std::string_view::npos)
         return explanation("the index of a sharded model", "Open one of the files that it lists.");
     return explanation("a text file", "Check the name. If it was downloaded, it may hold the server's error message.");
+}
+
+std::string explainDistributedCheckpoint() {
+    return "It is a distributed checkpoint, or a part of one, whose tensors are spread over a folder. Join them with "
+           "`python -m torch.distributed.checkpoint.format_utils dcp_to_torch FOLDER joined.pt`, and open the result.";
 }
 
 std::string explainForeignArchive(std::span<const std::string> names) {

@@ -10,5 +10,6 @@ namespace cairn {
 std::optional<std::string> explainForeignFile(std::string_view file);
 /// The same for a zip archive with these records.
 std::string explainForeignArchive(std::span<const std::string> names);
+std::string explainDistributedCheckpoint();
 
 } // namespace cairn

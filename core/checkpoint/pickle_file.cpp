@@ -1,5 +1,6 @@
 #include "core/checkpoint/pickle_file.h"
 
+#include "core/checkpoint/foreign.h"
 #include "core/checkpoint/pickle/refusals.h"
 #include "core/checkpoint/pickle/storage.h"
 
@@ -49,14 +50,6 @@ public:
 private:
     Value readPlain() { return unpickle(readPickle(m_cursor, m_source.mostValues()), {m_source}); }
 
-    template <typename Item>
-    static Item lookUp(const std::map<std::string, Item>& known, const std::string& key) {
-        const auto found = known.find(key);
-        if (found == known.end())
-            failDamaged("its pickle and its list of storages disagree on ", inQuotes(key));
-        return found->second;
-    }
-
     std::uint64_t readLength() {
         if (m_embedded)
             return m_cursor.read<std::uint64_t>();
@@ -68,10 +61,7 @@ private:
     void readStorages(const Value& keys, const std::map<std::string, std::size_t>& widths) {
         for (const Value& key : keys.items()) {
             const std::size_t width = lookUp(widths, keyText(key));
-            std::uint64_t length = 0;
-            if (__builtin_mul_overflow(readLength(), width, &length))
-                failDamaged("its storage ", summary(key), " has an impossible size");
-            m_storages[keyText(key)] = m_cursor.bytes(length);
+            m_storages[keyText(key)] = m_cursor.elements(readLength(), width);
         }
     }
 
@@ -88,7 +78,7 @@ Value readEmbeddedStorage(FileSource& source, const Bytes& file) {
     if (!isMagicNumber(readPickle(cursor, source.mostValues())))
         failDamaged("a tensor's storage is not in PyTorch's format");
     std::vector<Refusal> unused;
-    return LegacyReader(source, cursor, true).read(unused).array();
+    return LegacyReader(source, cursor, true).read(unused);
 }
 
 } // namespace
@@ -113,6 +103,9 @@ Checkpoint readPickleFile(FileSource& source) {
     checkpoint.root = unpickle(first, {.source = source, .loadEmbedded = [&](const Bytes& file) {
                                            return readEmbeddedStorage(source, file);
                                        }});
+    if (const std::string type = typeName(checkpoint.root);
+        type.starts_with("torch.distributed.") && type.ends_with(".Metadata"))
+        throw Error(explainDistributedCheckpoint());
     checkpoint.refusals.push_back(
         {"plain pickle", "pickle.dump wrote it, and torch.load reads only what torch.save writes."});
     if (cursor.remaining() > 0)

@@ -15,7 +15,6 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::string_view metadataKey = "__metadata__";
 /// The limit of the format's own library.
 constexpr std::uint64_t longestHeader = 100'000'000;
 
@@ -115,7 +114,7 @@ Checkpoint readSafetensors(const Bytes& file) {
     for (const auto& [name, description] : header.entries()) {
         if (!names.insert(name.text()).second)
             failDamaged("it has two tensors named ", inQuotes(name.text()));
-        if (name.text() == metadataKey) {
+        if (name.text() == safetensorsMetadata) {
             tensors.attributes = Value::dict({{name, description}});
             continue;
         }
@@ -130,7 +129,7 @@ Checkpoint readSafetensors(const Bytes& file) {
     return {.format = "safetensors", .root = std::move(tensors)};
 }
 
-SafetensorsLayout layOutSafetensors(const StateDict& state) {
+SafetensorsLayout layOutSafetensors(const StateDict& state, const Value& metadata) {
     // Wide elements first, so that every tensor is aligned. The header keeps the caller's order.
     std::vector<std::size_t> order(state.size());
     std::iota(order.begin(), order.end(), 0);
@@ -141,8 +140,12 @@ SafetensorsLayout layOutSafetensors(const StateDict& state) {
     for (const std::size_t i : order)
         starts[i] = std::exchange(end, end + layout.tensors.emplace_back(state[i].array).byteSize());
 
-    std::string text = concat("{\"", metadataKey, R"(":{"format":"pt"})");
-    std::unordered_set<std::string_view> names{metadataKey};
+    Json texts = metadata.isNone() ? Json{{"format", "pt"}} : Json::object();
+    if (!metadata.isNone())
+        for (const auto& [key, value] : metadata.entries())
+            texts[key.text()] = value.text();
+    std::string text = concat("{\"", safetensorsMetadata, "\":", texts.dump());
+    std::unordered_set<std::string_view> names{safetensorsMetadata};
     for (std::size_t i = 0; i < state.size(); ++i) {
         const auto& [name, array] = state[i];
         if (safetensorsName(array.dtype()).empty())
@@ -151,8 +154,10 @@ SafetensorsLayout layOutSafetensors(const StateDict& state) {
         if (!names.insert(name).second)
             throw Error("The name ", inQuotes(name), " is taken, and safetensors needs each name only once.");
         Shape shape = array.shape();
-        if (array.dtype() == DType::Float4E2M1FNx2 && !shape.empty())
-            shape.back() *= 2;
+        if (array.dtype() == DType::Float4E2M1FNx2) {
+            if (shape.empty() || __builtin_mul_overflow(shape.back(), 2, &shape.back()))
+                throw Error("Safetensors has no shape for the four-bit ", inQuotes(name), ". Save it as a .pt file.");
+        }
         text += concat(',', Json(name).dump(-1, ' ', false, Json::error_handler_t::replace), R"(:{"dtype":")",
                        safetensorsName(array.dtype()), R"(","shape":)", Json(shape).dump(), R"(,"data_offsets":[)",
                        starts[i], ',', starts[i] + array.byteSize(), "]}");

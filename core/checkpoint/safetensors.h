@@ -4,6 +4,8 @@
 
 namespace cairn {
 
+constexpr std::string_view safetensorsMetadata = "__metadata__";
+
 bool looksLikeSafetensors(std::string_view file);
 /// The root is a dict of the tensors, with `__metadata__` among its attributes.
 Checkpoint readSafetensors(const Bytes& file);
@@ -15,6 +17,6 @@ struct SafetensorsLayout {
     std::vector<Array> tensors;
 };
 
-SafetensorsLayout layOutSafetensors(const StateDict& state);
+SafetensorsLayout layOutSafetensors(const StateDict& state, const Value& metadata);
 
 } // namespace cairn

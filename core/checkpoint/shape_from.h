@@ -5,10 +5,14 @@
 
 namespace cairn {
 
+inline void requireFewDimensions(std::int64_t count) {
+    if (count > limits::dimensions)
+        failOverLimit("a tensor has more than ", limits::dimensions, " dimensions");
+}
+
 /// A file's list of sizes or strides.
 inline Shape shapeFrom(const Value& sizes) {
-    if (std::ssize(sizes.items()) > limits::dimensions)
-        failOverLimit("a tensor has more than ", limits::dimensions, " dimensions");
+    requireFewDimensions(std::ssize(sizes.items()));
     Shape shape;
     for (const Value& size : sizes.items())
         shape.push_back(size.integer());

@@ -1,7 +1,6 @@
 #include "core/checkpoint/writer.h"
 
 #include "core/base/error.h"
-#include "core/checkpoint/pickle/pickler.h"
 #include "core/checkpoint/safetensors.h"
 #include "core/checkpoint/zip/zip_writer.h"
 
@@ -15,6 +14,8 @@ namespace {
 auto prepare(const Path& path, const auto& step) {
     try {
         return step();
+    } catch (const UnsafeToLoad& error) {
+        throw UnsafeToLoad("Cannot write ", path.string(), ". ", error.what());
     } catch (const Error& error) {
         throw Error("Cannot write ", path.string(), ". ", error.what());
     }
@@ -22,14 +23,14 @@ auto prepare(const Path& path, const auto& step) {
 
 } // namespace
 
-void saveCheckpoint(const Path& path, const Value& root) {
+void saveCheckpoint(const Path& path, const Value& root, Pickling pickling) {
     // Such a name would mislead, and may well be that of the user's data.
     constexpr std::array others{".safetensors", ".onnx", ".h5",   ".keras", ".gguf", ".npy", ".npz",
                                 ".py",          ".json", ".toml", ".csv",   ".tsv",  ".txt", ".xlsx"};
     if (std::ranges::count(others, lowercased(path.extension().string())) > 0)
         throw Error("This is saved in PyTorch's format, so it cannot be called ", path.string(),
                     ". Choose a name that ends in .pt.");
-    const Pickled pickled = prepare(path, [&] { return pickleValue(root); });
+    const Pickled pickled = prepare(path, [&] { return pickleValue(root, pickling); });
     replaceFile(path, [&](File& file) {
         ZipWriter zip(file);
         zip.add("archive/data.pkl", pickled.program);
@@ -41,8 +42,8 @@ void saveCheckpoint(const Path& path, const Value& root) {
     });
 }
 
-void saveSafetensors(const Path& path, const StateDict& state) {
-    const SafetensorsLayout layout = prepare(path, [&] { return layOutSafetensors(state); });
+void saveSafetensors(const Path& path, const StateDict& state, const Value& metadata) {
+    const SafetensorsLayout layout = prepare(path, [&] { return layOutSafetensors(state, metadata); });
     replaceFile(path, [&](File& file) {
         file.write(layout.header);
         for (const Array& tensor : layout.tensors)

@@ -2,14 +2,14 @@
 
 #include "core/base/file.h"
 #include "core/base/value.h"
+#include "core/checkpoint/pickle/pickler.h"
 
 namespace cairn {
 
-/// Writes what `torch.save` would, in a form that `torch.load(weights_only=True)` accepts, so an Object is an Error.
-/// The bytes depend on the value alone: each tensor gets a row-major storage of its own.
-void saveCheckpoint(const Path& path, const Value& root);
+/// Writes what `torch.save` would, and throws an Error at anything that `torch.load(weights_only=True)` would refuse.
+void saveCheckpoint(const Path& path, const Value& root, Pickling pickling = Pickling::ByValue);
 
-/// Throws an Error for a dtype that safetensors does not have.
-void saveSafetensors(const Path& path, const StateDict& state);
+/// `metadata` is a dict of texts, or None. Throws an Error for a dtype that safetensors does not have.
+void saveSafetensors(const Path& path, const StateDict& state, const Value& metadata = {});
 
 } // namespace cairn

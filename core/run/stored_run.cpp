@@ -52,7 +52,7 @@ RunCheckpoint nearestCheckpoint(const RunFolder& folder, std::int64_t epoch) {
 }
 
 Path checkpointFile(const Path& runOrFile) {
-    if (!fs::is_directory(runOrFile))
+    if (!fs::is_directory(runOrFile) || isDistributedCheckpoint(runOrFile))
         return runOrFile;
     const Path best = RunFolder(runOrFile).best();
     if (!fs::exists(best))

@@ -2,6 +2,8 @@
 
 #include "core/base/unicode.h"
 #include "core/checkpoint/curves.h"
+#include "core/checkpoint/pickle/pickler.h"
+#include "core/checkpoint/pickle/refusals.h"
 #include "core/checkpoint/statistics.h"
 #include "core/checkpoint/tree.h"
 #include "core/checkpoint/weights.h"
@@ -38,6 +40,17 @@ void walk(const Value& value) {
         walk(child);
 }
 
+void rewrite(const Value& root) {
+    std::vector<Refusal> refusals;
+    try {
+        Cursor cursor(Bytes::own(pickleValue(root, Pickling::AsRead).program));
+        addRefusals(readPickle(cursor, INT64_MAX), refusals);
+    } catch (const UnsafeToLoad&) {
+        return;
+    }
+    require(refusals.empty(), "What is written again has nothing that the safe loader refuses.");
+}
+
 } // namespace
 
 bool exercise(const Bytes& file) {
@@ -49,6 +62,7 @@ bool exercise(const Bytes& file) {
         return false;
     }
     walk(checkpoint.root);
+    rewrite(checkpoint.root);
     for (const std::string& note : checkpoint.notes)
         requireUtf8(note);
     for (const Refusal& refusal : checkpoint.refusals)

@@ -3,6 +3,7 @@
 #include "core/checkpoint/statistics.h"
 #include "core/checkpoint/writer.h"
 #include "core/checkpoint/zip/zip_writer.h"
+#include "core/run/library/path_kind.h"
 #include "tests/support/fixtures.h"
 
 #include <cmath>
@@ -42,6 +43,24 @@ std::string tensorFile(const std::string& view, const std::string& key = "0") {
 std::string safetensorsFile(const std::string& header) {
     const std::uint64_t length = header.size();
     return std::string(reinterpret_cast<const char*>(&length), sizeof length) + header + "12345678";
+}
+
+std::string tarMember(const std::string& name, const std::string& contents) {
+    std::string header(512, '\0');
+    for (const auto& [at, field] : {std::pair{0, name}, {124, concat(std::oct, contents.size())}, {257, "ustar"}})
+        field.copy(&header[at], field.size());
+    return header + contents + std::string((512 - contents.size() % 512) % 512, '\0');
+}
+
+std::string fields(std::vector<std::int64_t> numbers) {
+    return std::string(Bytes::own(std::move(numbers)).text());
+}
+
+/// PyTorch 0.1's form of the same. `view` is the number of dimensions, the sizes, the strides and the offset.
+std::string tarFile(const std::vector<std::int64_t>& view, const std::string& pickle = "V2\nQ.",
+                    std::int64_t elements = 2, const std::string& storageViews = "].") {
+    return tarMember("pickle", pickle) + tarMember("tensors", "I1\n.(I2\nI1\nNt." + fields(view)) +
+           tarMember("storages", "I1\n.(I1\nVcpu\nctorch\nFloatStorage\nt." + fields({elements, 0}) + storageViews);
 }
 
 /// A record that claims to inflate to 4 GB.
@@ -116,6 +135,16 @@ private slots:
         row("'a/data/7' is missing", tensorFile("I0\n(I2\nt(I1\nt", "7"));
         row("reaches outside its storage", tensorFile("I1\n(I2\nt(I1\nt"));
         row("strides [-1]", tensorFile("I1\n(I2\nt(I-1\nt"));
+        row("a tar archive, not", tarMember("model.pt", "N.") + tarMember("pickle", "N."));
+        row("lacks 'storages'", tarMember("sys_info", "N."));
+        row("disagree on '7'", tarFile({1, 2, 1, 0}, "V7\nQ."));
+        row("offset 1 reaches outside", tarFile({1, 2, 1, 1}));
+        row("offset 2 reaches outside", tarFile({1, 2, 1, 0}, "N.", 2, "((I3\nI1\nI2\nI1\ntl."));
+        row("an impossible size", tarFile({1, 2, 1, 0}, "N.", -1));
+        row("it lacks at least", tarFile({1, 2, 1, 0}, "N.", 1LL << 40));
+        row("more than 64 dimensions", tarFile({1 << 30}));
+        row("tensors come to more", tarFile({1, 1LL << 40, 0, 0}));
+        row("more than 100 instructions", tarMember("storages", repeated("(1", 100'000)));
         row("not valid JSON", safetensorsFile("{\"w\""));
         row("needs 4 bytes", safetensorsFile(R"({"w":{"dtype":"F32","shape":[1],"data_offsets":[0,8]}})"));
         const std::string all = R"({"dtype":"F32","shape":[2],"data_offsets":[0,8]})";
@@ -137,6 +166,28 @@ private slots:
         QFETCH(std::string, file);
         QFETCH(std::string, message);
         VERIFY_FAILS_WITH(readBytes(file), message);
+    }
+
+    void namesWhatATarFileWouldRun() {
+        const Checkpoint checkpoint = readBytes(tarFile({1, 2, 1, 0}, "V2\nQ.", 2, "cos\nsystem\n0]."));
+        QCOMPARE(checkpoint.root.array().shape(), Shape{2});
+        QCOMPARE(checkpoint.refusals.front().name, "tar format");
+        QCOMPARE(checkpoint.refusals.back().name, "os.system");
+    }
+
+    void readsSafetensorsNewerFloats() {
+        // The byte 0x31 is 2^-2 * 1.125 with four bits of exponent, and 2^-4 * 1.25 with five.
+        for (const auto& [dtype, first] : {std::pair{"F8_E4M3FNUZ", 0.28125F}, {"F8_E5M2FNUZ", 0.078125F}}) {
+            const std::string header = concat(R"({"w":{"dtype":")", dtype, R"(","shape":[8],"data_offsets":[0,8]}})");
+            QCOMPARE(readBytes(safetensorsFile(header)).root.at("w").array().floats().front(), first);
+        }
+    }
+
+    void theWindowTakesADistributedFolderForACheckpoint() {
+        const test::Scratch scratch;
+        scratch.write("__0_0.distcp", "");
+        QCOMPARE(identifyPath(scratch.path()).kind, PathKind::Checkpoint);
+        VERIFY_FAILS_WITH(openCheckpoint(scratch.path()), "a distributed checkpoint");
     }
 
     void cutsACycle() { QCOMPARE(summary(readBytes("\x80\2]2a.").root), "[<cycle>]"); }
@@ -176,6 +227,7 @@ private slots:
     void neverWritesAnObject() {
         const test::Scratch scratch;
         VERIFY_FAILS_WITH(saveCheckpoint(scratch.path("a.pt"), Object{"os.system"}), "It would hold a os.system");
+        VERIFY_FAILS_WITH(saveCheckpoint(scratch.path("a.pt"), Object{"builtins.eval\nError"}), "It would hold a");
         QVERIFY(std::filesystem::is_empty(scratch.path()));
     }
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import safetensors.torch
 import torch
-from specimens import of_every_dtype, specimens
+from specimens import of_every_dtype, specimens, tar_files
 
 
 def describe_tensor(name, tensor):
@@ -55,6 +55,13 @@ def generate(folder):
     }
     pairs |= {name: (tensor, tensor.dequantize()) for name, tensor in torch.load(folder / "quantized.pt").items()}
     torch.save(pairs, folder / "floats")
+
+    # The tar files are written here, and not by PyTorch, which must therefore agree on what they hold.
+    for specimen in tar_files():
+        (folder / "check").write_bytes(specimen.contents)
+        loaded = torch.load(folder / "check", weights_only=False, map_location="cpu")
+        for location, tensors in specimen.weights.items():
+            torch.testing.assert_close(loaded[location].state_dict() if location else loaded, tensors, rtol=0, atol=0)
 
 
 def seeds(folder):

@@ -93,6 +93,12 @@ private slots:
         }
     }
 
+    void aCutTarFileIsIncomplete() {
+        const Bytes file = mapFile(m_folder.path("state.tar.pth"));
+        for (std::size_t size = 1536; size < file.size(); size += 256)
+            VERIFY_FAILS_WITH(readCheckpoint(file.slice(0, size), "cut"), "The file is incomplete");
+    }
+
     void readsEveryDtypeAsPyTorchConvertsIt() {
         const Value pairs = open("floats").root;
         QVERIFY(pairs.entries().size() > 20);
@@ -146,6 +152,7 @@ private slots:
         QVERIFY(findArray(allTensors(checkpoint.root), "plain_attribute"));
         VERIFY_CONTAINS(joined(checkpoint.notes), "<cycle>");
         VERIFY_CONTAINS(joined(open("cuda.pt").notes), "'cuda:0'");
+        VERIFY_CONTAINS(joined(open("views.tar.pth").notes), "'cuda:1'");
     }
 
     void asksWhichWeights() {
@@ -190,8 +197,11 @@ private slots:
         StateDict tensors = allTensors(open("dtypes.pt").root);
         VERIFY_FAILS_WITH(saveWeights(m_folder.path("copy.safetensors"), tensors), "safetensors cannot hold");
         std::erase_if(tensors, [](const NamedArray& tensor) { return safetensorsName(tensor.array.dtype()).empty(); });
+        saveWeights(m_folder.path("all.safetensors"), tensors);
+        QVERIFY(open("all.safetensors").root.toStateDict() == tensors);
+        // The library reads these only from version 0.8 on.
+        std::erase_if(tensors, [](const NamedArray& tensor) { return tensor.name.ends_with("fnuz"); });
         saveWeights(m_folder.path("copy.safetensors"), tensors);
-        QVERIFY(open("copy.safetensors").root.toStateDict() == tensors);
 
         // More records than a zip file without zip64 can count.
         std::vector<Value> many(1 << 16);

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import safetensors.torch
 import torch
+from tar_writer import saved_as_tar
 from torch import nn
 
 
@@ -142,6 +143,16 @@ def containers():
     yield Specimen("mixed.safetensors", contents, "safetensors", {"": in_file_order})
 
 
+def tar_files():
+    state = nn.Sequential(nn.Linear(2, 3), nn.BatchNorm1d(3)).state_dict(keep_vars=True)
+    yield Specimen("state.tar.pth", saved_as_tar(state), "tar", {"": state})
+    base = torch.rand(3, 4)
+    views = {"whole": base, "turned": base.T, "part": base[1:, ::2], "half": base.half(), "none": torch.zeros(0).long()}
+    yield Specimen("views.tar.pth", saved_as_tar(views, "cuda:1"), "tar", {"": views})
+    layer = nn.Linear(2, 1)
+    yield Specimen("whole.tar.pth", saved_as_tar({"epoch": 3, "net": layer}), "tar", {"net": layer.state_dict()})
+
+
 def training_checkpoints():
     net = nn.Linear(2, 1)
     optimizer = torch.optim.Adam(net.parameters())
@@ -193,5 +204,5 @@ def modules():
 
 def specimens():
     torch.manual_seed(0)
-    for family in (tensor_kinds, containers, training_checkpoints, modules):
+    for family in (tensor_kinds, containers, tar_files, training_checkpoints, modules):
         yield from family()

@@ -1,10 +1,14 @@
 #include "core/checkpoint/pickle/pickler.h"
 
+#include "core/base/dotted_path.h"
 #include "core/base/unicode.h"
 #include "core/checkpoint/binary.h"
 #include "core/checkpoint/pickle/opcode.h"
+#include "core/checkpoint/pickle/refusals.h"
+#include "core/checkpoint/pickle/storage.h"
 
 #include <bit>
+#include <map>
 
 namespace cairn {
 namespace {
@@ -13,9 +17,20 @@ Value tupleOf(const Shape& sizes) {
     return Value::tuple({sizes.begin(), sizes.end()});
 }
 
-/// Uses no memo, so that the output does not depend on which values happen to share memory.
+/// The same for all the copies of one value. Null for a number or None.
+const void* identityOf(const Value& value) {
+    for (const void* held : std::initializer_list<const void*>{
+             value.origin(), value.getIf<std::string>(), value.getIf<Bytes>(), value.getIf<Array>(),
+             value.getIf<Sequence>(), value.getIf<Dict>(), value.getIf<Object>()})
+        if (held)
+            return held;
+    return nullptr;
+}
+
 class Pickler {
 public:
+    explicit Pickler(Pickling pickling) : m_asRead(pickling == Pickling::AsRead) {}
+
     Pickled run(const Value& root) && {
         emit(Opcode::Proto, std::uint8_t{2});
         write(root);
@@ -31,6 +46,23 @@ private:
     }
 
     void write(const Value& value) {
+        const void* const identity = m_asRead ? identityOf(value) : nullptr;
+        if (!identity)
+            return writePlain(value);
+        if (const auto known = m_memo.find(identity); known != m_memo.end())
+            return emit(Opcode::LongBinGet, known->second.first);
+        if (!value.origin())
+            writePlain(value);
+        else if (value.origin()->type == storageOrigin)
+            writeStorage(value.array());
+        else
+            writeObject(*value.origin());
+        const auto key = static_cast<std::uint32_t>(m_memo.size());
+        m_memo.try_emplace(identity, key, value);
+        emit(Opcode::LongBinPut, key);
+    }
+
+    void writePlain(const Value& value) {
         if (const auto* flag = value.getIf<bool>())
             emit(*flag ? Opcode::NewTrue : Opcode::NewFalse);
         else if (const auto* whole = value.getIf<std::int64_t>())
@@ -47,10 +79,20 @@ private:
             writeSequence(*sequence);
         else if (const auto* dict = value.getIf<Dict>())
             writeDict(*dict);
-        else if (value.isNone())
-            emit(Opcode::None);
+        else if (const auto* object = value.getIf<Object>())
+            writeObject(*object);
         else
-            throw Error("It would hold a ", typeName(value), ", and Cairn writes only tensors and plain data.");
+            emit(Opcode::None);
+    }
+
+    void writeObject(const Object& object) {
+        if (!isAllowedGlobal(object.type) || !object.state.isNone() || !object.contents.isNone())
+            throw UnsafeToLoad("It would hold a ", object.type, ", and Cairn writes only tensors and plain data.");
+        const auto [module, name] = splitKey(object.type);
+        if (object.arguments.isNone())
+            writeGlobal(module, name);
+        else
+            writeCall(module, name, object.arguments.items());
     }
 
     void writeInteger(std::int64_t number) {
@@ -120,14 +162,19 @@ private:
         }
     }
 
-    void writeStorage(const Array& array, bool typed) {
+    void writeStorage(const Array& array) {
+        const bool typed = !storageName(array.dtype()).empty();
+        std::size_t key = m_out.storages.size();
+        if (m_asRead)
+            key = m_storageKeys.try_emplace({array.storage().data(), array.size(), array.dtype()}, key).first->second;
+        if (key == m_out.storages.size())
+            m_out.storages.push_back(array);
         emit(Opcode::Mark);
         writeText("storage");
         writeGlobal(typed ? "torch" : "torch.storage", typed ? storageName(array.dtype()) : "UntypedStorage");
-        writeAll({std::to_string(m_out.storages.size()), "cpu", typed ? array.size() : array.byteSize()});
+        writeAll({std::to_string(key), "cpu", typed ? array.size() : array.byteSize()});
         emit(Opcode::Tuple);
         emit(Opcode::BinPersId);
-        m_out.storages.push_back(array);
     }
 
     void writeQuantization(const Quantization& quantization) {
@@ -149,8 +196,9 @@ private:
                                     : typed      ? "_rebuild_tensor_v2"
                                                  : "_rebuild_tensor_v3");
         emit(Opcode::Mark);
-        writeStorage(array, typed);
-        writeAll({0, tupleOf(array.shape()), tupleOf(rowMajorStrides(array.shape()))});
+        writeStorage(m_asRead ? wholeStorage(array.dtype(), array.storage()) : array);
+        writeAll({m_asRead ? array.offset() : 0, tupleOf(array.shape()),
+                  tupleOf(m_asRead ? array.strides() : rowMajorStrides(array.shape()))});
         if (quantization)
             writeQuantization(*quantization);
         // requires_grad and the backward hooks.
@@ -161,13 +209,17 @@ private:
         emit(Opcode::Reduce);
     }
 
+    bool m_asRead;
     Pickled m_out;
+    /// Each value is kept, so that no other can take its address.
+    std::map<const void*, std::pair<std::uint32_t, Value>> m_memo;
+    std::map<std::tuple<const std::byte*, std::int64_t, DType>, std::size_t> m_storageKeys;
 };
 
 } // namespace
 
-Pickled pickleValue(const Value& root) {
-    return Pickler().run(root);
+Pickled pickleValue(const Value& root, Pickling pickling) {
+    return Pickler(pickling).run(root);
 }
 
 } // namespace cairn

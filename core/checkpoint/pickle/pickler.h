@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/base/value.h"
 
 namespace cairn {
@@ -11,7 +12,19 @@ struct Pickled {
     std::vector<Array> storages;
 };
 
-/// Throws an Error at an Object.
-Pickled pickleValue(const Value& root);
+enum class Pickling {
+    /// The bytes depend on the value alone: nothing is shared, and each tensor gets a row-major storage of its own.
+    ByValue,
+    /// Values are written as their origins say, and share what they share in memory.
+    AsRead,
+};
+
+/// Thrown at an Object that `torch.load(weights_only=True)` would refuse.
+class UnsafeToLoad : public Error {
+public:
+    using Error::Error;
+};
+
+Pickled pickleValue(const Value& root, Pickling pickling);
 
 } // namespace cairn

@@ -40,14 +40,20 @@ std::optional<Value> rebuildBuiltin(const Object& call, const PickleContext& con
         return rebuildDict(Dict::Kind::Ordered, call, first);
     if (type == "collections.Counter")
         return rebuildDict(Dict::Kind::Counter, call, first);
-    if (type == "collections.defaultdict" || type == "builtins.dict")
+    if (type == "builtins.dict")
         return rebuildDict(Dict::Kind::Plain, call, first);
+    if (type == "collections.defaultdict")
+        return rebuildDict(Dict::Kind::Plain, call, first).madeBy(call);
     if (type == "collections.deque" && call.contents.getIf<Sequence>())
-        return call.contents;
-    if (type == "builtins.set" || type == "builtins.frozenset")
-        return Sequence{Sequence::Kind::Set, first.isNone() ? std::vector<Value>() : first.items()};
-    if (type == "_codecs.encode" || type == "builtins.bytes" || type == "builtins.bytearray")
-        return rebuildBytes(arguments, context.source);
+        return call.contents.madeBy(call);
+    if (type == "builtins.set" || type == "builtins.frozenset") {
+        const Value set = Sequence{Sequence::Kind::Set, first.isNone() ? std::vector<Value>() : first.items()};
+        return set.madeBy(call);
+    }
+    if (type == "_codecs.encode" || type == "builtins.bytes" || type == "builtins.bytearray") {
+        const std::optional<Value> bytes = rebuildBytes(arguments, context.source);
+        return bytes && type == "builtins.bytearray" ? bytes->madeBy(call) : bytes;
+    }
     // How protocols 0 and 1 make an instance: (class, built-in base, the base's value).
     if (type == "copyreg._reconstructor" && arguments.size() == 3) {
         const bool container = arguments[2].getIf<Dict>() || arguments[2].getIf<Sequence>();

@@ -103,7 +103,8 @@ std::optional<Value> rebuildNumPy(const Object& call, const PickleContext& conte
              state && state->items.size() == 5 && call.type.ends_with(".multiarray._reconstruct"))
         array = {state->items[2], shapeFrom(state->items[1]), state->items[3] == true || state->items[3] == 1,
                  state->items[4]};
-    return array ? decode(std::move(*array), context.source) : std::nullopt;
+    const std::optional<Value> value = array ? decode(std::move(*array), context.source) : std::nullopt;
+    return value ? value->madeBy({"numpy.ndarray"}) : value;
 }
 
 } // namespace cairn

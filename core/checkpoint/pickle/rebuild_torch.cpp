@@ -7,16 +7,12 @@ namespace {
 
 using Parts = std::vector<std::pair<Value, Value>>;
 
-/// The bytes of a storage. Any other tensor in its place could be a giant view that this would copy.
-Bytes storageBytes(const Value& storage, FileSource& source) {
-    if (!storage.array().isContiguous())
-        source.claim(storage.array().byteSize());
-    return storage.array().contiguousBytes();
-}
-
-/// `layout` starts (storage, offset, size, stride).
+/// `layout` starts (storage, offset, size, stride). The storage may be a view of a larger one, whose bytes are given.
 Array viewOf(const Value& layout, DType dtype, const Bytes& bytes) {
-    return {dtype, shapeFrom(itemOf(layout, 2)), shapeFrom(itemOf(layout, 3)), itemOf(layout, 1).integer(), bytes};
+    std::int64_t offset = 0;
+    if (__builtin_add_overflow(itemOf(layout, 0).array().offset(), itemOf(layout, 1).integer(), &offset))
+        failDamaged("a tensor has an impossible offset");
+    return {dtype, shapeFrom(itemOf(layout, 2)), shapeFrom(itemOf(layout, 3)), offset, bytes};
 }
 
 /// PyTorch negates and conjugates lazily, and saves the flag beside the unchanged storage.
@@ -38,7 +34,7 @@ std::optional<Value> plainTensor(const Value& layout, bool namesDType, const Pic
     const Value& storage = itemOf(layout, 0);
     if (storage.getIf<Object>())
         return {};
-    Bytes bytes = storageBytes(storage, context.source);
+    Bytes bytes = storage.array().storage();
     std::optional<DType> dtype = storage.array().dtype();
     if (namesDType) {
         const std::string name = typeName(itemOf(layout, 6));
@@ -52,7 +48,7 @@ std::optional<Value> plainTensor(const Value& layout, bool namesDType, const Pic
 }
 
 Value compositeTensor(std::string_view kind, Value parts, FileSource& source) {
-    source.note(concat("It has ", kind, " tensors. Cairn shows and converts the parts of each as separate tensors."));
+    source.note(concat("It has ", kind, " tensors. Cairn shows the parts of each as separate tensors."));
     return Object{concat(compositeTensorPrefix, kind, ')'), Value::tuple({}), std::move(parts)};
 }
 
@@ -90,7 +86,9 @@ Value quantizedTensor(const Value& arguments, FileSource& source) {
     const Value& storage = itemOf(arguments, 0);
     const Value& scheme = itemOf(arguments, 4); // (name, scale, zero point), and per channel an axis.
     const DType dtype = storage.array().dtype();
-    if (dtype == DType::QUInt4x2 || dtype == DType::QUInt2x4 || typeName(itemOf(scheme, 0)).ends_with("float_qparams"))
+    // A quantized embedding has zero points that are not whole.
+    const auto* zeroPoints = itemOf(scheme, 2).getIf<Array>();
+    if (dtype == DType::QUInt4x2 || dtype == DType::QUInt2x4 || (zeroPoints && zeroPoints->dtype() == DType::Float32))
         return compositeTensor("packed quantized",
                                namedParts(arguments, {"storage", "offset", "size", "stride", "scheme"}), source);
     Quantization quantization;
@@ -100,7 +98,7 @@ Value quantizedTensor(const Value& arguments, FileSource& source) {
         quantization.scales.push_back(scale.number());
     for (const Value& zeroPoint : numbersIn(itemOf(scheme, 2), source))
         quantization.zeroPoints.push_back(zeroPoint.integer());
-    return viewOf(arguments, dtype, storageBytes(storage, source)).quantized(std::move(quantization));
+    return viewOf(arguments, dtype, storage.array().storage()).quantized(std::move(quantization));
 }
 
 Value withoutAttributes(const Value& tensor, const Value& attributes, FileSource& source) {
@@ -123,11 +121,9 @@ std::optional<Value> subclassTensor(const Value& arguments, const PickleContext&
     return tensor ? std::optional(withoutAttributes(*tensor, attributes, context.source)) : std::nullopt;
 }
 
-std::optional<Value> rebuildTensor(std::string_view kind, const Value& arguments, const PickleContext& context) {
-    FileSource& source = context.source;
-    if (kind == "tensor" || kind == "tensor_v2" || kind == "tensor_v3")
-        return plainTensor(arguments, kind == "tensor_v3", context);
-    if (kind == "parameter" || kind.starts_with("device_tensor_from_") || kind == "xla_tensor")
+/// Those that are more than an Array says.
+std::optional<Value> specialTensor(std::string_view kind, const Value& arguments, FileSource& source) {
+    if (kind == "parameter")
         return itemOf(arguments, 0);
     if (kind == "parameter_with_state")
         return withoutAttributes(itemOf(arguments, 0), itemOf(arguments, 3), source);
@@ -145,6 +141,37 @@ std::optional<Value> rebuildTensor(std::string_view kind, const Value& arguments
     return {};
 }
 
+std::optional<Value> withOrigin(const std::optional<Value>& value, const Object& call) {
+    return value ? value->madeBy(call) : value;
+}
+
+std::optional<Value> rebuildTensor(std::string_view kind, const Object& call, const PickleContext& context) {
+    const Value& arguments = call.arguments;
+    if (kind == "tensor" || kind == "tensor_v2" || kind == "tensor_v3") {
+        const bool requiresGrad = arguments.items().size() > 4 && arguments.items()[4] == true;
+        const std::optional<Value> tensor = plainTensor(arguments, kind == "tensor_v3", context);
+        return requiresGrad ? withOrigin(tensor, call) : tensor;
+    }
+    if (kind.starts_with("device_tensor_from_") || kind == "xla_tensor") {
+        const auto* onProcessor = itemOf(arguments, 0).getIf<Array>();
+        return onProcessor ? std::optional<Value>(*onProcessor) : std::nullopt;
+    }
+    return withOrigin(specialTensor(kind, arguments, context.source), call);
+}
+
+/// Before version 0.4, it was made from its tensor, or given (tensor, gradient, hooks, requires_grad, volatile).
+std::optional<Value> oldWrapper(const Object& call, bool isParameter) {
+    for (const Sequence* holder : {call.arguments.getIf<Sequence>(), call.state.getIf<Sequence>()}) {
+        if (!holder || holder->items.empty() || !holder->items[0].getIf<Array>())
+            continue;
+        const std::vector<Value>& parts = holder->items;
+        const bool requiresGrad = (parts.size() == 5 ? parts[3] : parts.back()) != false;
+        const Value modern = Value::tuple({parts[0], requiresGrad, Dict{Dict::Kind::Ordered}});
+        return isParameter ? parts[0].madeBy({"torch._utils._rebuild_parameter", modern}) : parts[0];
+    }
+    return {};
+}
+
 } // namespace
 
 std::optional<Value> rebuildTorch(const Object& call, const PickleContext& context) {
@@ -153,11 +180,13 @@ std::optional<Value> rebuildTorch(const Object& call, const PickleContext& conte
     if (!type.starts_with("torch."))
         return {};
     if (type.starts_with(rebuilder))
-        return rebuildTensor(type.substr(rebuilder.size()), call.arguments, context);
+        return rebuildTensor(type.substr(rebuilder.size()), call, context);
     if (type.starts_with("torch._tensor._rebuild_from_type") || type == "torch.tensor._rebuild_from_type")
-        return subclassTensor(call.arguments, context);
+        return withOrigin(subclassTensor(call.arguments, context), call);
+    if (type == "torch.Size")
+        return itemOf(call.arguments, 0).madeBy(call);
     // TorchScript wraps its lists and dicts to record their types.
-    if (type == "torch.Size" || type == "torch.jit._pickle.restore_type_tag" ||
+    if (type == "torch.jit._pickle.restore_type_tag" ||
         (type.starts_with("torch.jit._pickle.build_") && type.ends_with("list")))
         return itemOf(call.arguments, 0);
     if (type == "torch.storage._load_from_bytes" && context.loadEmbedded)
@@ -165,11 +194,9 @@ std::optional<Value> rebuildTorch(const Object& call, const PickleContext& conte
             return context.loadEmbedded(*embedded);
 
     // Before version 0.4, tensors and their wrappers were pickled as ordinary objects.
-    const auto* state = call.state.getIf<Sequence>();
     if (type == "torch.nn.parameter.Parameter" || type == "torch.autograd.variable.Variable")
-        for (const Sequence* holder : {call.arguments.getIf<Sequence>(), state})
-            if (holder && !holder->items.empty() && holder->items[0].getIf<Array>())
-                return holder->items[0];
+        return oldWrapper(call, type.ends_with("Parameter"));
+    const auto* state = call.state.getIf<Sequence>();
     if (type.ends_with("Tensor") && state && state->items.size() == 4 && state->items[0].getIf<Array>())
         return plainTensor(call.state, false, context);
     return {};

@@ -72,6 +72,13 @@ bool usesOnlyKnownOpcodes(const PickleGraph& graph) {
 
 } // namespace
 
+bool isAllowedGlobal(std::string_view global) {
+    const std::size_t dot = global.rfind('.');
+    // A line feed would end the name early in a pickle, and leave the rest of it as instructions.
+    return dot != std::string_view::npos && global.find('\n') == std::string_view::npos &&
+           isAllowed(global.substr(0, dot), global.substr(dot + 1));
+}
+
 void addRefusals(const PickleGraph& graph, std::vector<Refusal>& refusals) {
     const auto add = [&](std::string_view name, std::string_view reason) {
         if (std::ranges::find(refusals, name, &Refusal::name) == refusals.end())
@@ -90,7 +97,7 @@ void addRefusals(const PickleGraph& graph, std::vector<Refusal>& refusals) {
         const std::string_view global = node.leaf.text();
         const std::string_view module = global.substr(0, global.rfind('.'));
         const std::string_view name = global.substr(module.size() + 1);
-        if (seen.insert(global).second && !isAllowed(module, name))
+        if (seen.insert(global).second && !isAllowedGlobal(global))
             add(global, reasonAgainst(module, name));
     }
 }

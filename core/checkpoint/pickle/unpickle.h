@@ -13,6 +13,8 @@ struct PickleContext {
     bool bigEndian = false;
     /// Opens a legacy file held in the pickle, which is how `pickle.dump` stores a tensor. Unset inside such a file.
     std::function<Value(const Bytes& file)> loadEmbedded;
+    /// Set by a format that has its own way to refer to what lies outside the pickle.
+    std::function<Value(const Value& id)> persistent;
 };
 
 /// The graph as a tree within the limits. Known calls become tensors and containers, and the rest inert Objects.

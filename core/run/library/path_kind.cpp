@@ -38,6 +38,8 @@ PathKind kindOfFolder(const Path& folder) {
         return PathKind::Sweep;
     if (holds(isLogFile))
         return PathKind::ForeignLog;
+    if (isDistributedCheckpoint(folder))
+        return PathKind::Checkpoint;
     const auto isRun = [](const Path& inside) {
         return RunFolder(inside).holdsRun() || inside.filename().string().starts_with("version_");
     };
