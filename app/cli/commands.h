@@ -37,6 +37,7 @@ struct Options {
     std::string threshold;
     bool fill = false;
     bool statistics = false;
+    bool tensorsOnly = false;
     bool json = false;
     Progress progress;
 

@@ -40,6 +40,8 @@ PathKind kindOfFolder(const Path& folder) {
         return PathKind::Sweep;
     if (holds(isLogFile) || isSplitLog(folder))
         return PathKind::ForeignLog;
+    if (isDistributedCheckpoint(folder))
+        return PathKind::Checkpoint;
     const auto isRun = [](const Path& inside) {
         return RunFolder(inside).holdsRun() || inside.filename().string().starts_with("version_");
     };
