@@ -1,7 +1,10 @@
 #include "core/base/parallel.h"
 
+#include "core/base/job_limits.h"
+
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <map>
 #include <mutex>
 #include <sched.h>
@@ -11,8 +14,10 @@
 namespace cairn {
 
 int availableCores() {
+    static const double quota = std::ceil(readJobLimits().cores);
     cpu_set_t allowed;
-    return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    const int cores = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return static_cast<int>(std::min<double>(cores, quota));
 }
 
 void forEachInParallel(std::int64_t count, const Progress& progress, const std::function<void(std::int64_t)>& work,
