@@ -6,7 +6,8 @@
 
 namespace cairn {
 
-/// Turns Ctrl-C, SIGTERM and SIGHUP into a request to stop; a second signal ends the process at once.
+/// Turns Ctrl-C, SIGTERM and SIGHUP into a request to stop. `timeout`, systemd and a closing terminal send several at
+/// once, so only a further Ctrl-C, a second or more later, ends the process unsaved.
 /// Make it before any other thread, since threads inherit the mask that keeps the signals away from them.
 class StopSignals {
 public:
