@@ -1,5 +1,6 @@
 #include "core/train/compute.h"
 
+#include "core/base/file.h"
 #include "core/base/parallel.h"
 #include "core/model/fusion/kernels.h"
 #include "core/model/fusion/team.h"
@@ -17,6 +18,7 @@
 #include <fstream>
 #include <malloc.h>
 #include <mutex>
+#include <unistd.h>
 
 namespace cairn {
 namespace {
@@ -31,6 +33,14 @@ void keepFreedMemory() {
     ::mallopt(M_TRIM_THRESHOLD, 512 << 20);
     ::mallopt(M_TOP_PAD, 64 << 20);
     // NOLINTEND(concurrency-mt-unsafe)
+}
+
+/// LLVM's OpenMP registers each process in a file, which it makes and then sizes. A process that is killed in between
+/// leaves it empty, and the next one to get that process id maps it, and dies of SIGBUS.
+void clearEmptyRegistration() {
+    const Path file = concat("/dev/shm/__KMP_REGISTERED_LIB_", ::getpid(), '_', ::getuid());
+    if (std::error_code absent; std::filesystem::file_size(file, absent) == 0)
+        std::filesystem::remove(file, absent);
 }
 
 /// The rest of the first line that holds `mark`.
@@ -51,6 +61,7 @@ std::string wordAfter(const std::string& text, std::string_view mark) {
 void loadLibTorch() {
     static const std::string failure = [] {
         keepFreedMemory();
+        clearEmptyRegistration();
         // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps this message for each thread.
         return ::dlopen("libtorch_cpu.so", RTLD_LAZY | RTLD_GLOBAL) ? "" : ::dlerror();
     }();
