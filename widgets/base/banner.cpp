@@ -1,5 +1,6 @@
 #include "widgets/base/banner.h"
 
+#include "core/base/message.h"
 #include "core/run/run_data.h"
 #include "core/run/stored_run.h"
 #include "widgets/base/building.h"
@@ -98,7 +99,7 @@ void Banner::attempt(const std::function<QString()>& action) {
     try {
         say(Tone::Good, action());
     } catch (const std::exception& error) {
-        say(Tone::Error, QString::fromUtf8(error.what()));
+        say(Tone::Error, QString::fromStdString(messageOf(error)));
     }
 }
 

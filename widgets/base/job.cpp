@@ -1,5 +1,7 @@
 #include "widgets/base/job.h"
 
+#include "core/base/message.h"
+
 namespace cairn {
 
 Job::Job() {
@@ -52,7 +54,7 @@ void Job::serve(const std::stop_token& closing) {
             delivery = task(progress);
         } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): whoever cancelled wants no answer.
         } catch (const std::exception& error) {
-            delivery = [this, message = QString::fromUtf8(error.what()), cause = std::current_exception()] {
+            delivery = [this, message = QString::fromStdString(messageOf(error)), cause = std::current_exception()] {
                 emit failed(message, cause);
             };
         }

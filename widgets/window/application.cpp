@@ -1,5 +1,6 @@
 #include "widgets/window/application.h"
 
+#include "core/base/message.h"
 #include "widgets/base/style.h"
 #include "widgets/window/menus.h"
 
@@ -24,7 +25,7 @@ bool Application::notify(QObject* receiver, QEvent* event) {
     try {
         return QApplication::notify(receiver, event);
     } catch (const std::exception& error) {
-        const auto show = [this, message = QString::fromUtf8(error.what())] {
+        const auto show = [this, message = QString::fromStdString(messageOf(error))] {
             if (m_failure)
                 return;
             auto* box = new QMessageBox(QMessageBox::Warning, tr("That did not work"), message, QMessageBox::Close,

@@ -1,6 +1,7 @@
 #include "core/run/library/summary.h"
 
 #include "core/base/mapped_file.h"
+#include "core/base/message.h"
 #include "core/run/ending.h"
 #include "core/run/metrics_file.h"
 #include "core/run/run_checkpoint.h"
@@ -61,7 +62,7 @@ RunSummary summariseRun(const Path& path) {
         }
         summary.state = stateOf(folder, latest, sampled);
     } catch (const std::exception& error) {
-        summary.problem = error.what();
+        summary.problem = messageOf(error);
     }
     return summary;
 }
