@@ -57,6 +57,10 @@ struct Answer {
     bool textIsData = false;
     /// What limits the scores or the answers. They stand beside them, and in the JSON among the notes too.
     std::vector<std::string> caveats;
+
+    using Write = std::function<void(std::string_view)>;
+    /// Writes what is too long to hold, piece by piece: more of the text or, in JSON, one more key and its value.
+    std::function<void(const Write&)> rest;
 };
 
 Answer train(const Options& options);

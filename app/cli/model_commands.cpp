@@ -6,6 +6,7 @@
 #include "core/analysis/threshold.h"
 #include "core/base/lists.h"
 #include "core/base/value_lists.h"
+#include "core/checkpoint/json.h"
 #include "core/run/stored_run.h"
 
 #include <algorithm>
@@ -51,21 +52,24 @@ Answer predict(const Options& options) {
                   .caveats = result.caveats};
     extend(answer.notes, result.notes);
     if (!options.out.empty()) {
-        savePredictions(options.out, result, model, options.second);
+        savePredictions(options.out, result, model, options.second, options.progress);
     } else if (!options.json) {
-        answer.text = formatPredictions(result);
+        answer.rest = [result](const Answer::Write& write) { writePredictions(result, write); };
     } else {
         answer.fields.emplace_back("predictions", listOf(result.values, [&](double value) {
                                        return result.classes.empty()
                                                   ? Value(value)
                                                   : Value(result.classes[static_cast<std::size_t>(value)]);
                                    }));
-        if (const std::size_t classes = result.classes.size(); classes > 0) {
+        if (!result.classes.empty()) {
             answer.fields.emplace_back("classes", listOf(result.classes));
-            answer.fields.emplace_back("probabilities", listOf(rowsInOrder(result.input.rows()), [&](std::int64_t row) {
-                                           return listOf(
-                                               std::span(result.probabilities).subspan(row * classes, classes));
-                                       }));
+            answer.rest = [probabilities = result.probabilities](const Answer::Write& write) {
+                write("\"probabilities\":[");
+                probabilities.forEachRow([&](std::int64_t row, std::span<const float> values) {
+                    write((row > 0 ? "," : "") + formatJson(listOf(values)));
+                });
+                write("]");
+            };
         }
     }
     return answer;

@@ -46,13 +46,13 @@ void validateOn(Model& model, const Selection& rows) {
 
 /// For two whose own losses do not compare: the squared error on A's scale, or plain cross-entropy.
 void rescore(Evaluation& evaluation, const Scaling& scale) {
-    const bool hasClasses = !evaluation.classes.empty();
-    for (std::int64_t row = 0; row < evaluation.rows(); ++row) {
-        const double actual = evaluation.actual[row];
+    for (std::int64_t row = 0; evaluation.classes.empty() && row < evaluation.rows(); ++row)
         evaluation.rowLosses[row] =
-            static_cast<float>(hasClasses ? -std::log(std::max(1e-30, evaluation.probability(row, std::lround(actual))))
-                                          : std::pow((evaluation.predicted[row] - actual) / scale.deviation, 2));
-    }
+            static_cast<float>(std::pow((evaluation.predicted[row] - evaluation.actual[row]) / scale.deviation, 2));
+    evaluation.probabilities.forEachRow([&](std::int64_t row, std::span<const float> probabilities) {
+        const double own = probabilities[std::lround(evaluation.actual[row])];
+        evaluation.rowLosses[row] = static_cast<float>(-std::log(std::max(1e-30, own)));
+    });
     evaluation.score.loss = std::accumulate(evaluation.rowLosses.begin(), evaluation.rowLosses.end(), 0.0) /
                             static_cast<double>(evaluation.rows());
 }

@@ -58,7 +58,7 @@ void Evaluation::decideBy(const std::optional<Threshold>& chosen) {
     threshold = chosen;
     positive = chosen ? chosen->label : positive;
     // A tie goes to the first class.
-    predicted = classesBy(chosen.value_or(Threshold{0, 0.5}), probabilities);
+    predicted = classesBy(chosen.value_or(Threshold{0, 0.5}), probabilities.all());
     countOutcomes(*this);
 }
 
@@ -91,7 +91,7 @@ Evaluation evaluationOf(const Dataset& data, Split split, const Loss& loss, Judg
                           predictionsOf(data.preprocessing, loss, judgement), std::move(judgement.rowLosses)};
     if (loss.classes == 0)
         return evaluation;
-    evaluation.probabilities = loss.probabilities(judgement.outputs);
+    evaluation.probabilities = probabilitiesFrom(loss, judgement.outputs);
     evaluation.classes = mapped(data.preprocessing.classes, [](const std::string& name) { return ClassScores{name}; });
     const std::vector<std::int64_t> fitted = data.rowsOfClasses(Split::Fit);
     evaluation.positive = 2 * fitted[0] < fitted[1] ? 0 : 1;
@@ -99,11 +99,16 @@ Evaluation evaluationOf(const Dataset& data, Split split, const Loss& loss, Judg
     return evaluation;
 }
 
+double predictionOf(const Preprocessing& preprocessing, const Loss& loss, std::span<const float> outputs) {
+    return loss.classes == 0 ? preprocessing.targetScaling.undo(outputs[0])
+                             : static_cast<double>(loss.predictedClass(outputs));
+}
+
 std::vector<double> predictionsOf(const Preprocessing& preprocessing, const Loss& loss, const Judgement& judgement) {
-    std::vector<double> predictions(judgement.outputs.size() / judgement.width);
-    for (std::int64_t row = 0; row < std::ssize(predictions); ++row)
-        predictions[row] = loss.classes == 0 ? preprocessing.targetScaling.undo(judgement.outputs[row])
-                                             : static_cast<double>(loss.predictedClass(judgement.row(row)));
+    std::vector<double> predictions;
+    judgement.outputs.forEachRow([&](std::int64_t, std::span<const float> outputs) {
+        predictions.push_back(predictionOf(preprocessing, loss, outputs));
+    });
     return predictions;
 }
 

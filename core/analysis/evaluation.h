@@ -22,7 +22,7 @@ struct Evaluation {
     std::vector<float> rowLosses;
 
     /// The rest is for classes. Each row has a probability for each.
-    std::vector<float> probabilities;
+    RowValues probabilities;
     std::vector<ClassScores> classes;
     /// Row by actual class, column by predicted.
     std::vector<std::int64_t> confusion;
@@ -34,9 +34,6 @@ struct Evaluation {
     std::int64_t testLooks = 0;
 
     std::int64_t rows() const { return std::ssize(actual); }
-    double probability(std::int64_t row, std::int64_t label) const {
-        return probabilities[row * classes.size() + label];
-    }
     /// Predicts two classes again from their probabilities. Without a threshold, the likelier one is said.
     void decideBy(const std::optional<Threshold>& chosen);
     /// The rows of one cell of the confusion matrix, or else all, with the highest loss first.
@@ -47,7 +44,9 @@ struct Evaluation {
 Evaluation evaluate(const Model& model, Split split, const Progress& progress = {});
 Evaluation evaluationOf(const Dataset& data, Split split, const Loss& loss, Judgement judgement);
 
-/// A number in the target's units, or the likeliest class's index, for each row that was judged.
+/// A number in the target's units, or the likeliest class's index, from one row's outputs.
+double predictionOf(const Preprocessing& preprocessing, const Loss& loss, std::span<const float> outputs);
+/// The same for each row that was judged.
 std::vector<double> predictionsOf(const Preprocessing& preprocessing, const Loss& loss, const Judgement& judgement);
 /// For people: a class's name, or a number with enough digits to tell it from the target's other values.
 std::string formatOutcome(double value, const Preprocessing& preprocessing);

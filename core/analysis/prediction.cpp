@@ -8,7 +8,7 @@
 #include "core/data/images/read_images.h"
 #include "core/data/reading/read_table.h"
 #include "core/data/unlike_inputs.h"
-#include "core/run/settings.h"
+#include "core/run/expendable.h"
 
 #include <algorithm>
 #include <charconv>
@@ -37,12 +37,36 @@ void noteFilledCells(const Part& input, const Preprocessing& preprocessing, std:
 }
 
 /// A tanh or a sigmoid would turn an infinite input into an ordinary answer, so both ends are checked.
-void requireFinite(std::span<const float> values, const Part& input, const std::vector<std::string>& unlike) {
-    const auto found = std::ranges::find_if_not(values, [](float value) { return std::isfinite(value); });
-    if (found != values.end())
-        throw Error("The network has no finite answer for ",
-                    nameOfRow(input, (found - values.begin()) / (std::ssize(values) / input.rows())), " of ",
-                    input.name, ". ", unlike.empty() ? "Check its numbers, and the weights." : joined(unlike, " "));
+void requireFinite(std::span<const float> values, std::int64_t row, const Predictions& predictions) {
+    const std::vector<std::string>& unlike = predictions.caveats;
+    if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
+        throw Error("The network has no finite answer for ", nameOfRow(predictions.input, row), " of ",
+                    predictions.input.name, ". ",
+                    unlike.empty() ? "Check its numbers, and the weights." : joined(unlike, " "));
+}
+
+void answer(const Model& model, const Samples& samples, Predictions& predictions, const Progress& progress) {
+    const std::span stored(reinterpret_cast<const float*>(samples.inputs.data()),
+                           samples.inputs.size() / sizeof(float));
+    for (std::int64_t row = 0; predictions.input.table && row < samples.rows; ++row) {
+        const std::size_t width = stored.size() / samples.rows;
+        requireFinite(stored.subspan(row * width, width), row, predictions);
+    }
+    const Loss& loss = model.objective.loss;
+    const RowValues outputs = judge(model.objective, model.weights, samples, 0, progress).outputs;
+    outputs.forEachRow([&](std::int64_t row, std::span<const float> values) {
+        progress.check();
+        requireFinite(values, row, predictions);
+        double& said = predictions.values.emplace_back(predictionOf(model.preprocessing, loss, values));
+        if (loss.classes == 0)
+            return;
+        const std::vector<float> probabilities = loss.probabilities(values);
+        if (model.threshold)
+            said = classesBy(*model.threshold, probabilities)[0];
+        predictions.confidences.push_back(probabilities[static_cast<std::size_t>(said)]);
+    });
+    if (loss.classes > 0)
+        predictions.probabilities = probabilitiesFrom(loss, outputs);
 }
 
 } // namespace
@@ -102,22 +126,13 @@ Predictions predict(const Model& model, const Part& input, EmptyColumns empty, c
                           "Pass --fill to put the fit rows' mean there, or no category.");
     noteFilledCells(input, preprocessing, predictions.notes);
     predictions.caveats = describeUnlike(rows, preprocessing);
-    if (input.table)
-        requireFinite({reinterpret_cast<const float*>(samples.inputs.data()), samples.inputs.size() / sizeof(float)},
-                      input, predictions.caveats);
-    const Judgement judgement = judge(model.objective, model.weights, samples, 0, progress);
-    requireFinite(judgement.outputs, input, predictions.caveats);
-    predictions.values = predictionsOf(preprocessing, model.objective.loss, judgement);
-    if (!predictions.classes.empty())
-        predictions.probabilities = model.objective.loss.probabilities(judgement.outputs);
-    if (model.threshold) {
-        predictions.values = classesBy(*model.threshold, predictions.probabilities);
+    answer(model, samples, predictions, progress);
+    if (model.threshold)
         predictions.notes.push_back(describeThreshold(*model.threshold, predictions.classes));
-    }
     return predictions;
 }
 
-std::string formatPredictions(const Predictions& predictions) {
+void writePredictions(const Predictions& predictions, const std::function<void(std::string_view)>& write) {
     const Part& input = predictions.input;
     const bool hasFiles = input.images && !input.images->names.empty();
     const bool hasGaps = input.table && !input.table->fileRows.empty();
@@ -135,7 +150,7 @@ std::string formatPredictions(const Predictions& predictions) {
     for (const std::string& name : predictions.classes)
         text += ',' + csvText("probability_" + name);
     text += '\n';
-    for (std::int64_t row = 0; row < input.rows(); ++row) {
+    const auto addRow = [&](std::int64_t row, std::span<const float> probabilities) {
         if (hasFiles)
             text.append(csvText(input.images->names[row])).push_back(',');
         if (hasGaps)
@@ -146,24 +161,33 @@ std::string formatPredictions(const Predictions& predictions) {
             appendNumber(text, predictions.values[row]);
         else
             appendNumber(text.append(classes[static_cast<std::size_t>(predictions.values[row])]).append(","),
-                         predictions.probability(row));
-        for (const float probability :
-             std::span(predictions.probabilities).subspan(row * classes.size(), classes.size()))
+                         predictions.confidences[row]);
+        for (const float probability : probabilities)
             appendNumber(text.append(","), probability);
         text.push_back('\n');
-    }
-    return text;
+        if (constexpr std::size_t pieceBytes = 1 << 18; text.size() >= pieceBytes) {
+            write(text);
+            text.clear();
+        }
+    };
+    predictions.probabilities.forEachRow(addRow);
+    for (std::int64_t row = 0; classes.empty() && row < input.rows(); ++row)
+        addRow(row, {});
+    write(text);
 }
 
-void savePredictions(const Path& out, const Predictions& predictions, const Model& model, const Path& input) {
+void savePredictions(const Path& out, const Predictions& predictions, const Model& model, const Path& input,
+                     const Progress& progress) {
     if (hasCheckpointName(out) || out.extension() == ".toml" || lowercased(out.extension().string()) == ".xlsx")
         throw Error("Predictions are CSV, so they cannot be saved as ", out.string(),
                     ". Choose a name that ends in .csv.");
-    requireExpendable(out, input);
-    for (const auto member : dataPaths)
-        if (std::error_code absent; std::filesystem::equivalent(out, model.experiment.data.*member, absent))
-            throw Error(out.string(), " is the model's own data, which would be lost. Choose another name.");
-    replaceFile(out, formatPredictions(predictions));
+    requireExpendable(out, {input, model.file}, model.experiment.data);
+    replaceFile(out, [&](File& file) {
+        writePredictions(predictions, [&](std::string_view piece) {
+            progress.check();
+            file.write(piece);
+        });
+    });
 }
 
 } // namespace cairn

@@ -11,15 +11,12 @@ struct Predictions {
     /// For each row: a number in the target's units, or a class's index.
     std::vector<double> values;
     /// For each row, one for each class.
-    std::vector<float> probabilities;
+    RowValues probabilities;
+    /// For each row, that of the class that was predicted.
+    std::vector<float> confidences;
     std::vector<std::string> notes;
     /// How the input is unlike what the network was fitted on.
     std::vector<std::string> caveats;
-
-    /// Of the class that was predicted.
-    float probability(std::int64_t row) const {
-        return probabilities[row * classes.size() + static_cast<std::size_t>(values[row])];
-    }
 };
 
 /// The input has a column with no value at all, which is likelier a slip than a wish.
@@ -41,10 +38,12 @@ Predictions predict(const Model& model, const Part& input, EmptyColumns empty, c
 
 /// The input's identifier columns or file names, then `prediction`; for classes its `probability`, and
 /// `probability_CLASS` for each. Where rows inside the table were skipped, `row` comes first, and numbers the rest as a
-/// spreadsheet would.
-std::string formatPredictions(const Predictions& predictions);
+/// spreadsheet would. The text goes to `write` piece by piece, since it can be far larger than the input.
+void writePredictions(const Predictions& predictions, const std::function<void(std::string_view)>& write);
 
-/// It overwrites neither `input`, nor the model's data, nor a file that is named as a checkpoint or an experiment is.
-void savePredictions(const Path& out, const Predictions& predictions, const Model& model, const Path& input);
+/// It overwrites neither `input`, nor the model or its data, nor a file that is named as a checkpoint or an experiment
+/// is.
+void savePredictions(const Path& out, const Predictions& predictions, const Model& model, const Path& input,
+                     const Progress& progress = {});
 
 } // namespace cairn

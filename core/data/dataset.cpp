@@ -22,12 +22,24 @@ std::string inHexadecimal(XXH64_hash_t hash) {
     return concat(std::hex, std::setfill('0'), std::setw(16), hash);
 }
 
+/// Of the inputs as the network takes them, however they are stored.
+XXH64_hash_t hashOfInputs(const Samples& samples, XXH64_hash_t seed) {
+    if (samples.packed.empty())
+        return XXH3_64bits_withSeed(samples.inputs.data(), samples.inputs.size(), seed);
+    const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
+    XXH3_64bits_reset_withSeed(state.get(), seed);
+    std::vector<float> inputs(samples.rowShape[0]);
+    for (std::int64_t row = 0; row < samples.rows; ++row) {
+        samples.unpackRow(row, inputs.data());
+        XXH3_64bits_update(state.get(), inputs.data(), inputs.size() * sizeof(float));
+    }
+    return XXH3_64bits_digest(state.get());
+}
+
 std::string fingerprintOf(std::span<const Samples> splits) {
     XXH64_hash_t hash = 0;
-    for (const Samples& samples : splits) {
-        hash = XXH3_64bits_withSeed(samples.inputs.data(), samples.inputs.size(), hash);
-        hash = hashOf(samples.targets, hash);
-    }
+    for (const Samples& samples : splits)
+        hash = hashOf(samples.targets, hashOfInputs(samples, hash));
     return inHexadecimal(hash);
 }
 

@@ -17,6 +17,12 @@ float rounded(double wave) {
     return static_cast<float>(std::round(wave * 4096) / 4096) + 0.0F;
 }
 
+/// A few levels are quicker to copy as they are, and a GPU can then keep the rows.
+bool isPacked(const InputColumn& input) {
+    constexpr std::size_t mostPlainLevels = 16;
+    return input.kind == ColumnKind::Category && input.levels.size() > mostPlainLevels;
+}
+
 /// Writes one column's inputs, and keeps count of its unseen categories.
 class ColumnEncoder {
 public:
@@ -53,9 +59,12 @@ public:
 
 private:
     void encodeCategory(std::int32_t code, float* out) {
-        if (code >= 0 && m_levels[code] >= 0)
-            out[m_levels[code]] = 1;
-        else if (code >= 0)
+        const std::int64_t level = code >= 0 ? m_levels[code] : -1;
+        if (isPacked(m_input))
+            *out = static_cast<float>(level);
+        else if (level >= 0)
+            out[level] = 1;
+        if (code >= 0 && level < 0)
             ++m_unseen[code];
     }
 
@@ -75,12 +84,19 @@ private:
     std::vector<std::int64_t> m_unseen;
 };
 
-Bytes tableInputs(const Selection& selection, const Preprocessing& preprocessing, std::vector<std::string>& notes) {
-    const std::int64_t width = preprocessing.inputShape()[0];
-    const std::int64_t rows = std::ssize(selection.rows);
+void encodeTable(const Selection& selection, const Preprocessing& preprocessing, Samples& samples,
+                 std::vector<std::string>& notes) {
+    std::vector<std::int64_t> starts;
+    std::int64_t width = 0;
+    for (const InputColumn& input : preprocessing.columns) {
+        starts.push_back(width);
+        if (isPacked(input))
+            samples.packed.push_back({width, input.width()});
+        width += isPacked(input) ? 1 : input.width();
+    }
+    const std::int64_t rows = samples.rows;
     requireMemory(static_cast<double>(rows) * static_cast<double>(width) * sizeof(float),
-                  concat(counted(rows, "row"), " of ", counted(width, "input")),
-                  "Put the columns with the most categories in data.ignore.");
+                  concat(counted(rows, "row"), " of ", counted(width, "input")), "Put some columns in data.ignore.");
     std::vector<ColumnEncoder> encoders = mapped(preprocessing.columns, [&](const InputColumn& input) {
         return ColumnEncoder(input, selection.part, preprocessing.spelling.has_value());
     });
@@ -88,16 +104,13 @@ Bytes tableInputs(const Selection& selection, const Preprocessing& preprocessing
     std::vector<float> inputs(rows * width);
     // A block of rows at a time, so that the output stays in the cache while each column writes to it.
     constexpr std::int64_t blockRows = 1024;
-    for (std::int64_t first = 0; first < rows; first += blockRows) {
-        float* out = inputs.data() + first * width;
-        for (std::size_t i = 0; i < encoders.size(); ++i) {
-            encoders[i].encode(std::span(selection.rows).subspan(first, std::min(blockRows, rows - first)), out, width);
-            out += preprocessing.columns[i].width();
-        }
-    }
+    for (std::int64_t first = 0; first < rows; first += blockRows)
+        for (std::size_t i = 0; i < encoders.size(); ++i)
+            encoders[i].encode(std::span(selection.rows).subspan(first, std::min(blockRows, rows - first)),
+                               inputs.data() + first * width + starts[i], width);
     for (const ColumnEncoder& encoder : encoders)
         encoder.report(notes);
-    return Bytes::own(std::move(inputs));
+    samples.inputs = Bytes::own(std::move(inputs));
 }
 
 Bytes imageInputs(const Selection& selection, const Preprocessing& preprocessing) {
@@ -122,10 +135,14 @@ Samples encodeInputs(const Selection& selection, const Preprocessing& preprocess
     if (preprocessing.imageShape.empty() != (part.table != nullptr))
         throw Error("The network takes ", part.table ? "images" : "a table", ", but ", part.name,
                     part.table ? " is a table." : " holds images.");
-    return {.rows = std::ssize(selection.rows),
-            .rowShape = preprocessing.inputShape(),
-            .inputs = part.table ? tableInputs(selection, preprocessing, notes) : imageInputs(selection, preprocessing),
-            .pixelLevels = pixelLevels(preprocessing.channels)};
+    Samples samples{.rows = std::ssize(selection.rows),
+                    .rowShape = preprocessing.inputShape(),
+                    .pixelLevels = pixelLevels(preprocessing.channels)};
+    if (part.table)
+        encodeTable(selection, preprocessing, samples, notes);
+    else
+        samples.inputs = imageInputs(selection, preprocessing);
+    return samples;
 }
 
 Samples encodeRows(const Selection& selection, const Preprocessing& preprocessing, const std::string& target,

@@ -153,7 +153,7 @@ View predictThrice(const ActionContext& context) {
             inTraining ? judgeInTrainingMode(model, row, model.experiment.seed + call) : model.judge(row);
         answers.push_back(model.preprocessing.classes.empty()
                               ? predictionsOf(model.preprocessing, model.objective.loss, judgement)[0]
-                              : model.objective.loss.probabilities(judgement.row(0))[0]);
+                              : model.objective.loss.probabilities(judgement.outputs.all())[0]);
         context.report(concat("answer", call), answers.back());
         table.push_back({concat(call), formatScore(answers.back())});
     }

@@ -23,10 +23,12 @@ std::vector<std::vector<float>> unitsAfter(const Model& model, const std::vector
     std::erase_if(weights, [&](const NamedArray& tensor) {
         return std::ranges::count(front.network.entries(), tensor.name, &Entry::key) == 0;
     });
-    const Judgement judgement = judge(front, weights, gridOf(Surface::unitSide), 1);
-    std::vector<std::vector<float>> units(judgement.width);
-    for (std::size_t i = 0; i < judgement.outputs.size(); ++i)
-        units[i % units.size()].push_back(judgement.outputs[i]);
+    const RowValues outputs = judge(front, weights, gridOf(Surface::unitSide), 1).outputs;
+    std::vector<std::vector<float>> units(outputs.width());
+    outputs.forEachRow([&](std::int64_t, std::span<const float> values) {
+        for (std::size_t unit = 0; unit < units.size(); ++unit)
+            units[unit].push_back(values[unit]);
+    });
     return units;
 }
 
@@ -39,18 +41,14 @@ float shadeOfTarget(const Preprocessing& preprocessing, float target) {
 
 Surface surfaceOf(const Model& model, bool withUnits) {
     const Loss& loss = model.objective.loss;
-    const Judgement judgement = model.judge(gridOf(Surface::side));
-    const std::vector<float> probabilities =
-        loss.classes == 2 ? loss.probabilities(judgement.outputs) : std::vector<float>();
     Surface surface;
-    for (std::int64_t cell = 0; cell < std::int64_t{Surface::side} * Surface::side; ++cell) {
-        const std::span<const float> outputs = judgement.row(cell);
+    model.judge(gridOf(Surface::side)).outputs.forEachRow([&](std::int64_t, std::span<const float> outputs) {
         surface.decision.push_back(
             loss.classes == 2
-                ? 2 * probabilities[2 * cell + 1] - 1
+                ? 2 * loss.probabilities(outputs)[1] - 1
                 : shadeOfTarget(model.preprocessing,
                                 loss.classes == 0 ? outputs[0] : static_cast<float>(loss.predictedClass(outputs))));
-    }
+    });
     const std::vector<Call>& calls = model.objective.network.calls();
     for (auto call = calls.begin() + 1; withUnits && call != calls.end(); ++call)
         if (call->name == "Linear")

@@ -19,7 +19,7 @@ Judgement judgeInTrainingMode(const Model& model, const Samples& samples, std::i
     plan.forward();
     const at::Tensor outputs = plan.output().contiguous();
     const float* const first = outputs.const_data_ptr<float>();
-    return {outputs.size(1), {first, first + outputs.numel()}};
+    return {{outputs.size(1), std::vector(first, first + outputs.numel())}};
 }
 
 } // namespace cairn

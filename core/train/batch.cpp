@@ -37,6 +37,11 @@ void copyPlane(const std::uint8_t* pixels, const float* levels, std::int64_t hei
 void copyRows(const Samples& samples, std::span<const std::int64_t> rows, float* batch,
               const Augmentation& augmentation, std::span<const std::int64_t> variations) {
     const std::int64_t size = elementCount(samples.rowShape);
+    if (!samples.packed.empty()) {
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            samples.unpackRow(rows[i], batch + i * size);
+        return;
+    }
     if (samples.pixelLevels.empty()) {
         const std::size_t bytes = size * sizeof(float);
         for (const std::int64_t row : rows) {

@@ -2,10 +2,12 @@
 
 #include "core/base/lists.h"
 #include "core/model/weights.h"
+#include "core/train/auc.h"
 #include "core/train/batch.h"
 #include "core/train/compute.h"
 #include "core/train/generator.h"
 
+#include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>
 
 #include <algorithm>
@@ -19,10 +21,20 @@ std::int64_t chunkRows(const Network& network) {
     return static_cast<std::int64_t>(std::clamp(cachedValues / network.activationsPerRow(), 1.0, 1024.0));
 }
 
+/// Lends `use` an evaluator of these weights.
+void withEvaluator(const Objective& objective, const StateDict& state, const Samples& samples, int threads,
+                   const std::function<void(Evaluator&)>& use) {
+    const ComputeScope scope(threads > 0 ? threads : threadsFor(objective.network, chunkRows(objective.network)));
+    Weights weights(objective.network);
+    weights.load(state);
+    Evaluator evaluator(objective, weights, samples);
+    use(evaluator);
+}
+
 } // namespace
 
 Evaluator::Evaluator(const Objective& objective, Weights& weights, const Samples& samples)
-    : m_network(objective.network),
+    : m_objective(objective),
       m_weights(weights),
       m_samples(samples),
       m_feed(samples, weights.isOnGpu() ? &weights.learning() : nullptr),
@@ -32,17 +44,48 @@ Evaluator::Evaluator(const Objective& objective, Weights& weights, const Samples
         m_sheet.setTargets(samples, m_feed.order());
 }
 
-const ScoreSheet& Evaluator::run(const Progress& progress) {
-    const std::int64_t chunk = chunkRows(m_network) * (m_weights.isOnGpu() ? 16 : 1);
+const ScoreSheet& Evaluator::run(const Progress& progress, const RowValues::Take& take) {
+    const std::int64_t chunk = chunkRows(m_objective.network) * (m_weights.isOnGpu() ? 16 : 1);
     for (std::int64_t first = 0; first < m_samples.rows; first += chunk) {
         progress.update(first, m_samples.rows);
         const std::int64_t rows = std::min(chunk, m_samples.rows - first);
-        Plan& plan = m_plans.try_emplace(rows, m_network, m_weights, rows).first->second;
+        Plan& plan = m_plans.try_emplace(rows, m_objective.network, m_weights, rows).first->second;
         m_feed.fill(first, plan.input());
         plan.forward();
-        m_sheet.record(first, plan.output());
+        if (!m_samples.targets.empty())
+            m_sheet.record(first, plan.output());
+        if (take) {
+            const at::Tensor outputs = plan.output().cpu().contiguous();
+            take(std::span(outputs.const_data_ptr<float>(), outputs.numel()));
+        }
     }
     return m_sheet;
+}
+
+Judgement Evaluator::judge(const Progress& progress, RowValues::Produce again) {
+    const std::int64_t width = m_objective.network.output()[0];
+    Judgement judgement{{width, std::move(again)}};
+    if (RowValues::canHold(m_samples, width))
+        judgement.outputs = {width, RowValues(width, [&](const RowValues::Take& take) { run(progress, take); }).all()};
+    else if (!m_samples.targets.empty())
+        run(progress);
+    if (!m_samples.targets.empty()) {
+        judgement.rowLosses = m_sheet.rowLosses();
+        judgement.score = m_sheet.score();
+    }
+    return judgement;
+}
+
+Score Evaluator::validate(Monitor monitor, const Progress& progress) {
+    if (monitor == Monitor::Auc) {
+        Judgement found = judge(progress, [&](const RowValues::Take& take) { run(progress, take); });
+        found.score.auc = areaUnderRoc(probabilitiesFrom(m_objective.loss, found.outputs), m_samples.targets);
+        return found.score;
+    }
+    Score score = run(progress).score();
+    if (m_objective.loss.classes == 0)
+        score.mae = m_sheet.meanAbsoluteError();
+    return score;
 }
 
 Judgement judge(const Objective& objective, const StateDict& state, const Samples& samples, int threads,
@@ -50,27 +93,33 @@ Judgement judge(const Objective& objective, const StateDict& state, const Sample
     for (const Entry& entry : objective.network.entries())
         if (!findArray(state, entry.key))
             throw Error("The weights lack ", inQuotes(entry.key), ", which the network needs.");
-    const ComputeScope scope(threads > 0 ? threads : threadsFor(objective.network, chunkRows(objective.network)));
-    Weights weights(objective.network);
-    weights.load(state);
-    Evaluator evaluator(objective, weights, samples);
-    const ScoreSheet& sheet = evaluator.run(progress);
-    Judgement judgement{objective.network.output()[0], {sheet.outputs().begin(), sheet.outputs().end()}};
-    if (!samples.targets.empty()) {
-        judgement.rowLosses = sheet.rowLosses();
-        judgement.score = sheet.score();
-    }
+    Samples unscored = samples;
+    unscored.targets = {};
+    const auto again = [objective, state, unscored = std::move(unscored), threads](const RowValues::Take& take) {
+        withEvaluator(objective, state, unscored, threads, [&](Evaluator& evaluator) { evaluator.run({}, take); });
+    };
+    Judgement judgement;
+    withEvaluator(objective, state, samples, threads,
+                  [&](Evaluator& evaluator) { judgement = evaluator.judge(progress, again); });
     return judgement;
 }
 
-Judgement judgeOutputs(const Loss& loss, std::vector<float> outputs, const Samples& samples) {
+Judgement judgeOutputs(const Loss& loss, RowValues outputs, const Samples& samples) {
     const ComputeScope scope(1);
-    const std::int64_t width = std::ssize(outputs) / samples.rows;
-    const at::Tensor given = at::from_blob(outputs.data(), {samples.rows, width});
-    ScoreSheet sheet(loss, samples.rows, width, given);
+    const std::int64_t width = outputs.width();
+    ScoreSheet sheet(loss, samples.rows, width, at::empty({}));
     sheet.setTargets(samples, rowsInOrder(samples.rows));
-    sheet.record(0, given);
-    return {width, std::move(outputs), sheet.rowLosses(), sheet.score()};
+    std::int64_t first = 0;
+    outputs.forEachBlock([&](std::span<const float> block) {
+        const std::int64_t rows = std::ssize(block) / width;
+        sheet.record(std::exchange(first, first + rows),
+                     at::from_blob(const_cast<float*>(block.data()), {rows, width}));
+    });
+    return {std::move(outputs), sheet.rowLosses(), sheet.score()};
+}
+
+RowValues probabilitiesFrom(const Loss& loss, const RowValues& outputs) {
+    return outputs.changed(loss.classes, [loss](std::span<const float> block) { return loss.probabilities(block); });
 }
 
 StateDict initialWeights(const Network& network, std::int64_t seed) {

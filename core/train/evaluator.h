@@ -3,11 +3,20 @@
 #include "core/base/progress.h"
 #include "core/model/plan.h"
 #include "core/train/feed.h"
+#include "core/train/row_values.h"
 #include "core/train/score_sheet.h"
 
 #include <map>
 
 namespace cairn {
+
+/// What a network makes of some rows.
+struct Judgement {
+    RowValues outputs;
+    /// These two are measured only where the rows have targets.
+    std::vector<float> rowLosses;
+    Score score;
+};
 
 /// Runs a network over a fixed set of rows in evaluation mode, as often as its weights change.
 /// Its arguments must outlive it, and it is used inside a ComputeScope.
@@ -15,27 +24,20 @@ class Evaluator {
 public:
     Evaluator(const Objective& objective, Weights& weights, const Samples& samples);
 
-    const ScoreSheet& run(const Progress& progress = {});
+    /// Hands the outputs to `take`, if that is given. The sheet has scores only if the rows have targets.
+    const ScoreSheet& run(const Progress& progress, const RowValues::Take& take = {});
+    /// Outputs that are too many to hold are left to `again`.
+    Judgement judge(const Progress& progress, RowValues::Produce again);
+    /// With the mean absolute error, or the AUC if that is the monitor.
+    Score validate(Monitor monitor, const Progress& progress = {});
 
 private:
-    const Network& m_network;
+    const Objective& m_objective;
     Weights& m_weights;
     const Samples& m_samples;
     Feed m_feed;
     std::map<std::int64_t, Plan> m_plans;
     ScoreSheet m_sheet;
-};
-
-/// What a network makes of some rows.
-struct Judgement {
-    std::int64_t width = 0;
-    /// `width` outputs for each row.
-    std::vector<float> outputs;
-    /// These two are measured only where the rows have targets.
-    std::vector<float> rowLosses;
-    Score score;
-
-    std::span<const float> row(std::int64_t index) const { return std::span(outputs).subspan(index * width, width); }
 };
 
 /// With the thread count of the run that made `state`, the score has the very bits that the run recorded.
@@ -44,7 +46,9 @@ Judgement judge(const Objective& objective, const StateDict& state, const Sample
                 const Progress& progress = {});
 
 /// The same for outputs that no network made.
-Judgement judgeOutputs(const Loss& loss, std::vector<float> outputs, const Samples& samples);
+Judgement judgeOutputs(const Loss& loss, RowValues outputs, const Samples& samples);
+/// For each row, the probability of each class.
+RowValues probabilitiesFrom(const Loss& loss, const RowValues& outputs);
 
 /// The state dict of `torch.manual_seed(seed)` followed by building the layers in order.
 StateDict initialWeights(const Network& network, std::int64_t seed);

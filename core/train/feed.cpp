@@ -25,7 +25,7 @@ struct Feed::Resident {
 
 Feed::Feed(const Samples& samples, const at::Tensor* resident, const Augmentation& augmentation)
     : m_samples(samples), m_augmentation(augmentation) {
-    if (!resident || augmentation.any())
+    if (!resident || augmentation.any() || !samples.packed.empty())
         return;
     const at::Device device = resident->device();
     const std::int64_t levels = std::ssize(samples.pixelLevels);

@@ -11,8 +11,8 @@ namespace cairn {
 /// Fills a plan's input with rows, in an order that is set once for each pass.
 class Feed {
 public:
-    /// With `resident`, the rows are copied once to that tensor's device, and gathered there. Augmented images are
-    /// always made on the processor. The samples must outlive it.
+    /// With `resident`, the rows are copied once to that tensor's device, and gathered there. Augmented images and
+    /// packed categories are always made on the processor. The samples must outlive it.
     Feed(const Samples& samples, const at::Tensor* resident, const Augmentation& augmentation = {});
     ~Feed();
 

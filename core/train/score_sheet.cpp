@@ -1,7 +1,5 @@
 #include "core/train/score_sheet.h"
 
-#include "core/train/auc.h"
-
 #include <ATen/ops/_log_softmax.h>
 #include <ATen/ops/_softmax.h>
 #include <ATen/ops/binary_cross_entropy.h>
@@ -89,6 +87,14 @@ double lossGradient(const Loss& loss, const Tensor& outputs, const Tensor& targe
     return 1;
 }
 
+std::int64_t pageRowsFor(std::int64_t rows, std::int64_t width, std::int64_t batchRows) {
+    constexpr std::int64_t pageValues = 1 << 20;
+    // ATen rounds the tail of a tensor in another way, so one output for each row is never cut into pages.
+    return width == 1 || rows * width <= pageValues
+               ? rows
+               : std::min(rows, std::max<std::int64_t>(1, pageValues / width / batchRows) * batchRows);
+}
+
 } // namespace
 
 struct ScoreSheet::Tensors {
@@ -100,15 +106,16 @@ struct ScoreSheet::Tensors {
     /// On the processor, the very same tensors as the first two.
     Tensor deviceOutputs;
     Tensor deviceTargets;
-
-    const Tensor& fetchOutputs() const { return deviceOutputs.is_cpu() ? outputs : outputs.copy_(deviceOutputs); }
 };
 
-ScoreSheet::ScoreSheet(Loss loss, std::int64_t rows, std::int64_t width, const Tensor& beside)
+ScoreSheet::ScoreSheet(Loss loss, std::int64_t rows, std::int64_t width, const Tensor& beside, std::int64_t batchRows)
     : m_loss(std::move(loss)),
       m_width(width),
+      m_pageRows(pageRowsFor(rows, width, batchRows)),
       m_labels(rows),
-      m_tensors(std::make_unique<Tensors>(Tensors{at::empty({rows, width}), at::empty({rows, width}), at::empty({})})) {
+      m_losses(rows),
+      m_tensors(std::make_unique<Tensors>(
+          Tensors{at::empty({m_pageRows, width}), at::empty({m_pageRows, width}), at::empty({})})) {
     m_tensors->deviceOutputs = m_tensors->outputs.to(beside.device());
 }
 
@@ -117,13 +124,23 @@ ScoreSheet::~ScoreSheet() = default;
 void ScoreSheet::setTargets(const Samples& samples, std::span<const std::int64_t> order) {
     for (std::size_t i = 0; i < m_labels.size(); ++i)
         m_labels[i] = samples.targets[order[i]];
+    turnTo(0);
+}
+
+std::int64_t ScoreSheet::pageEnd() const {
+    return std::min(m_pageStart + m_pageRows, std::ssize(m_labels));
+}
+
+void ScoreSheet::turnTo(std::int64_t firstRow) {
+    m_pageStart = firstRow;
+    const auto labels = std::span(m_labels).subspan(firstRow, pageEnd() - firstRow);
     auto* row = m_tensors->targets.mutable_data_ptr<float>();
     const double share = m_loss.smoothing / static_cast<double>(m_width);
     if (m_width == 1)
-        std::ranges::copy(m_labels, row);
-    for (std::size_t i = 0; m_width > 1 && i < m_labels.size(); ++i, row += m_width) {
+        std::ranges::copy(labels, row);
+    for (std::size_t i = 0; m_width > 1 && i < labels.size(); ++i, row += m_width) {
         std::fill_n(row, m_width, static_cast<float>(share));
-        row[static_cast<std::int64_t>(m_labels[i])] = static_cast<float>(1 - m_loss.smoothing + share);
+        row[static_cast<std::int64_t>(labels[i])] = static_cast<float>(1 - m_loss.smoothing + share);
         for (std::size_t label = 0; label < m_loss.weights.size(); ++label)
             row[label] *= static_cast<float>(m_loss.weights[label]);
     }
@@ -131,11 +148,35 @@ void ScoreSheet::setTargets(const Samples& samples, std::span<const std::int64_t
 }
 
 void ScoreSheet::record(std::int64_t firstRow, const Tensor& outputs) {
-    if (outputs.is_cpu())
-        std::copy_n(outputs.contiguous().const_data_ptr<float>(), outputs.numel(),
-                    m_tensors->outputs.mutable_data_ptr<float>() + firstRow * m_width);
-    else
-        m_tensors->deviceOutputs.narrow(0, firstRow, outputs.size(0)).copy_(outputs);
+    const std::int64_t end = firstRow + outputs.size(0);
+    for (std::int64_t row = firstRow; row < end; row = pageEnd()) {
+        if (row < m_pageStart || row >= pageEnd())
+            turnTo(row);
+        const std::int64_t count = std::min(end, pageEnd()) - row;
+        if (outputs.is_cpu())
+            std::copy_n(outputs.contiguous().const_data_ptr<float>() + (row - firstRow) * m_width, count * m_width,
+                        m_tensors->outputs.mutable_data_ptr<float>() + (row - m_pageStart) * m_width);
+        else
+            m_tensors->deviceOutputs.narrow(0, row - m_pageStart, count)
+                .copy_(outputs.narrow(0, row - firstRow, count));
+        if (end >= pageEnd())
+            scorePage();
+    }
+}
+
+void ScoreSheet::scorePage() {
+    if (!m_tensors->deviceOutputs.is_cpu())
+        m_tensors->outputs.copy_(m_tensors->deviceOutputs);
+    const std::int64_t rows = pageEnd() - m_pageStart;
+    const auto filled = [&](const Tensor& page) { return rows == m_pageRows ? page : page.narrow(0, 0, rows); };
+    const Tensor terms = lossTerms(m_loss, filled(m_tensors->outputs), filled(m_tensors->targets));
+    const Tensor losses = m_width == 1 ? terms : terms.sum(1);
+    std::copy_n(losses.const_data_ptr<float>(), rows, m_losses.begin() + m_pageStart);
+    if (m_pageStart == 0)
+        m_right = 0;
+    const float* outputs = m_tensors->outputs.const_data_ptr<float>();
+    for (std::int64_t row = m_pageStart; m_loss.classes > 0 && row < m_pageStart + rows; ++row, outputs += m_width)
+        m_right += m_loss.predictedClass(std::span(outputs, m_width)) == static_cast<std::int64_t>(m_labels[row]);
 }
 
 double ScoreSheet::divisorOf(std::int64_t firstRow, std::int64_t rows) const {
@@ -148,52 +189,37 @@ double ScoreSheet::divisorOf(std::int64_t firstRow, std::int64_t rows) const {
 }
 
 void ScoreSheet::gradient(std::int64_t firstRow, const Tensor& outputs, Tensor& gradient) const {
-    const Tensor targets = m_tensors->deviceTargets.as_strided(outputs.sizes(), {m_width, 1}, firstRow * m_width);
+    const Tensor targets =
+        m_tensors->deviceTargets.as_strided(outputs.sizes(), {m_width, 1}, (firstRow - m_pageStart) * m_width);
     const double factor = lossGradient(m_loss, outputs, targets, gradient) / divisorOf(firstRow, outputs.size(0));
     *m_tensors->factor.mutable_data_ptr<float>() = static_cast<float>(factor);
     gradient.mul_(m_tensors->factor);
 }
 
-std::span<const float> ScoreSheet::outputs() const {
-    return {m_tensors->fetchOutputs().const_data_ptr<float>(), static_cast<std::size_t>(m_tensors->outputs.numel())};
-}
-
 std::vector<float> ScoreSheet::rowLosses(std::int64_t batchRows) const {
-    const Tensor terms = lossTerms(m_loss, m_tensors->fetchOutputs(), m_tensors->targets);
-    const Tensor losses = m_width == 1 ? terms : terms.sum(1);
-    const std::int64_t rows = losses.numel();
+    std::vector<float> losses = m_losses;
+    const std::int64_t rows = std::ssize(losses);
     for (std::int64_t first = 0, size = 0; first < rows && !m_loss.weights.empty(); first += size) {
         size = std::min(batchRows > 0 ? batchRows : rows, rows - first);
-        losses.narrow(0, first, size).mul_(static_cast<double>(size) / divisorOf(first, size));
+        const auto factor = static_cast<float>(static_cast<double>(size) / divisorOf(first, size));
+        for (float& loss : std::span(losses).subspan(first, size))
+            loss *= factor;
     }
-    return {losses.const_data_ptr<float>(), losses.const_data_ptr<float>() + losses.numel()};
+    return losses;
 }
 
 Score ScoreSheet::score(std::int64_t batchRows) const {
     const std::vector<float> losses = rowLosses(batchRows);
     const auto rows = static_cast<double>(losses.size());
-    Score score{.loss = std::accumulate(losses.begin(), losses.end(), 0.0) / rows};
-    if (m_loss.classes > 0) {
-        const std::span<const float> all = outputs();
-        double right = 0;
-        for (std::size_t row = 0; row < m_labels.size(); ++row)
-            right +=
-                m_loss.predictedClass(all.subspan(row * m_width, m_width)) == static_cast<std::int64_t>(m_labels[row]);
-        score.accuracy = right / rows;
-    }
-    return score;
+    return {.loss = std::accumulate(losses.begin(), losses.end(), 0.0) / rows,
+            .accuracy = m_loss.classes > 0 ? static_cast<double>(m_right) / rows : notMeasured};
 }
 
-Score ScoreSheet::validationScore(Monitor monitor) const {
-    Score result = score();
-    const std::span<const float> all = outputs();
-    if (m_loss.classes == 0)
-        result.mae = std::transform_reduce(all.begin(), all.end(), m_labels.begin(), 0.0, std::plus(),
-                                           [](double output, double target) { return std::abs(output - target); }) /
-                     static_cast<double>(all.size());
-    else if (monitor == Monitor::Auc)
-        result.auc = areaUnderRoc(m_loss.probabilities(all), m_labels, m_loss.classes);
-    return result;
+double ScoreSheet::meanAbsoluteError() const {
+    const std::span outputs(m_tensors->outputs.const_data_ptr<float>(), m_labels.size());
+    return std::transform_reduce(outputs.begin(), outputs.end(), m_labels.begin(), 0.0, std::plus(),
+                                 [](double output, double target) { return std::abs(output - target); }) /
+           static_cast<double>(outputs.size());
 }
 
 } // namespace cairn

@@ -1,5 +1,6 @@
 #include "core/train/trainer.h"
 
+#include "core/base/dotted_path.h"
 #include "core/base/lists.h"
 #include "core/base/memory.h"
 #include "core/model/weights.h"
@@ -23,22 +24,27 @@ std::int64_t batchRows(const Recipe& recipe, const Samples& fit) {
     return std::min(recipe.batchSize.value_or(fit.rows), fit.rows);
 }
 
-const Layer* layerNeedingSeveralRows(const Network& network) {
-    const auto found = std::ranges::find_if(network.layers(), &Layer::needsSeveralRows);
+const Layer* layerNeedingSeveralRows(const Network& network, const std::vector<std::string>& frozen = {}) {
+    const auto found = std::ranges::find_if(network.layers(), [&](const Layer* layer) {
+        return layer->needsSeveralRows() && !isWithinAny(layer->key("running_mean"), frozen);
+    });
     return found == network.layers().end() ? nullptr : *found;
 }
 
 /// The rows that an epoch trains on: all, less a last short batch that is dropped.
 std::int64_t usedRows(const Network& network, const Recipe& recipe, const Samples& fit) {
     const std::int64_t size = recipe.batchSize.value_or(fit.rows);
-    const Layer* const fussy = layerNeedingSeveralRows(network);
-    if (fussy && batchRows(recipe, fit) == 1)
-        fussy->arguments().fail("this layer cannot train on one row at a time. Raise train.batch_size.");
+    // A frozen layer uses its running statistics, for which one row is enough.
+    if (const Layer* const fussy = layerNeedingSeveralRows(network, recipe.freeze);
+        fussy && batchRows(recipe, fit) == 1)
+        fussy->arguments().fail("this layer cannot train on one row at a time. Raise train.batch_size, or freeze it.");
     if (recipe.dropLast && size > fit.rows)
         throw Error("With drop_last, a batch_size of ", size, " leaves nothing of the ", counted(fit.rows, "fit row"),
                     ". Lower train.batch_size.");
+    // A single last row is left out even beside a frozen layer, since stored runs must replay as they were trained.
     const std::int64_t leftOver = fit.rows % size;
-    return recipe.dropLast || (fussy && leftOver == 1) ? fit.rows - leftOver : fit.rows;
+    const bool isLone = leftOver == 1 && fit.rows > 1 && layerNeedingSeveralRows(network);
+    return recipe.dropLast || isLone ? fit.rows - leftOver : fit.rows;
 }
 
 Recipe completed(Recipe recipe, const Objective& objective, const Samples& fit) {
@@ -46,8 +52,7 @@ Recipe completed(Recipe recipe, const Objective& objective, const Samples& fit) 
     // Weights, gradients and optimizer state, and the snapshots of them that wait for the disk.
     constexpr double copiesOfWeights = 16;
     const double values = copiesOfWeights * static_cast<double>(network.count(Entry::Role::Parameter)) +
-                          2 * network.activationsPerRow() * static_cast<double>(batchRows(recipe, fit)) +
-                          3 * static_cast<double>(fit.rows) * static_cast<double>(network.output()[0]);
+                          2 * network.activationsPerRow() * static_cast<double>(batchRows(recipe, fit));
     requireMemory(values * sizeof(float), "Training this network", "Make it narrower, or lower train.batch_size.");
     if (recipe.augmentation.any() && fit.pixelLevels.empty())
         throw Error("train.flip and train.crop_padding are for images. Remove them.");
@@ -74,7 +79,7 @@ struct Trainer::Engine {
           shuffle(seed),
           noise(seed),
           feed(fit, weights.isOnGpu() ? &weights.learning() : nullptr, recipe.augmentation),
-          sheet(objective.loss, rows, objective.network.output()[0], weights.learning()),
+          sheet(objective.loss, rows, objective.network.output()[0], weights.learning(), batchRows(recipe, fit)),
           evaluator(objective, weights, validation) {
         if (weights.learning().numel() == 0)
             throw Error(recipe.freeze.empty() ? "The network has no weights to train. Add a Linear layer."
@@ -116,7 +121,7 @@ struct Trainer::Engine {
             step(first, std::min(size, rows - first));
         }
         EpochMetrics metrics{.fit = sheet.score(size),
-                             .validation = evaluator.run({progress.stop}).validationScore(monitor),
+                             .validation = evaluator.validate(monitor, {progress.stop}),
                              .learningRate = optimizer.learningRate()};
         metrics.epoch = ++epoch;
         if (scheduler)
@@ -174,7 +179,7 @@ EpochMetrics Trainer::runEpoch(const Progress& progress) {
 
 Score Trainer::validate() {
     Score score;
-    compute([&] { score = m_engine->evaluator.run().validationScore(m_engine->monitor); });
+    compute([&] { score = m_engine->evaluator.validate(m_engine->monitor); });
     return score;
 }
 

@@ -54,7 +54,7 @@ def train_epoch(model: nn.Module, optimizer: torch.optim.Optimizer, batches: Any
         if name in FROZEN:
             for part in module.modules():
                 part.training = isinstance(part, nn.Dropout | nn.Dropout2d)
-    needs_two_rows = any(isinstance(module, nn.BatchNorm1d) for module in model.modules())
+    needs_two_rows = BATCH_SIZE != 1 and any(isinstance(module, nn.BatchNorm1d) for module in model.modules())
     total, rows = 0.0, 0
     for inputs, targets in batches:
         if len(inputs) == 1 and needs_two_rows:

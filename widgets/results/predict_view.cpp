@@ -125,7 +125,7 @@ void PredictView::predictRow() {
             m_answer->setAccent(colours::good);
             m_answer->setTexts(tr("Predicted %1").arg(qs(m_model->preprocessing.target)),
                                qs(formatOutcome(found.values[0], m_model->preprocessing)),
-                               found.classes.empty() ? QString() : qs(formatPercent(found.probability(0))));
+                               found.classes.empty() ? QString() : qs(formatPercent(found.confidences[0])));
             m_unlike->caution(found.caveats);
         });
 }
@@ -148,7 +148,7 @@ void PredictView::predictFile(const Path& path, EmptyColumns empty) {
             m_input = path;
             Rows lead{{tr("Prediction")}, found->input.rows(), [found, model = m_model](std::int64_t row, int column) {
                           return Cell(qs(column == 0 ? formatOutcome(found->values[row], model->preprocessing)
-                                                     : formatPercent(found->probability(row))),
+                                                     : formatPercent(found->confidences[row])),
                                       colours::good);
                       }};
             if (!found->classes.empty())
@@ -164,8 +164,8 @@ void PredictView::predictFile(const Path& path, EmptyColumns empty) {
 void PredictView::save(const Path& file) {
     m_fileJob.start(
         tr("Saving…"),
-        [file, input = m_input, found = m_predictions, model = m_model](const Progress&) {
-            savePredictions(file, *found, *model, input);
+        [file, input = m_input, found = m_predictions, model = m_model](const Progress& progress) {
+            savePredictions(file, *found, *model, input, progress);
             return tr("Saved %1 as %2.")
                 .arg(countText(found->input.rows(), tr("%1 prediction"), tr("%1 predictions")), qs(file));
         },

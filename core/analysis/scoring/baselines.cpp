@@ -9,16 +9,36 @@ namespace cairn {
 namespace {
 
 /// `outputs` are scaled numbers or logits.
-Evaluation evaluateOutputs(const Model& model, Split split, std::vector<float> outputs) {
+Evaluation evaluateOutputs(const Model& model, Split split, RowValues outputs) {
     const Loss loss = model.objective.loss.onLogits();
-    return evaluationOf(*model.data, split, loss, judgeOutputs(loss, std::move(outputs), model.data->of(split)));
+    const Samples& samples = model.data->of(split);
+    if (RowValues::canHold(samples, outputs.width()))
+        outputs = {outputs.width(), outputs.all()};
+    return evaluationOf(*model.data, split, loss, judgeOutputs(loss, std::move(outputs), samples));
 }
 
 Evaluation evaluateConstant(const Model& model, Split split, const std::vector<double>& outputs) {
-    std::vector<float> all;
-    for (std::int64_t row = 0; row < model.data->of(split).rows; ++row)
-        all.insert(all.end(), outputs.begin(), outputs.end());
-    return evaluateOutputs(model, split, std::move(all));
+    const auto repeat = [each = std::vector<float>(outputs.begin(), outputs.end()),
+                         rows = model.data->of(split).rows](const RowValues::Take& take) {
+        for (std::int64_t row = 0; row < rows; ++row)
+            take(each);
+    };
+    return evaluateOutputs(model, split, {std::ssize(outputs), repeat});
+}
+
+/// The linear model's logits as the loss wants them. Of two classes, it has one only for the second.
+std::vector<float> fittedToLoss(const Loss& loss, std::span<const float> linear) {
+    std::vector<float> logits;
+    for (std::size_t i = 0; i < linear.size(); ++i) {
+        if (loss.classes == 2 && !loss.isBinary())
+            logits.push_back(0);
+        logits.push_back(linear[i]);
+        // Class weights multiply the odds that the loss rewards.
+        if (!loss.weights.empty())
+            logits.back() += static_cast<float>(
+                std::log(loss.weights[loss.classes == 2 ? 1 : i % loss.weights.size()] / loss.weights[0]));
+    }
+    return logits;
 }
 
 Baseline constantNumber(const Model& model, Split split, const Resampling& resampling) {
@@ -68,22 +88,15 @@ Baseline constantBaseline(const Model& model, Split split, const Resampling& res
 LinearBaseline fitLinearBaseline(const Model& model, Split split, const Progress& progress) {
     const Loss& loss = model.objective.loss;
     const Samples& fit = model.data->of(Split::Fit);
-    LinearOutputs linear = predictLinearly(fit, model.data->of(split), loss.classes, progress);
-    // Class weights multiply the odds that the loss rewards.
-    for (std::size_t i = 0; i < linear.outputs.size() && !loss.weights.empty(); ++i)
-        linear.outputs[i] += static_cast<float>(
-            std::log(loss.weights[loss.classes == 2 ? 1 : i % loss.weights.size()] / loss.weights[0]));
-    if (loss.classes == 2 && !loss.isBinary()) {
-        std::vector<float> pairs;
-        for (const float logit : linear.outputs)
-            extend(pairs, {0, logit});
-        linear.outputs = std::move(pairs);
-    }
+    const LinearOutputs linear = predictLinearly(fit, model.data->of(split), loss.classes, progress);
+    RowValues outputs =
+        linear.outputs.changed(model.objective.network.output()[0],
+                               [loss](std::span<const float> block) { return fittedToLoss(loss, block); });
     return {concat(loss.classes > 0 ? "logistic" : "ridge", " regression on the same inputs",
                    linear.fittedRows < fit.rows ? concat(", fitted on ", formatCount(linear.fittedRows), " of the ",
                                                          counted(fit.rows, "fit row"))
                                                 : ""),
-            evaluateOutputs(model, split, std::move(linear.outputs))};
+            evaluateOutputs(model, split, std::move(outputs))};
 }
 
 } // namespace cairn

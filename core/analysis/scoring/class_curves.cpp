@@ -19,6 +19,8 @@ struct Step {
 struct Ranking {
     /// The likeliest first.
     std::vector<std::pair<double, std::int64_t>> rows;
+    /// Of the class, for each row in its own order.
+    std::vector<float> probabilities;
     /// Empty unless there are rows of the class and of another, and no NaN.
     std::vector<Step> steps;
 };
@@ -28,12 +30,12 @@ Ranking rank(const Evaluation& evaluation, std::int64_t label) {
     const std::int64_t own = evaluation.classes[label].rows;
     if (own == 0 || own == evaluation.rows())
         return ranking;
-    for (std::int64_t row = 0; row < evaluation.rows(); ++row) {
-        ranking.rows.emplace_back(rankingScore(evaluation.probabilities, std::ssize(evaluation.classes), row, label),
-                                  row);
-        if (std::isnan(ranking.rows.back().first))
-            return {};
-    }
+    evaluation.probabilities.forEachRow([&](std::int64_t row, std::span<const float> probabilities) {
+        ranking.rows.emplace_back(rankingScore(probabilities, label), row);
+        ranking.probabilities.push_back(probabilities[label]);
+    });
+    if (std::ranges::any_of(ranking.rows, [](const auto& row) { return std::isnan(row.first); }))
+        return {};
     std::ranges::sort(ranking.rows, std::greater());
     double hits = 0;
     for (std::size_t place = 0; place < ranking.rows.size(); ++place) {
@@ -46,11 +48,11 @@ Ranking rank(const Evaluation& evaluation, std::int64_t label) {
     return ranking;
 }
 
-std::vector<CalibrationBin> calibrationOf(const Evaluation& evaluation, std::int64_t label) {
+std::vector<CalibrationBin> calibrationOf(const Evaluation& evaluation, std::int64_t label, const Ranking& ranking) {
     constexpr double count = 10;
     std::vector<CalibrationBin> bins(static_cast<std::size_t>(count));
     for (std::int64_t row = 0; row < evaluation.rows(); ++row) {
-        const double probability = evaluation.probability(row, label);
+        const double probability = ranking.probabilities[row];
         CalibrationBin& bin =
             bins[static_cast<std::size_t>(std::clamp(std::ceil(probability * count) - 1, 0.0, count - 1))];
         bin.probability += probability;
@@ -69,11 +71,11 @@ ClassCurves curvesOf(const Evaluation& evaluation, std::int64_t label) {
     const Ranking ranking = rank(evaluation, label);
     if (ranking.steps.empty())
         return {};
-    ClassCurves curves{.calibration = calibrationOf(evaluation, label)};
+    ClassCurves curves{.calibration = calibrationOf(evaluation, label, ranking)};
     const double own = ranking.steps.back().hits;
     for (const Step& step : ranking.steps) {
         const auto said = static_cast<double>(step.end);
-        const OperatingPoint point{evaluation.probability(ranking.rows[step.first].second, label), step.hits / own,
+        const OperatingPoint point{ranking.probabilities[ranking.rows[step.first].second], step.hits / own,
                                    (said - step.hits) / (static_cast<double>(evaluation.rows()) - own),
                                    step.hits / said};
         const auto isApart = [&](const OperatingPoint& last) {

@@ -138,17 +138,17 @@ LinearOutputs predictLinearly(const Samples& fit, const Samples& scored, std::in
     inputs.div_(deviation);
     const Tensor parameters = classes > 0 ? fitLogistic(inputs, targets, classes, progress) : fitRidge(inputs, targets);
 
-    LinearOutputs result{.fittedRows = std::ssize(rows)};
-    const std::vector<std::int64_t> all = rowsInOrder(scored.rows);
-    const std::size_t chunk = 1 + 1'000'000 / inputs.size(1);
-    for (std::size_t first = 0; first < all.size(); first += chunk) {
-        progress.check();
-        const Tensor some = inputsOf(scored, std::span(all).subspan(first, std::min(chunk, all.size() - first)));
-        const Tensor outputs = outputsOf(some.sub_(mean).div_(deviation), parameters);
-        result.outputs.insert(result.outputs.end(), outputs.const_data_ptr<float>(),
-                              outputs.const_data_ptr<float>() + outputs.numel());
-    }
-    return result;
+    const auto produce = [=](const RowValues::Take& take) {
+        const ComputeScope again(1);
+        const std::vector<std::int64_t> all = rowsInOrder(scored.rows);
+        const std::size_t chunk = 1 + 1'000'000 / std::ranges::max(parameters.sizes());
+        for (std::size_t first = 0; first < all.size(); first += chunk) {
+            const Tensor some = inputsOf(scored, std::span(all).subspan(first, std::min(chunk, all.size() - first)));
+            const Tensor outputs = outputsOf(some.sub_(mean).div_(deviation), parameters);
+            take(std::span(outputs.const_data_ptr<float>(), outputs.numel()));
+        }
+    };
+    return {{parameters.size(1), produce}, std::ssize(rows)};
 }
 
 } // namespace cairn

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/base/samples.h"
+#include "core/train/row_values.h"
 
 namespace cairn {
 
 struct LinearOutputs {
     /// For each scored row: a number, or a logit for each class. Of two classes, only the second has one.
-    std::vector<float> outputs;
+    RowValues outputs;
     /// Fewer than all, where all would take more than a moment.
     std::int64_t fittedRows = 0;
 };

@@ -175,9 +175,8 @@ private:
 
     Estimate areaUnderCurve() const {
         std::vector<double> influence;
-        const double area =
-            areaUnderRoc(m_found.probabilities, std::vector<float>(m_found.actual.begin(), m_found.actual.end()),
-                         std::ssize(m_found.classes), &influence);
+        const double area = areaUnderRoc(m_found.probabilities,
+                                         std::vector<float>(m_found.actual.begin(), m_found.actual.end()), &influence);
         // A ranking shows its near misses too, so resampling needs fewer real ones.
         return allowingForTheUnseen(fromInfluence(area, influence), trialsIn(effectiveRows()), 2);
     }
@@ -192,12 +191,13 @@ private:
     Estimate brier() const {
         const std::size_t classes = m_found.classes.size();
         std::vector<double> errors(m_found.actual.size());
-        for (std::size_t row = 0; row < errors.size(); ++row)
+        m_found.probabilities.forEachRow([&](std::int64_t row, std::span<const float> probabilities) {
             for (std::size_t label = classes == 2 ? 1 : 0; label < classes; ++label) {
-                const double error = m_found.probabilities[row * classes + label] -
-                                     (m_found.actual[row] == static_cast<double>(label) ? 1.0 : 0.0);
+                const double error =
+                    probabilities[label] - (m_found.actual[row] == static_cast<double>(label) ? 1.0 : 0.0);
                 errors[row] += error * error;
             }
+        });
         return m_resampling.mean(errors, notNegative);
     }
 
