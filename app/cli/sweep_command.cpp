@@ -96,11 +96,11 @@ Answer sweep(const Options& options) {
     if (options.trial)
         return trainOne(sweep, *options.trial, options.progress);
     if (options.slurm) {
-        const std::string job = submitToSlurm(sweep, commandLineProgram(), options.sbatchOptions);
+        const std::vector<std::string> jobs = submitToSlurm(sweep, commandLineProgram(), options.sbatchOptions);
         Answer answer = describe(readLeaderboard(sweep), options.json);
-        answer.text =
-            concat("Submitted job ", job, ": ", counted(sweep.trials(), "run"), " in ", sweep.folder().string(), '\n');
-        answer.fields.emplace_back("job", job);
+        answer.text = concat(jobs.size() > 1 ? "Submitted jobs " : "Submitted job ", listed(jobs, jobs.size()), ": ",
+                             counted(sweep.trials(), "run"), " in ", sweep.folder().string(), '\n');
+        extend(answer.fields, {{"job", jobs.front()}, {"jobs", listOf(jobs)}});
         return answer;
     }
     ProgressBar bar;

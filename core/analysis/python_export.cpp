@@ -1,6 +1,7 @@
 #include "core/analysis/python_export.h"
 
 #include "core/base/lists.h"
+#include "core/base/new_folder.h"
 #include "core/base/value_lists.h"
 #include "core/checkpoint/convert.h"
 #include "core/checkpoint/json.h"
@@ -128,7 +129,7 @@ Value preprocessingForPython(const RunCheckpoint& checkpoint, const Loss& loss) 
 Value tensorsOf(const Samples& samples) {
     Shape shape = samples.rowShape;
     shape.insert(shape.begin(), samples.rows);
-    return Value::tuple({Array(samples.pixelLevels.empty() ? DType::Float32 : DType::UInt8, shape, samples.inputs),
+    return Value::tuple({Array(samples.pixelLevels.empty() ? DType::Float32 : DType::UInt8, shape, samples.unpacked()),
                          Array::ofFloats({samples.rows}, samples.targets)});
 }
 
@@ -146,7 +147,7 @@ std::vector<std::string> caveats(const RunRecord& record, const Network& network
 
 } // namespace
 
-Exported exportToPython(RunCheckpoint checkpoint, const Path& folder, const Path& movedData, const Progress& progress) {
+Exported exportToPython(RunCheckpoint checkpoint, const Path& out, const Path& movedData, const Progress& progress) {
     RunRecord& record = checkpoint.record;
     const Objective objective = objectiveOf(record);
     Exported exported{{"model.py", "predict.py", "train.py", "preprocessing.json", "weights.pt", "weights.safetensors"},
@@ -161,10 +162,11 @@ Exported exportToPython(RunCheckpoint checkpoint, const Path& folder, const Path
     } catch (const DataNotFound& absent) {
         exported.notes.push_back(concat("train.py has no data.pt to train on. ", absent.what()));
     }
+    NewFolder made(out);
     for (const std::string& file : exported.files)
-        if (std::filesystem::exists(folder / file))
-            throw Error(folder.string(), " already holds ", file, ". Choose another folder.");
-    createFolders(folder);
+        if (std::filesystem::exists(out / file))
+            throw Error(out.string(), " already holds ", file, ". Choose another folder.");
+    const Path folder = made.draft();
     replaceFile(folder / "model.py", modelScript(objective.network));
     replaceFile(folder / "predict.py", fromTemplate("predict.py"));
     if (showsPictures)
@@ -177,6 +179,7 @@ Exported exportToPython(RunCheckpoint checkpoint, const Path& folder, const Path
     if (data)
         saveCheckpoint(folder / "data.pt", Value::dict({{"fit", tensorsOf(data->of(Split::Fit))},
                                                         {"validation", tensorsOf(data->of(Split::Validation))}}));
+    made.publish();
     return exported;
 }
 

@@ -1,6 +1,7 @@
 #include "core/base/file.h"
 
 #include "core/base/error.h"
+#include "core/base/held_folder.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -11,7 +12,7 @@ namespace {
 
 [[noreturn]] void failOn(const Path& path, std::string_view action) {
     const std::error_code cause(errno, std::generic_category());
-    throw Error("Cannot ", action, ' ', path.string(), ": ", cause.message(), '.');
+    throw Error("Cannot ", action, ' ', placeOf(path).string(), ": ", cause.message(), '.');
 }
 
 } // namespace
@@ -110,8 +111,9 @@ void replaceFile(const Path& path, const std::function<void(File&)>& fill) {
     } catch (const Error& error) {
         ::unlink(temporary.c_str());
         std::string message = error.what();
-        if (const std::size_t at = message.find(temporary.string()); at != std::string::npos)
-            message.replace(at, temporary.string().size(), path.string());
+        const std::string unknown = placeOf(temporary);
+        if (const std::size_t at = message.find(unknown); at != std::string::npos)
+            message.replace(at, unknown.size(), placeOf(path));
         throw Error(message);
     } catch (...) {
         ::unlink(temporary.c_str());

@@ -38,21 +38,22 @@ Experiment withNewLimits(Experiment experiment, const std::vector<std::string>& 
 
 /// Makes best.pt and latest.pt agree with the state that the run goes on from. A crash between their two renames
 /// leaves best.pt ahead, and the run might now end, or change course, before it gets there again.
-void mendCheckpoints(const StoredRun& stored, const std::shared_ptr<const Dataset>& data, const Progress& progress) {
+void mendCheckpoints(RunFiles& files, const StoredRun& stored, const std::shared_ptr<const Dataset>& data,
+                     const Progress& progress) {
     const RunFolder& folder = stored.folder;
     const auto holds = [](const Path& file, std::int64_t epoch) {
         const std::optional<RunCheckpoint> held = loadIfSound(file);
         return held && held->state.epoch() == epoch;
     };
     if (stored.latest.epoch() > 0 && !holds(folder.latest(), stored.latest.epoch()))
-        saveRunCheckpoint(folder.latest(), stored.record, stored.latest);
+        files.save(&RunFolder::latest, stored.record, stored.latest);
     const std::int64_t best = stored.latest.best.epoch;
     if (best <= 0 || holds(folder.best(), best))
         return;
     const Origin& origin = stored.record.origin;
     if (best >= origin.epoch || (origin.kind == Origin::Kind::Branch && RunFolder(origin.source).holdsRun())) {
         const RunCheckpoint rebuilt = Replayer(stored, data).checkout(best, progress);
-        saveRunCheckpoint(folder.best(), rebuilt.record, rebuilt.state);
+        files.save(&RunFolder::best, rebuilt.record, rebuilt.state);
     }
 }
 
@@ -60,10 +61,7 @@ void mendCheckpoints(const StoredRun& stored, const std::shared_ptr<const Datase
 
 ReadyRun createRun(LiveRun run, std::shared_ptr<const Dataset> data, const Path& path, History history,
                    const RunCheckpoint* best) {
-    const RunFolder folder(path);
-    folder.requireUnused();
-    RunFiles files(folder);
-    files.create(run.record(), run.state(), history, best);
+    RunFiles files = RunFiles::create(path, run.record(), run.state(), history, best);
     std::vector<std::string> notes = data->notes;
     if (data->splitChoice.isNoteworthy())
         notes.push_back(data->splitChoice.reason);
@@ -100,8 +98,8 @@ std::vector<SettingChange> editsToExperiment(const StoredRun& run) {
 }
 
 ReadyRun resumeRun(const Path& path, const ResumeOptions& options, const Progress& progress) {
-    RunFiles files(RunFolder::existing(path));
-    StoredRun stored = openRun(path);
+    RunFiles files(HeldFolder(RunFolder::existing(path).path()));
+    StoredRun stored = openRun(files.place());
     if (const auto edits = editsToExperiment(stored); !edits.empty())
         throw Error(stored.folder.experiment().string(), " has been edited: ", edits[0].key, " is ", edits[0].after,
                     ", but the run was trained with ", edits[0].before,
@@ -119,6 +117,8 @@ ReadyRun resumeRun(const Path& path, const ResumeOptions& options, const Progres
                     ", check it out or branch from it.");
 
     const std::shared_ptr<const Dataset> data = loadRunData(record, options.movedData, progress);
+    // That may have taken long enough for the run to be renamed.
+    stored.folder = files.folder();
     if (epoch > record.origin.epoch && !findEpoch(stored.history, epoch))
         stored.notes.emplace_back("metrics.csv ends before the latest checkpoint, so the curves will have a gap.");
     trimAfter(stored.history, epoch);
@@ -128,7 +128,7 @@ ReadyRun resumeRun(const Path& path, const ResumeOptions& options, const Progres
             stored.notes.push_back(
                 concat("The threshold in ", file.filename().string(), " was chosen for epoch ", held->state.epoch(),
                        ". A later epoch that replaces it will say the likelier class, until you choose again."));
-    mendCheckpoints(stored, data, progress);
+    mendCheckpoints(files, stored, data, progress);
     if (const std::string caveat = machineCaveat(record.machine); !caveat.empty())
         stored.notes.push_back(caveat);
     record.machine = thisMachine(record.experiment.device == "cuda");

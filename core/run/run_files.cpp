@@ -2,6 +2,7 @@
 
 #include "core/base/lists.h"
 #include "core/base/mapped_file.h"
+#include "core/checkpoint/writer.h"
 
 #include <fcntl.h>
 
@@ -16,6 +17,17 @@ MetricColumns columnsFor(const RunRecord& record) {
                                                      : MetricColumns::Accuracies;
 }
 
+/// The paths in a run's files are relative to `home`, where the folder is or will be.
+void writeCheckpoint(const RunFolder& folder, const Path& home, RunFiles::Name name, const RunCheckpoint& checkpoint) {
+    saveCheckpoint((folder.*name)(), toValue(checkpoint.record, checkpoint.state,
+                                             (RunFolder(home).*name)().parent_path(), checkpoint.threshold));
+}
+
+void writeTexts(const RunFolder& folder, const Path& home, const RunRecord& record, std::string_view metrics) {
+    replaceFile(folder.experiment(), formatExperiment(record.experiment, home));
+    replaceFile(folder.metrics(), metrics);
+}
+
 } // namespace
 
 void Unsaved::append(Unsaved later) {
@@ -26,31 +38,63 @@ void Unsaved::append(Unsaved later) {
         latest = std::move(later.latest);
 }
 
-RunFiles::RunFiles(RunFolder folder) : m_folder(std::move(folder)), m_lock(m_folder) {}
+RunFiles::RunFiles(HeldFolder folder) : m_held(std::move(folder)), m_folder(m_held), m_lock(m_folder) {}
 
-void RunFiles::adopt(const RunRecord& record, std::string_view metrics) {
+RunFiles RunFiles::create(const Path& folder, const RunRecord& record, const RunState& start, const History& history,
+                          const RunCheckpoint* best) {
+    Checkpoints checkpoints{{&RunFolder::start, {record, start}}};
+    if (best)
+        checkpoints.push_back({&RunFolder::best, {best->record, best->state}});
+    if (start.epoch() > 0)
+        checkpoints.push_back({&RunFolder::latest, {record, start}});
+    return layDown(folder, record, formatMetrics(history, columnsFor(record)), checkpoints);
+}
+
+RunFiles RunFiles::layDown(const Path& folder, const RunRecord& record, std::string_view metrics,
+                           const Checkpoints& checkpoints) {
+    NewFolder made(folder);
+    const RunFolder home(made.home());
+    home.requireUnused();
+    // A run whose files were deleted from under it may still be writing there.
+    RunLock::requireFree(home);
+    const HeldFolder held(made.draft());
+    const RunFolder draft(held);
+    createFolders(draft.snapshots());
+    for (const auto& [name, checkpoint] : checkpoints)
+        writeCheckpoint(draft, home.path(), name, checkpoint);
+    writeTexts(draft, home.path(), record, metrics);
+    RunFiles files(made.publish(draft.experiment().filename()));
+    files.adopt(record, metrics.size());
+    return files;
+}
+
+void RunFiles::adopt(const RunRecord& record, std::size_t metricsBytes) {
     m_record = record;
-    replaceFile(m_folder.experiment(), formatExperiment(record.experiment, m_folder.path()));
-    replaceFile(m_folder.metrics(), metrics);
-    m_metricsBytes = metrics.size();
+    m_metricsBytes = metricsBytes;
     m_shelf.emplace(m_folder, record.experiment.snapshotMegabytes * 1'000'000);
     if (record.experiment.tensorboard)
         m_events.emplace(m_folder.path(), readMetrics(m_folder.metrics()));
+    keepOpen();
 }
 
-void RunFiles::create(const RunRecord& record, const RunState& start, const History& history,
-                      const RunCheckpoint* best) {
-    m_folder.requireUnused();
-    // With its first state and then experiment.toml, the folder is a run. A resume makes up for anything else.
-    saveRunCheckpoint(m_folder.start(), record, start);
-    adopt(record, formatMetrics(history, columnsFor(record)));
-    if (best)
-        saveRunCheckpoint(m_folder.best(), best->record, best->state);
-    if (start.epoch() > 0)
-        saveRunCheckpoint(m_folder.latest(), record, start);
+void RunFiles::keepOpen() {
+    for (const Path& file : {m_folder.metrics(), m_folder.start(), m_folder.best(), m_folder.latest()})
+        if (fs::exists(file))
+            m_open.insert_or_assign(file, std::make_unique<File>(file, O_RDONLY));
+}
+
+void RunFiles::requireInPlace() const {
+    if (isDeleted())
+        throw Error(m_held.place().string(), " was deleted, or moved to another disk, while it trained.");
+}
+
+void RunFiles::save(Name name, const RunRecord& record, const RunState& state) {
+    requireInPlace();
+    writeCheckpoint(m_folder, m_held.place(), name, {record, state});
 }
 
 void RunFiles::reopen(const RunRecord& record, const History& history, std::int64_t epoch) {
+    requireInPlace();
     for (const std::int64_t snapshot : m_folder.snapshotEpochs())
         if (snapshot > epoch)
             fs::remove(m_folder.snapshot(snapshot));
@@ -58,10 +102,15 @@ void RunFiles::reopen(const RunRecord& record, const History& history, std::int6
         for (const fs::directory_entry& entry : fs::directory_iterator(folder))
             if (const std::string name = entry.path().filename(); name.starts_with('.') && name.ends_with(".pt.part"))
                 fs::remove(entry.path());
-    adopt(record, formatMetrics(history, columnsFor(record)));
+    const std::string metrics = formatMetrics(history, columnsFor(record));
+    writeTexts(m_folder, m_held.place(), record, metrics);
+    adopt(record, metrics.size());
 }
 
 void RunFiles::commit(const Unsaved& unsaved) {
+    requireInPlace();
+    if (unsaved.empty())
+        return;
     std::string lines;
     double seconds = 0;
     for (const EpochMetrics& metrics : unsaved.metrics) {
@@ -74,32 +123,32 @@ void RunFiles::commit(const Unsaved& unsaved) {
     file.write(lines);
     file.sync();
     if (unsaved.best)
-        saveRunCheckpoint(m_folder.best(), m_record, *unsaved.best);
+        save(&RunFolder::best, m_record, *unsaved.best);
     if (unsaved.latest) {
         if (unsaved.latest == unsaved.best)
             replaceFile(m_folder.latest(), mapFile(m_folder.best()).text());
         else
-            saveRunCheckpoint(m_folder.latest(), m_record, *unsaved.latest);
+            save(&RunFolder::latest, m_record, *unsaved.latest);
         m_shelf->offer(unsaved.latest->epoch(), seconds);
     }
     if (m_events)
         m_events->append(unsaved.metrics);
+    keepOpen();
     m_metricsBytes += lines.size();
 }
 
-RunFiles RunFiles::copyTo(const RunFolder& other) const {
-    other.requireUnused();
-    const std::string metrics = readFile(m_folder.metrics()).substr(0, m_metricsBytes);
-    RunFiles copy(other);
+RunFiles RunFiles::copyTo(const Path& other) const {
     // Saved again rather than copied, because the paths in a checkpoint are relative to its folder.
-    for (const auto file : {&RunFolder::start, &RunFolder::best, &RunFolder::latest}) {
-        if (fs::exists((m_folder.*file)())) {
-            const RunCheckpoint checkpoint = loadRunCheckpoint((m_folder.*file)());
-            saveRunCheckpoint((other.*file)(), checkpoint.record, checkpoint.state, checkpoint.threshold);
+    Checkpoints checkpoints;
+    for (const Name name : {&RunFolder::start, &RunFolder::best, &RunFolder::latest}) {
+        if (const auto found = m_open.find((m_folder.*name)()); found != m_open.end()) {
+            const Bytes bytes = Bytes::own(found->second->read(0, found->second->stamp().size));
+            const Checkpoint held = readCheckpoint(bytes, placeOf(found->first));
+            verifyChecksums(held);
+            checkpoints.emplace_back(name, readRunCheckpoint(held));
         }
     }
-    copy.adopt(m_record, metrics);
-    return copy;
+    return layDown(other, m_record, m_open.at(m_folder.metrics())->read(0, m_metricsBytes), checkpoints);
 }
 
 } // namespace cairn

@@ -32,6 +32,7 @@ bool RunFolder::holdsRun() const {
 }
 
 void RunFolder::requireUnused() const {
+    clearUnfinished(m_path);
     if (holdsRun())
         throw Error(m_path.string(), " already holds a run. Choose another folder, or go on with that run by resume.");
     if (fs::exists(m_path) && !fs::is_directory(m_path))
@@ -63,13 +64,6 @@ Path unusedPath(const Path& folder, std::string_view stem) {
     return path;
 }
 
-void createFolders(const Path& folder) {
-    std::error_code cause;
-    fs::create_directories(folder, cause);
-    if (cause)
-        throw Error("Cannot make the folder ", folder.string(), ": ", cause.message(), '.');
-}
-
 Path branchFolder(const Path& parent, std::int64_t epoch) {
     return unusedPath(parent.parent_path(), concat(parent.filename().string(), "-from-", epoch));
 }
@@ -79,18 +73,6 @@ Path runAround(const Path& file) {
     if (folder.filename() == "snapshots")
         folder = folder.parent_path();
     return RunFolder(folder).holdsRun() ? folder : Path();
-}
-
-void requireExpendable(const Path& file, const Path& source) {
-    if (std::error_code absent; fs::equivalent(file, source, absent))
-        throw Error(file.string(), " is the file being read, which would be lost. Choose another name.");
-    const Path path = fs::weakly_canonical(fs::absolute(file));
-    const RunFolder beside(path.parent_path());
-    const RunFolder above(path.parent_path().parent_path());
-    const std::array own{beside.best(), beside.latest(), beside.metrics(), beside.experiment(), beside.testLooks()};
-    if ((beside.holdsRun() && std::ranges::count(own, path) > 0) ||
-        (above.holdsRun() && beside.path() == above.snapshots()))
-        throw Error(file.string(), " is part of a run. Choose another name.");
 }
 
 } // namespace cairn

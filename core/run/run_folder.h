@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/file.h"
+#include "core/base/new_folder.h"
 
 #include <cstdint>
 #include <vector>
@@ -11,6 +11,8 @@ namespace cairn {
 class RunFolder {
 public:
     explicit RunFolder(const Path& path);
+    /// With names that lead into that very folder, wherever it is moved to.
+    explicit RunFolder(const HeldFolder& held) : m_path(held.path()) {}
     /// Throws an Error unless the folder holds a run.
     static RunFolder existing(const Path& path);
 
@@ -43,8 +45,5 @@ Path unusedPath(const Path& folder, std::string_view stem);
 Path branchFolder(const Path& parent, std::int64_t epoch);
 /// The run that a checkpoint or a snapshot lies in; empty if none.
 Path runAround(const Path& file);
-/// Throws an Error if saving this file would overwrite part of a run, or the `source` that it is made from.
-void requireExpendable(const Path& file, const Path& source = {});
-void createFolders(const Path& folder);
 
 } // namespace cairn

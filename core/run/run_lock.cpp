@@ -5,12 +5,19 @@
 #include <fcntl.h>
 
 namespace cairn {
+namespace {
+
+[[noreturn]] void refuse(const RunFolder& folder) {
+    throw Error(placeOf(folder.path()).string(), " is being written by another Cairn. Stop that one, or wait for it.");
+}
+
+} // namespace
 
 RunLock::RunLock(const RunFolder& folder) {
     createFolders(folder.snapshots());
     m_file = std::make_unique<File>(folder.lock(), O_RDWR | O_CREAT);
     if (!m_file->tryLock())
-        throw Error(folder.path().string(), " is being written by another Cairn. Stop that one, or wait for it.");
+        refuse(folder);
 }
 
 RunLock::State RunLock::stateOf(const RunFolder& folder) {
@@ -19,6 +26,11 @@ RunLock::State RunLock::stateOf(const RunFolder& folder) {
     if (absent)
         return State::Free;
     return File(folder.lock(), O_RDONLY).isLockedByOther() ? State::Held : size > 0 ? State::Abandoned : State::Free;
+}
+
+void RunLock::requireFree(const RunFolder& folder) {
+    if (stateOf(folder) == State::Held)
+        refuse(folder);
 }
 
 void RunLock::markTraining(bool training) {

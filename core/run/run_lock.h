@@ -13,7 +13,11 @@ public:
     explicit RunLock(const RunFolder& folder);
     /// Abandoned means that the last writer began to train, and did not end on purpose.
     static State stateOf(const RunFolder& folder);
+    /// Throws the same Error, but takes and makes nothing.
+    static void requireFree(const RunFolder& folder);
 
+    /// False once it has been deleted, which lets another process take a new one.
+    bool isInPlace() const { return cairn::isInPlace(*m_file); }
     void markTraining(bool training);
 
 private:

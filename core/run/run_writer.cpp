@@ -1,12 +1,14 @@
 #include "core/run/run_writer.h"
 
+#include "core/base/message.h"
+
 #include <algorithm>
 
 namespace cairn {
 
 using namespace std::chrono_literals;
 
-RunWriter::RunWriter(RunFiles files) : m_files(std::move(files)), m_folder(m_files.folder().path()) {
+RunWriter::RunWriter(RunFiles files) : m_files(std::move(files)), m_folder(m_files.place()) {
     m_files.markTraining(true);
     m_thread = std::jthread([this](const std::stop_token& stop) { work(stop); });
 }
@@ -41,6 +43,11 @@ Path RunWriter::folder() const {
     return m_folder;
 }
 
+bool RunWriter::isDeleted() const {
+    const std::lock_guard lock(m_mutex);
+    return m_isDeleted;
+}
+
 void RunWriter::markEnded() {
     m_thread = {};
     m_files.markTraining(false);
@@ -61,14 +68,13 @@ void RunWriter::work(const std::stop_token& stop) {
         std::string failure;
         try {
             if (destination) {
-                m_files = m_files.copyTo(RunFolder(*destination));
+                m_files = m_files.copyTo(*destination);
                 m_files.markTraining(true);
             }
-            if (!taken.empty())
-                m_files.commit(taken);
+            m_files.commit(taken);
             taken = {};
         } catch (const std::exception& error) {
-            failure = error.what();
+            failure = messageOf(error);
         }
         const auto spent = std::chrono::steady_clock::now() - start;
 
@@ -76,7 +82,8 @@ void RunWriter::work(const std::stop_token& stop) {
         taken.append(std::move(m_waiting));
         m_waiting = std::move(taken);
         m_failure = std::move(failure);
-        m_folder = m_files.folder().path();
+        m_folder = m_files.place();
+        m_isDeleted = m_files.isDeleted();
         m_flushesDone = ticket;
         m_changed.notify_all();
         // Large checkpoints rest longer, to leave the cores to training, but a crash still loses under a second.

@@ -20,7 +20,9 @@ public:
     void moveTo(const Path& folder);
     /// Why the last commit failed; empty if it did not. What it could not write is kept, and waits for flush().
     std::string failure() const;
+    /// These two are as of the last commit.
     Path folder() const;
+    bool isDeleted() const;
     /// Stops the thread, and says in the lock that training has ended on purpose.
     void markEnded();
 
@@ -34,6 +36,7 @@ private:
     Path m_folder;
     std::optional<Path> m_destination;
     std::string m_failure;
+    bool m_isDeleted = false;
     std::int64_t m_flushesAsked = 0;
     std::int64_t m_flushesDone = 0;
     std::jthread m_thread;

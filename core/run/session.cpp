@@ -1,6 +1,7 @@
 #include "core/run/session.h"
 
 #include "core/base/lists.h"
+#include "core/base/message.h"
 
 namespace cairn {
 namespace {
@@ -161,6 +162,7 @@ Ending Session::train(LiveRun& run, RunWriter& writer) {
         m_fraction = 0;
         m_status.epoch = run.epoch();
         m_status.best = run.best();
+        m_status.folder = writer.folder();
         if (newRate)
             m_status.rateChanges = run.rateChanges();
         if (std::exchange(m_stepping, false))
@@ -181,7 +183,7 @@ void Session::work(LiveRun run, std::unique_ptr<RunWriter> writer) {
     } catch (const Cancelled&) {
         ending = Ending::Stopped;
     } catch (const std::exception& error) {
-        problem = error.what();
+        problem = messageOf(error);
     }
     writer->flush();
     std::unique_lock lock(m_mutex);
@@ -190,13 +192,17 @@ void Session::work(LiveRun run, std::unique_ptr<RunWriter> writer) {
     waitForDisk(lock, *writer);
     try {
         if (const std::string failure = writer->failure(); !failure.empty())
-            throw Error(failure, " The run is as it was at its last save, and can be resumed from there.");
+            throw Error(failure, writer->isDeleted()
+                                     ? concat(" Training has stopped at epoch ", formatCount(m_status.epoch),
+                                              ", and nothing more was saved.")
+                                     : " The run is as it was at its last save, and can be resumed from there.");
         if (ending != Ending::Stopped || !m_interrupted)
             writer->markEnded();
     } catch (const Error& error) {
         ending = Ending::Failed;
         problem = error.what();
     }
+    m_status.folder = writer->folder();
     writer.reset();
     m_status.activity = Activity::Ended;
     m_status.ending = ending;

@@ -1,10 +1,13 @@
 #include "core/run/sweep/queue.h"
 
 #include "core/base/lists.h"
+#include "core/base/message.h"
 #include "core/base/parallel.h"
 #include "core/run/launch.h"
 #include "core/run/library/summary.h"
 #include "core/run/run_data.h"
+
+#include <sys/resource.h>
 
 namespace cairn {
 namespace {
@@ -27,20 +30,29 @@ private:
     std::optional<Source> m_source;
 };
 
+/// Each trial keeps several files open, and a large machine trains hundreds at once.
+void allowAllOpenFiles() {
+    if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        ::setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
 void trainTrial(const Sweep& sweep, std::int64_t trial, SourceCache& sources, const std::stop_token& stop) {
     using State = RunSummary::State;
-    const Path folder = sweep.folderOf(trial);
+    const Path folder = sweep.toWrite(sweep.folderOf(trial));
     const bool begun = RunFolder(folder).holdsRun();
     if (const State state = begun ? summariseRun(folder).state : State::Stopped;
         state == State::Training || state == State::Finished || state == State::EarlyStopped ||
         state == State::Diverged)
         return;
-    std::filesystem::remove(sweep.failureOf(trial));
+    std::filesystem::remove(sweep.toWrite(sweep.failureOf(trial)));
     const Experiment experiment = sweep.experimentOf(trial);
-    Session session(begun ? resumeRun(folder, {}, {stop})
-                          : startRun(experiment,
-                                     prepareDataset(sources.get(experiment.data, {stop}), dataToLoad(experiment)),
-                                     folder));
+    const auto start = [&] {
+        const auto data = prepareDataset(sources.get(experiment.data, {stop}), dataToLoad(experiment));
+        return startRun(experiment, data, sweep.toWrite(folder));
+    };
+    Session session(begun ? resumeRun(folder, {}, {stop}) : start());
     const std::stop_callback onStop(stop, [&] { session.stop(true); });
     const SessionStatus status = session.finish();
     if (status.ending == Ending::Failed || status.ending == Ending::Diverged)
@@ -53,6 +65,7 @@ void trainTrials(const Sweep& sweep, const std::vector<std::int64_t>& trials, in
     // More than fill the cores, since a short trial spends much of its time waiting for the disk.
     if (const int threads = sweep.experimentOf(trials.at(0)).recipe.threads; jobs <= 0)
         jobs = threads == 1 ? availableCores() + 3 : std::max(1, availableCores() / threads);
+    allowAllOpenFiles();
     SourceCache sources;
     std::mutex mutex;
     std::int64_t done = 0;
@@ -62,7 +75,7 @@ void trainTrials(const Sweep& sweep, const std::vector<std::int64_t>& trials, in
         } catch (const Cancelled&) {
             throw;
         } catch (const std::exception& error) {
-            replaceFile(sweep.failureOf(trials[index]), concat(error.what(), '\n'));
+            replaceFile(sweep.toWrite(sweep.failureOf(trials[index])), concat(messageOf(error), '\n'));
         }
         const std::lock_guard lock(mutex);
         progress.update(++done, std::ssize(trials));

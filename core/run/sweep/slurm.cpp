@@ -7,6 +7,9 @@
 namespace cairn {
 namespace {
 
+// Slurm's default MaxArraySize. It bounds the index of a task too, so each array counts from 0.
+constexpr std::int64_t mostTasks = 1001;
+
 std::string shellQuoted(const Path& path) {
     std::string quoted = "'";
     for (const char letter : path.string())
@@ -14,27 +17,37 @@ std::string shellQuoted(const Path& path) {
     return quoted + '\'';
 }
 
-} // namespace
-
-std::string slurmScript(const Sweep& sweep, const Path& program) {
+std::string arrayFrom(std::int64_t first, const Sweep& sweep, const Path& program) {
     // No name or value of the user's goes into an #SBATCH line, where quotes would not protect it.
-    return concat("#!/bin/sh\n#SBATCH --job-name=cairn\n#SBATCH --array=0-", sweep.trials() - 1,
+    return concat("#!/bin/sh\n#SBATCH --job-name=cairn\n#SBATCH --array=0-",
+                  std::min(mostTasks, sweep.trials() - first) - 1,
                   "\n#SBATCH --cpus-per-task=", sweep.experimentOf(0).recipe.threads,
-                  "\n#SBATCH --requeue\n#SBATCH --open-mode=append\n#SBATCH --output=.slurm/%a.out\n",
+                  "\n#SBATCH --requeue\n#SBATCH --open-mode=append\n#SBATCH --output=.slurm/",
+                  first > 0 ? concat(first, '+') : "", "%a.out\n",
                   "# A trial saves on SIGTERM, and goes on exactly when it is requeued.\nexec ", shellQuoted(program),
-                  " sweep ", shellQuoted(sweep.folder()), " --trial \"$SLURM_ARRAY_TASK_ID\"\n");
+                  " sweep ", shellQuoted(sweep.folder()), " --trial $((", first, " + SLURM_ARRAY_TASK_ID))\n");
 }
 
-std::string submitToSlurm(const Sweep& sweep, const Path& program, const std::vector<std::string>& options) {
-    const Path script = sweep.folder() / "job.sh";
-    createFolders(sweep.folder() / ".slurm");
-    replaceFile(script, slurmScript(sweep, program));
-    std::vector<std::string> arguments = options;
-    arguments.insert(arguments.end(), {"--parsable", "--chdir", sweep.folder().string(), script.string()});
-    const ProcessOutcome outcome = runProcess("sbatch", arguments);
-    if (outcome.status != 0)
-        throw Error("Slurm did not take ", script.string(), ": ", trimmed(outcome.err));
-    return std::string(trimmed(outcome.out.substr(0, outcome.out.find(';'))));
+} // namespace
+
+std::vector<std::string> submitToSlurm(const Sweep& sweep, const Path& program,
+                                       const std::vector<std::string>& options) {
+    createFolders(sweep.toWrite(".slurm"));
+    std::vector<std::string> jobs;
+    for (std::int64_t first = 0; first < sweep.trials(); first += mostTasks) {
+        const Path script = sweep.folder() / (jobs.empty() ? "job.sh" : concat("job-", jobs.size() + 1, ".sh"));
+        replaceFile(sweep.toWrite(script), arrayFrom(first, sweep, program));
+        std::vector<std::string> arguments = options;
+        arguments.insert(arguments.end(), {"--parsable", "--chdir", sweep.folder().string(), script.string()});
+        const ProcessOutcome outcome = runProcess("sbatch", arguments);
+        if (outcome.status != 0)
+            throw Error(jobs.empty() ? ""
+                                     : concat("The first ", counted(first, "trial"), " are queued as ",
+                                              listed(jobs, jobs.size()), ". "),
+                        "Slurm did not take ", script.string(), ": ", trimmed(outcome.err));
+        jobs.emplace_back(trimmed(outcome.out.substr(0, outcome.out.find(';'))));
+    }
+    return jobs;
 }
 
 } // namespace cairn

@@ -4,9 +4,9 @@
 
 namespace cairn {
 
-/// A job array with one task for each trial. `program` is cairn-cli, as the compute nodes see it.
-std::string slurmScript(const Sweep& sweep, const Path& program);
-/// Writes the script into the sweep's folder, hands it to sbatch with `options`, and returns the job's number.
-std::string submitToSlurm(const Sweep& sweep, const Path& program, const std::vector<std::string>& options);
+/// Writes job arrays with one task for each trial into the sweep's folder, hands them to sbatch with `options`, and
+/// returns the jobs' numbers. `program` is cairn-cli, as the compute nodes see it.
+std::vector<std::string> submitToSlurm(const Sweep& sweep, const Path& program,
+                                       const std::vector<std::string>& options);
 
 } // namespace cairn

@@ -10,6 +10,7 @@
 #include "core/run/toml.h"
 
 #include <algorithm>
+#include <fcntl.h>
 #include <iomanip>
 #include <random>
 #include <set>
@@ -110,7 +111,6 @@ Variant withAbsolutePaths(const Experiment& base, Variant variant) {
 
 Sweep Sweep::create(const Experiment& base, const SweepDesign& design, const Path& folder) {
     Sweep sweep;
-    sweep.m_folder = RunFolder(folder).path();
     sweep.m_base = base;
     // One split for every trial, or the rows that test the winner would have had a say in the ranking.
     sweep.m_base.data.splitSeed = base.data.splitSeed.value_or(base.seed);
@@ -127,21 +127,23 @@ Sweep Sweep::create(const Experiment& base, const SweepDesign& design, const Pat
             throw Error(folder.string(), " already holds another sweep. Choose another folder.");
         return held;
     }
+    clearUnfinished(folder);
     if (std::filesystem::exists(folder) && !std::filesystem::is_empty(folder))
         throw Error(folder.string(), " is not empty. Choose a new folder for the sweep.");
-    createFolders(folder);
-    replaceFile(folder / baseFile, formatExperiment(sweep.m_base, sweep.m_folder));
+    NewFolder made(folder);
+    replaceFile(made.draft() / baseFile, formatExperiment(sweep.m_base, made.home()));
     const Value variants = listOf(sweep.m_variants, [](const Variant& variant) { return listOf(variant); });
-    replaceFile(folder / planFile,
+    replaceFile(made.draft() / planFile,
                 formatToml(Value::dict({{"format", formatVersion}, {"seeds", design.seeds}, {"variants", variants}})));
+    sweep.hold(made.publish(planFile));
     return sweep;
 }
 
 Sweep Sweep::open(const Path& folder) {
     Sweep sweep;
-    sweep.m_folder = RunFolder(folder).path();
     const Value plan = parseToml(readFile(folder / planFile), (folder / planFile).string()).root;
     sweep.m_base = loadExperiment(folder / baseFile);
+    sweep.hold(HeldFolder(folder));
     try {
         if (plan.at("format").integer() > formatVersion)
             throw Error("It comes from a later Cairn.");
@@ -161,6 +163,21 @@ bool Sweep::isIn(const Path& folder) {
            std::filesystem::exists(folder / baseFile, unreadable);
 }
 
+bool Sweep::isPlan(const Path& file) {
+    return (file.filename() == planFile || file.filename() == baseFile) && isIn(file.parent_path());
+}
+
+void Sweep::hold(HeldFolder folder) {
+    m_folder = std::move(folder);
+    m_plan = std::make_shared<const File>(m_folder.path() / planFile, O_RDONLY);
+}
+
+Path Sweep::toWrite(const Path& entry) const {
+    if (!isInPlace(*m_plan))
+        throw Error("The sweep ", folder().string(), " was deleted or replaced while it trained, so it has stopped.");
+    return m_folder.path() / entry.filename();
+}
+
 Experiment Sweep::experimentOf(std::int64_t trial) const {
     Experiment experiment = m_base;
     applyOverrides(experiment, m_variants.at(trial / m_seeds));
@@ -171,7 +188,7 @@ Experiment Sweep::experimentOf(std::int64_t trial) const {
 
 Path Sweep::folderOf(std::int64_t trial) const {
     const auto digits = static_cast<int>(std::max<std::size_t>(3, std::to_string(trials() - 1).size()));
-    return m_folder / concat(std::setfill('0'), std::setw(digits), trial);
+    return folder() / concat(std::setfill('0'), std::setw(digits), trial);
 }
 
 Path Sweep::failureOf(std::int64_t trial) const {

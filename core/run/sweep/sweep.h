@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/held_folder.h"
 #include "core/run/experiment.h"
 
 namespace cairn {
@@ -23,8 +24,14 @@ public:
     static Sweep create(const Experiment& base, const SweepDesign& design, const Path& folder);
     static Sweep open(const Path& folder);
     static bool isIn(const Path& folder);
+    /// Whether this is one of the files that say what a sweep's trials are.
+    static bool isPlan(const Path& file);
 
-    const Path& folder() const { return m_folder; }
+    /// By its present name.
+    Path folder() const { return m_folder.place(); }
+    /// The path to write an entry of the folder by, which leads into no other that takes its name.
+    /// Throws an Error if the sweep has been deleted.
+    Path toWrite(const Path& entry) const;
     const std::vector<Variant>& variants() const { return m_variants; }
     std::int64_t seeds() const { return m_seeds; }
     std::int64_t trials() const { return std::ssize(m_variants) * m_seeds; }
@@ -36,8 +43,10 @@ public:
 
 private:
     Sweep() = default;
+    void hold(HeldFolder folder);
 
-    Path m_folder;
+    HeldFolder m_folder;
+    std::shared_ptr<const File> m_plan;
     Experiment m_base;
     std::vector<Variant> m_variants;
     std::int64_t m_seeds = 1;
