@@ -5,6 +5,7 @@
 #include "core/checkpoint/curves.h"
 #include "core/checkpoint/statistics.h"
 #include "core/checkpoint/tree.h"
+#include "core/run/expendable.h"
 #include "core/run/stored_run.h"
 
 namespace cairn::cli {
@@ -139,6 +140,7 @@ Answer match(const Options& options) {
     if (!report.keys.matches())
         answer.text += concat("\nPyTorch would say:\n", report.keys.pytorchError(), '\n');
     if (!options.out.empty()) {
+        requireExpendable(options.out, {}, trial ? trial->experiment.data : DataSpec());
         saveWeightsOf(withKeyRepairs(file, report.repairs), options.out);
         answer.text += concat("Saved the repaired weights as ", options.out.string(), '\n');
     }

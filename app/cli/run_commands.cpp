@@ -167,9 +167,7 @@ Answer branch(const Options& options) {
 
 Answer checkout(const Options& options) {
     Replayer replayer(openRun(options.first), {}, options.data);
-    requireExpendable(options.out);
-    const RunCheckpoint checkpoint = replayer.checkout(options.epoch, options.progress);
-    saveRunCheckpoint(options.out, checkpoint.record, checkpoint.state);
+    const RunCheckpoint checkpoint = replayer.saveEpoch(options.epoch, options.out, options.progress);
     const double loss = checkpoint.state.validation.loss;
     const std::optional<ScoreContext>& context = checkpoint.record.context;
     return {.text = concat("Saved epoch ", formatCount(options.epoch), " (val_loss ", formatScore(loss), ") as ",

@@ -48,6 +48,7 @@ Model loadModel(const WeightFile& file, const ModelOptions& options, const Progr
         const std::shared_ptr<const Dataset> data = loadRunData(own.record, options.movedData, progress);
         Model model = modelOf(own, name, data);
         model.run = runAround(file.checkpoint.path);
+        model.file = file.checkpoint.path;
         return model;
     }
     std::vector<std::string> notes;
@@ -61,6 +62,7 @@ Model loadModel(const WeightFile& file, const ModelOptions& options, const Progr
     Model model{name, std::move(objective), std::move(loaded.state), data->preprocessing, experiment, data,
                 {},   std::move(notes)};
     model.context = scoreContextOf(*data, Split::Validation);
+    model.file = file.checkpoint.path;
     if (!own)
         return model;
     if (own->record.fingerprint == data->fingerprint)
@@ -74,8 +76,11 @@ Model loadModel(const WeightFile& file, const ModelOptions& options, const Progr
 }
 
 Model loadModelForPrediction(const WeightFile& file, const ModelOptions& options, const Progress& progress) {
-    return options.experiment ? loadModel(file, options, progress)
-                              : modelOf(ownCheckpoint(file), file.checkpoint.path.filename().string());
+    if (options.experiment)
+        return loadModel(file, options, progress);
+    Model model = modelOf(ownCheckpoint(file), file.checkpoint.path.filename().string());
+    model.file = file.checkpoint.path;
+    return model;
 }
 
 ReadyRun startFineTuning(const WeightFile& file, const Experiment& given, const LoadOptions& options,

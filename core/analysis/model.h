@@ -27,6 +27,8 @@ struct Model {
     std::string originCaveat;
     /// Of the validation rows. Empty only without data.
     std::optional<ScoreContext> context;
+    /// What it was opened from, which no save may overwrite.
+    Path file;
 
     Judgement judge(const Samples& samples, const Progress& progress = {}) const;
 };

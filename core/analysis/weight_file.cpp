@@ -3,6 +3,7 @@
 #include "core/analysis/pickled_network.h"
 #include "core/checkpoint/convert.h"
 #include "core/model/guess.h"
+#include "core/run/expendable.h"
 #include "core/run/stored_run.h"
 
 namespace cairn {
@@ -57,7 +58,7 @@ WeightFile withKeyRepairs(WeightFile file, const std::vector<Repair>& repairs) {
 }
 
 void saveWeightsOf(const WeightFile& file, const Path& out) {
-    requireExpendable(out, file.checkpoint.path);
+    requireExpendable(out, {file.checkpoint.path});
     verifyChecksums(file.checkpoint);
     saveWeights(out, file.tensors());
 }

@@ -1,5 +1,6 @@
 #include "core/run/replay.h"
 
+#include "core/run/expendable.h"
 #include "core/run/library/label.h"
 #include "core/run/run_data.h"
 
@@ -60,6 +61,14 @@ RunCheckpoint Replayer::checkout(std::int64_t epoch, const Progress& progress) {
     RunCheckpoint rebuilt{m_run.record, live.state()};
     checkAgainstHistory(rebuilt);
     return rebuilt;
+}
+
+RunCheckpoint Replayer::saveEpoch(std::int64_t epoch, const Path& file, const Progress& progress) {
+    RunCheckpoint checkpoint = checkout(epoch, progress);
+    // Only now is it settled where the data lies.
+    requireExpendable(file, {m_run.folder.path(), m_movedData}, m_run.record.experiment.data);
+    saveRunCheckpoint(file, checkpoint.record, checkpoint.state);
+    return checkpoint;
 }
 
 void Replayer::keepWaypoint(const LiveRun& live) {

@@ -14,6 +14,8 @@ public:
 
     /// Throws an Error if the run has no such epoch, or if the replay does not end on the recorded score.
     RunCheckpoint checkout(std::int64_t epoch, const Progress& progress = {});
+    /// Saves that checkpoint, unless the file is part of a run or of this run's data.
+    RunCheckpoint saveEpoch(std::int64_t epoch, const Path& file, const Progress& progress = {});
 
     /// The next two are the steps of a replay, for those who want to look at each epoch.
     LiveRun& liveRun(const Progress& progress = {});

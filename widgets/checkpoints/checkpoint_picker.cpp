@@ -1,6 +1,7 @@
 #include "widgets/checkpoints/checkpoint_picker.h"
 
 #include "widgets/base/file_dialogs.h"
+#include "widgets/base/files_in_use.h"
 #include "widgets/base/strings.h"
 
 #include <QMenu>
@@ -14,6 +15,7 @@ CheckpointPicker::CheckpointPicker(const QString& name, std::function<Path()> cu
 }
 
 void CheckpointPicker::setCheckpoint(const CheckpointRef& checkpoint, const QString& name) {
+    markFilesInUse(this, {checkpoint.path});
     m_checkpoint = checkpoint;
     setText(asButtonText(fontMetrics().elidedText(name.isEmpty() ? qs(checkpoint.name()) : name, Qt::ElideMiddle,
                                                   fontMetrics().averageCharWidth() * 38)) +

@@ -3,6 +3,7 @@
 #include "core/analysis/python_run/foreign_optimizer.h"
 #include "core/base/lists.h"
 #include "core/model/presets.h"
+#include "core/run/expendable.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/building.h"
 #include "widgets/base/file_dialogs.h"
@@ -103,7 +104,8 @@ QLayout* LoadDialog::buttons() {
         askWhereToSaveWeights(this, "repaired", [this](const Path& out) {
             m_opening.start(
                 tr("Saving…"),
-                [out, file = *m_file](const Progress&) {
+                [out, file = *m_file, data = m_draft.experiment().data](const Progress&) {
+                    requireExpendable(out, {}, data);
                     saveWeightsOf(file, out);
                     return tr("Saved as %1.").arg(qs(out));
                 },

@@ -1,10 +1,13 @@
 #include "widgets/experiment/draft.h"
 
+#include "core/base/message.h"
 #include "core/data/images/read_images.h"
+#include "core/data/source_files.h"
 #include "core/model/presets.h"
 #include "core/run/run_data.h"
 #include "core/run/toml.h"
 
+#include <QGuiApplication>
 #include <QResource>
 
 namespace cairn {
@@ -18,16 +21,10 @@ bool namesImages(const std::string& source) {
     return source == "builtin:shapes" || (!isBuiltin(source) && holdsImages(source));
 }
 
-std::vector<std::filesystem::file_time_type> fileTimesOf(const DataSpec& spec) {
-    std::error_code absent;
-    const auto timeOf = [&](const std::string& path) { return std::filesystem::last_write_time(path, absent); };
-    return {timeOf(spec.source), timeOf(spec.validation), timeOf(spec.test)};
-}
-
 Draft::Data readData(DataSpec spec, Draft::Data known, const Progress& progress) {
-    Draft::Data data{spec, fileTimesOf(spec)};
+    Draft::Data data{spec, stampOf(spec, progress)};
     try {
-        const bool isRead = known.source && readAlike(known.spec, spec) && known.fileTimes == data.fileTimes;
+        const bool isRead = known.source && readAlike(known.spec, spec) && known.stamp == data.stamp;
         data.source = isRead ? std::move(*known.source) : readSource(spec, progress);
         if (spec.target.empty() && data.source->main.table && !isBuiltin(spec.source))
             data.spec.target = spec.target = likelyTarget(*data.source->main.table);
@@ -42,8 +39,10 @@ Draft::Data readData(DataSpec spec, Draft::Data known, const Progress& progress)
             isRead && known.spec.target == spec.target
                 ? std::move(known.profile)
                 : profileData(data.source->main, data.dataset ? data.dataset->spec.target : spec.target, progress);
-    } catch (const Error& error) {
-        data.problem = error.what();
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const std::exception& error) {
+        data.problem = messageOf(error);
     }
     return data;
 }
@@ -71,6 +70,11 @@ private:
 };
 
 Draft::Draft() : m_experiment(demoExperiment()) {
+    // Files are changed in other programs, from which the user then comes back.
+    connect(qGuiApp, &QGuiApplication::applicationStateChanged, this, [this](Qt::ApplicationState state) {
+        if (state == Qt::ApplicationActive)
+            refresh();
+    });
     read();
 }
 
@@ -133,6 +137,7 @@ void Draft::adopt(const Experiment& experiment) {
 
 void Draft::read() {
     m_dataIsCurrent = false;
+    m_checking.cancel();
     m_reading.start(
         tr("Reading the data…"),
         [spec = dataToLoad(m_experiment), known = m_data](const Progress& progress) {
@@ -147,8 +152,22 @@ void Draft::read() {
         });
 }
 
-std::shared_ptr<const Dataset> Draft::currentDataset() const {
-    return m_dataIsCurrent && m_data.fileTimes == fileTimesOf(m_data.spec) ? m_data.dataset : nullptr;
+void Draft::refresh() {
+    if (m_reading.isBusy())
+        return;
+    m_checking.start(
+        {}, [spec = m_data.spec](const Progress& progress) { return stampOf(spec, progress); },
+        [this](std::uint64_t stamp) {
+            if (stamp != m_data.stamp)
+                read();
+        });
+}
+
+std::function<std::shared_ptr<const Dataset>(const Progress&)> Draft::datasetLoader() const {
+    return [spec = dataToLoad(m_experiment), known = m_dataIsCurrent ? m_data.dataset : nullptr,
+            stamp = m_data.stamp](const Progress& progress) {
+        return known && stampOf(spec, progress) == stamp ? known : loadDataset(spec, progress);
+    };
 }
 
 std::optional<TrialData> Draft::trialData() const {

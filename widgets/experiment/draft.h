@@ -16,7 +16,8 @@ class Draft : public QObject {
 public:
     struct Data {
         DataSpec spec;
-        std::vector<std::filesystem::file_time_type> fileTimes;
+        /// Of its files, just before they were read.
+        std::uint64_t stamp = 0;
         /// Empty if it could not be read. The others are set as far as `problem` allowed.
         std::optional<Source> source;
         DataProfile profile;
@@ -54,8 +55,10 @@ public:
     /// Whether data() belongs to the experiment as it now is.
     bool dataIsCurrent() const { return m_dataIsCurrent; }
     Job& reading() { return m_reading; }
-    /// Null if the data is not current, or its files have changed since they were read.
-    std::shared_ptr<const Dataset> currentDataset() const;
+    /// Work for a Job, which gives the data as its files are by then: what has been read, unless they have changed.
+    std::function<std::shared_ptr<const Dataset>(const Progress&)> datasetLoader() const;
+    /// Looks at the files in the background, and reads them again if they have changed.
+    void refresh();
     /// Empty without data.
     std::optional<TrialData> trialData() const;
     /// Over the data's shapes, if they are known. Throws an Error.
@@ -80,6 +83,7 @@ private:
     bool m_dataIsCurrent = false;
     std::optional<StartingPoint> m_startingPoint;
     Job m_reading;
+    Job m_checking;
 };
 
 } // namespace cairn

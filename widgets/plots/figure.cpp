@@ -1,8 +1,10 @@
 #include "widgets/plots/figure.h"
 
 #include "core/base/error.h"
-#include "core/run/run_folder.h"
+#include "core/base/message.h"
+#include "core/run/expendable.h"
 #include "widgets/base/file_dialogs.h"
+#include "widgets/base/files_in_use.h"
 #include "widgets/base/strings.h"
 
 #include <QAction>
@@ -26,7 +28,7 @@ Figure::Figure(const QString& name) {
 }
 
 void Figure::save(const Path& file) {
-    requireExpendable(file);
+    requireExpendable(file, filesInUse(this));
     const std::string ending = lowercased(file.extension().string());
     if (ending == ".csv")
         return replaceFile(file, numbersAsCsv());
@@ -68,7 +70,7 @@ void Figure::askToSave() {
                        try {
                            save(file);
                        } catch (const std::exception& error) {
-                           QMessageBox::warning(this, tr("Not saved"), asRichText(error.what()));
+                           QMessageBox::warning(this, tr("Not saved"), asRichText(qs(messageOf(error))));
                        }
                    });
 }

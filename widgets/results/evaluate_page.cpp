@@ -3,6 +3,7 @@
 #include "core/analysis/python_export.h"
 #include "core/analysis/threshold.h"
 #include "core/checkpoint/convert.h"
+#include "core/run/expendable.h"
 #include "core/run/run_data.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/building.h"
@@ -83,6 +84,7 @@ void EvaluatePage::evaluate(const CheckpointRef& checkpoint, const Path& movedDa
             // It can still predict.
             Model model = modelOf(opener->checkout(checkpoint, {}, progress), checkpoint.name());
             model.notes = {absent.what()};
+            model.file = checkpoint.path;
             return model;
         }
     });
@@ -200,7 +202,7 @@ void EvaluatePage::exportWeights(const Path& file) {
     m_job.start(
         tr("Saving…"),
         [file, model = m_model, source = m_picker->checkpoint().path](const Progress&) {
-            requireExpendable(file, source);
+            requireExpendable(file, {source}, model->experiment.data);
             saveWeights(file, model->weights);
             return tr("Saved the weights as %1.").arg(qs(file));
         },

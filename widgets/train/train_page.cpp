@@ -5,6 +5,7 @@
 #include "core/run/verify.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/building.h"
+#include "widgets/base/files_in_use.h"
 #include "widgets/base/strings.h"
 #include "widgets/plots/plot.h"
 #include "widgets/runs/state_text.h"
@@ -234,10 +235,8 @@ void TrainPage::saveEpoch(std::int64_t epoch, const Path& file, const Path& move
     m_replaying.start(
         tr("Rebuilding the epoch…"),
         [=, folder = run()->path](const Progress& progress) {
-            requireExpendable(file);
             Replayer replayer(openRun(folder), nullptr, movedData);
-            const RunCheckpoint checkpoint = replayer.checkout(epoch, progress);
-            saveRunCheckpoint(file, checkpoint.record, checkpoint.state);
+            replayer.saveEpoch(epoch, file, progress);
             return tr("Saved epoch %1 as %2. %3").arg(countText(epoch), qs(file), linesText(replayer.notes()));
         },
         m_banner->announcer());
@@ -300,6 +299,7 @@ void TrainPage::refresh() {
         if (m_measure->currentIndex() == index && !isMeasured && shown->epoch > 0)
             m_measure->setCurrentIndex(0);
     }
+    markFilesInUse(this, {shown->path});
     m_caveats->caution(shown->caveats());
     m_chart->showRun(*shown, static_cast<RunChart::Measure>(m_measure->currentIndex()), m_epochs->picked());
     showProgress(*shown);

@@ -2,10 +2,14 @@
 
 #include "core/analysis/python_run/python_resume.h"
 #include "core/base/lists.h"
+#include "core/base/message.h"
+#include "core/data/source_files.h"
+#include "core/run/expendable.h"
 #include "core/run/library/path_kind.h"
 #include "core/run/run_data.h"
 #include "core/run/sweep/sweep.h"
 #include "widgets/base/banner.h"
+#include "widgets/base/files_in_use.h"
 #include "widgets/base/strings.h"
 #include "widgets/checkpoints/inspect_page.h"
 #include "widgets/checkpoints/load_dialog.h"
@@ -70,6 +74,8 @@ Workbench::Workbench(const Path& workspace)
         m_pages->goTrain();
         m_panel->highlight(m_training.view().path);
     });
+    connect(&m_training, &Training::began, &m_draft, &Draft::refresh);
+    connect(&m_draft, &Draft::dataChanged, this, [this] { markFilesInUse(m_pages, placesOf(m_draft.data().spec)); });
     connect(&m_training, &Training::ended, &m_library, &Library::refresh);
     connect(&m_training.launching(), &Job::failed, this,
             [this](const QString& message, const std::exception_ptr& cause) {
@@ -99,7 +105,7 @@ void Workbench::open(const Path& given) {
             m_panel->highlight(known.path);
         emit opened(known.path);
     } catch (const std::exception& error) {
-        m_pages->goTrain().banner().say(Tone::Error, error.what());
+        m_pages->goTrain().banner().say(Tone::Error, qs(messageOf(error)));
     }
 }
 
@@ -194,10 +200,10 @@ void Workbench::train(bool step, const Path& folder) {
         const Experiment experiment = m_draft.experiment();
         const Path out = folder.empty() ? newRunFolder(experiment) : folder;
         m_training.launch(
-            [=, known = m_draft.currentDataset(), point = m_draft.startingPoint()](const Progress& progress) {
+            [=, load = m_draft.datasetLoader(), point = m_draft.startingPoint()](const Progress& progress) {
                 if (point)
                     return startFineTuning(point->file, experiment, point->options, out, progress);
-                return startRun(experiment, known ? known : loadDataset(dataToLoad(experiment), progress), out);
+                return startRun(experiment, load(progress), out);
             },
             step);
     });
@@ -252,7 +258,7 @@ void Workbench::newSweep() {
 
 void Workbench::saveExperiment(const Path& file) {
     m_pages->goTrain().banner().attempt([&] {
-        requireExpendable(file);
+        requireExpendable(file, {}, m_draft.experiment().data);
         replaceFile(file, formatExperiment(m_draft.experiment(), file.parent_path()));
         emit opened(file);
         return tr("Saved the experiment as %1.").arg(qs(file));

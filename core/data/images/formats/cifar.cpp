@@ -75,6 +75,10 @@ bool isCifarFile(const Path& file) {
     return editionOf(file) != nullptr;
 }
 
+bool isCifarNames(const Path& file) {
+    return file.filename() == cifar10.classFile || file.filename() == cifar100.classFile;
+}
+
 ImageCatalogue catalogueCifar(const std::vector<Path>& files) {
     std::map<ImagePart, std::vector<ImageList>> batches;
     for (const Path& file : files) {
