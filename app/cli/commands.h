@@ -41,6 +41,7 @@ struct Options {
     bool json = false;
     Progress progress;
 
+    Keep keep() const { return tensorsOnly ? Keep::TensorsOnly : Keep::Everything; }
     /// Without --experiment, --set changes the one that the file records.
     ModelOptions modelOptions(const WeightFile& file, std::size_t position = 0) const;
     /// Gives the model the threshold that was named, if one was.
@@ -60,6 +61,10 @@ struct Answer {
     bool textIsData = false;
     /// What limits the scores or the answers. They stand beside them, and in the JSON among the notes too.
     std::vector<std::string> caveats;
+
+    using Write = std::function<void(std::string_view)>;
+    /// Writes what is too long to hold, piece by piece: more of the text or, in JSON, one more key and its value.
+    std::function<void(const Write&)> rest;
 };
 
 /// For JSON: each part by its name.

@@ -91,6 +91,9 @@ private:
         takeMovedData(command);
     }
 
+    void takeTensorsOnly(CLI::App* command) {
+        command->add_flag("--tensors-only", m_options.tensorsOnly, "Save a plain copy of each tensor, and nothing else");
+    }
     void takeNetwork(CLI::App* command) {
         repeated(command, "--network", m_options.networks, "The layers, or auto for Cairn's proposal");
     }
@@ -165,7 +168,7 @@ private:
                   "model.ckpt model.safetensors");
         path(sub, "FILE", m_options.first, "The checkpoint")->required();
         path(sub, "OUT", m_options.second, "The file to write")->required();
-        sub->add_flag("--tensors-only", m_options.tensorsOnly, "Save a plain copy of each tensor, and nothing else");
+        takeTensorsOnly(sub);
         takeLocation(sub);
 
         sub = add("match", match, "Report how a checkpoint fits a network",
@@ -173,6 +176,7 @@ private:
         path(sub, "FILE", m_options.first, "The checkpoint")->required();
         takeNetwork(sub);
         path(sub, "--out", m_options.out, "Save the weights here, with their keys repaired");
+        takeTensorsOnly(sub);
         takeExperiment(sub);
         takeLocation(sub);
     }

@@ -2,6 +2,7 @@
 #include "app/cli/terminal.h"
 #include "core/analysis/load_report.h"
 #include "core/base/value_lists.h"
+#include "core/run/expendable.h"
 
 namespace cairn::cli {
 namespace {
@@ -96,7 +97,8 @@ Answer match(const Options& options) {
         answer.text = concat(file.storedNetwork() ? "The file's network:\n" : "A guess at the network:\n",
                              report.network, "\n\n", answer.text);
     if (!options.out.empty()) {
-        saveWeightsOf(withKeyRepairs(file, report.repairs), options.out);
+        requireExpendable(options.out, {}, given ? given->experiment.data : DataSpec());
+        saveWeightsOf(withKeyRepairs(file, report.repairs), options.out, options.keep());
         answer.text += concat("Saved the repaired weights as ", options.out.string(), '\n');
     }
     answer.fields = {{"matches", report.isSound()},

@@ -87,7 +87,7 @@ std::vector<std::int64_t> outputsOfClasses(const Tuning& tuning, const Objective
     const Samples samples = encodeRows(rows, data.preprocessing, data.spec.target, ignored);
     const Yardstick yardstick(data, {samples.targets.begin(), samples.targets.end()});
     const std::vector<float> probabilities =
-        objective.loss.probabilities(judge(objective, loaded.state, samples, 0, progress).outputs);
+        objective.loss.probabilities(judge(objective, loaded.state, samples, 0, progress).outputs.all());
     const auto measured =
         likeliestOutputs(probabilities, yardstick.actual(), std::vector<std::int64_t>(named.size(), -1));
     named = likeliestOutputs(probabilities, yardstick.actual(), named);

@@ -53,6 +53,7 @@ Model loadModel(const WeightFile& file, const ModelOptions& options, const Progr
         const std::shared_ptr<const Dataset> data = loadRunData(own.record, options.movedData, progress);
         Model model = modelOf(own, name, data);
         model.run = runAround(file.checkpoint.path);
+        model.file = file.checkpoint.path;
         return model;
     }
     const RunCheckpoint* const own = file.own ? &*file.own : nullptr;
@@ -72,6 +73,7 @@ Model loadModel(const WeightFile& file, const ModelOptions& options, const Progr
     model.doubts = found.doubts;
     model.isScalingLost = found.isScalingLost;
     model.context = scoreContextOf(*data, Split::Validation);
+    model.file = file.checkpoint.path;
     if (!own)
         return model;
     if (own->record.fingerprint == data->fingerprint)
@@ -85,8 +87,11 @@ Model loadModel(const WeightFile& file, const ModelOptions& options, const Progr
 }
 
 Model loadModelForPrediction(const WeightFile& file, const ModelOptions& options, const Progress& progress) {
-    return options.experiment ? loadModel(file, options, progress)
-                              : modelOf(ownCheckpoint(file), file.checkpoint.path.filename().string());
+    if (options.experiment)
+        return loadModel(file, options, progress);
+    Model model = modelOf(ownCheckpoint(file), file.checkpoint.path.filename().string());
+    model.file = file.checkpoint.path;
+    return model;
 }
 
 } // namespace cairn

@@ -31,6 +31,8 @@ struct Model {
     std::vector<std::string> misreadings;
     std::vector<std::string> doubts;
     bool isScalingLost = false;
+    /// What it was opened from, which no save may overwrite.
+    Path file;
 
     /// What must stand beside its scores and answers, because the file may be misread.
     std::vector<std::string> cautions() const;

@@ -4,6 +4,7 @@
 #include "core/checkpoint/tree.h"
 #include "core/model/folding.h"
 #include "core/model/guess.h"
+#include "core/run/expendable.h"
 #include "core/run/stored_run.h"
 
 namespace cairn {
@@ -52,7 +53,7 @@ WeightFile withKeyRepairs(WeightFile file, const std::vector<Repair>& repairs) {
 }
 
 void saveWeightsOf(const WeightFile& file, const Path& out, Keep keep) {
-    requireExpendable(out, file.checkpoint.path);
+    requireExpendable(out, {file.checkpoint.path});
     verifyChecksums(file.checkpoint);
     convertWeights(out, file.set, keep);
 }

@@ -31,7 +31,8 @@ public:
         return encode(someRows(m_data.selectionOf(Split::Fit), forNetwork ? std::min(m_affordable / 2, 3000.0) : 3000));
     }
 
-    RowErrors errorsOf(const Loss& loss, std::span<const float> outputs) const {
+    RowErrors errorsOf(const Loss& loss, const RowValues& values) const {
+        const std::vector<float> outputs = values.all();
         if (loss.classes > 0)
             return m_yardstick.ofProbabilities(loss.probabilities(outputs), rowsInOrder(loss.classes));
         return m_yardstick.ofNumbers(
@@ -67,8 +68,8 @@ private:
 /// The same rows, with a network's outputs as their inputs.
 Samples asInputs(const Samples& samples, const Judgement& judgement) {
     return {.rows = samples.rows,
-            .rowShape = {judgement.width},
-            .inputs = Bytes::own(judgement.outputs),
+            .rowShape = {judgement.outputs.width()},
+            .inputs = Bytes::own(judgement.outputs.all()),
             .targets = samples.targets};
 }
 
