@@ -57,15 +57,17 @@ Answer trainToEnd(ReadyRun ready, const Options& options) {
                          : status.ending == Ending::EarlyStopped ? "Stopped early"
                                                                  : "Finished",
                          " at epoch ", formatCount(status.epoch), ", in ", status.folder.string(), '\n');
-    if (best.epoch != 0)
-        answer.text +=
-            formatColumns({{"Best:", best.epoch > 0 ? "epoch " + formatCount(best.epoch) : "an earlier epoch",
-                            concat(monitorName(monitor), ' ', formatMonitored(best.value, monitor))},
-                           {"Latest:", "epoch " + formatCount(status.epoch),
-                            concat(monitorName(monitor), ' ', formatMonitored(latest, monitor), ", ",
-                                   gapToBest(latest, best.value, monitor))}});
+    if (best.exists())
+        answer.text += formatColumns({{"Best:",
+                                       best.epoch > 0    ? "epoch " + formatCount(best.epoch)
+                                       : best.hasEpoch() ? "the start"
+                                                         : "an earlier epoch",
+                                       concat(monitorName(monitor), ' ', formatMonitored(best.value, monitor))},
+                                      {"Latest:", "epoch " + formatCount(status.epoch),
+                                       concat(monitorName(monitor), ' ', formatMonitored(latest, monitor), ", ",
+                                              gapToBest(latest, best.value, monitor))}});
     answer.fields = {{"epochs", status.epoch},
-                     {"best_epoch", best.epoch > 0 ? Value(best.epoch) : Value()},
+                     {"best_epoch", best.hasEpoch() ? Value(best.epoch) : Value()},
                      {concat("best_", monitorName(monitor)), best.value},
                      {std::string(monitorName(monitor)), latest},
                      {"ending", std::string(endingName(status.ending))},

@@ -15,7 +15,7 @@ RunCheckpoint ownCheckpoint(const WeightFile& file) {
 }
 
 bool isItsRunsBest(const RunState& state) {
-    return state.best.epoch == state.epoch() && state.epoch() > 0;
+    return state.best.hasEpoch() && state.best.epoch == state.epoch();
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "core/checkpoint/safetensors.h"
 
 #include "core/checkpoint/binary.h"
+#include "core/checkpoint/json.h"
 #include "core/checkpoint/limits.h"
 #include "core/checkpoint/shape_from.h"
 
@@ -17,64 +18,6 @@ using Json = nlohmann::json;
 
 /// The limit of the format's own library.
 constexpr std::uint64_t longestHeader = 100'000'000;
-
-/// Turns JSON into a Value and keeps the order of the keys, which ordered_json does in quadratic time.
-class HeaderParser : public Json::json_sax_t {
-public:
-    Value parse(std::string_view text) {
-        m_open.emplace_back();
-        Json::sax_parse(text, this);
-        return m_open.front().front();
-    }
-
-    bool null() override { return add({}); }
-    bool boolean(bool flag) override { return add(flag); }
-    bool number_integer(std::int64_t number) override { return add(number); }
-    bool number_unsigned(std::uint64_t number) override { return add(number); }
-    bool number_float(double number, const std::string&) override { return add(number); }
-    bool string(std::string& text) override { return add(text); }
-    bool key(std::string& text) override { return add(text); }
-    bool binary(Json::binary_t&) override { return add({}); }
-    bool start_object(std::size_t) override { return open(); }
-    bool start_array(std::size_t) override { return open(); }
-    bool end_array() override { return add(Value::list(close())); }
-
-    bool end_object() override {
-        const std::vector<Value> items = close();
-        Dict dict;
-        for (std::size_t i = 0; i + 1 < items.size(); i += 2)
-            dict.entries.emplace_back(items[i], items[i + 1]);
-        return add(std::move(dict));
-    }
-
-    bool parse_error(std::size_t position, const std::string&, const Json::exception&) override {
-        failDamaged("its safetensors header is not valid JSON at byte ", position);
-    }
-
-private:
-    bool add(Value value) {
-        if (++m_count > limits::values)
-            failOverLimit("its header holds more than ", formatCount(limits::values), " values");
-        m_open.back().push_back(std::move(value));
-        return true;
-    }
-
-    bool open() {
-        if (m_open.size() >= limits::depth)
-            failTooDeep();
-        m_open.emplace_back();
-        return true;
-    }
-
-    std::vector<Value> close() {
-        std::vector<Value> items = std::move(m_open.back());
-        m_open.pop_back();
-        return items;
-    }
-
-    std::vector<std::vector<Value>> m_open;
-    std::int64_t m_count = 0;
-};
 
 Array readTensor(const Value& description, const Bytes& data) {
     const std::optional<DType> dtype = dtypeOfSafetensors(description.at("dtype").text());
@@ -105,7 +48,7 @@ Checkpoint readSafetensors(const Bytes& file) {
     const std::string_view text = cursor.text(cursor.read<std::uint64_t>());
     if (text.size() > longestHeader)
         failOverLimit("its header is longer than ", formatBytes(longestHeader));
-    const Value header = HeaderParser().parse(text);
+    const Value header = parseJson(text);
     const Bytes data = cursor.bytes(cursor.remaining());
 
     Dict tensors;

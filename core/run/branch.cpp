@@ -73,10 +73,10 @@ ReadyRun branchFrom(const RunCheckpoint& fork, const Path& parent, const std::sh
         notes.push_back(caveat);
 
     const std::int64_t bestEpoch = run.best().epoch;
-    const std::optional<RunCheckpoint> best = bestEpoch <= 0       ? std::nullopt
-                                              : bestEpoch == epoch ? fork
-                                                                   : fetch(bestEpoch);
-    if (bestEpoch != 0 && !best)
+    const std::optional<RunCheckpoint> best = !run.best().hasEpoch() ? std::nullopt
+                                              : bestEpoch == epoch   ? fork
+                                                                     : fetch(bestEpoch);
+    if (run.best().exists() && !best)
         notes.emplace_back("The weights of the best epoch so far are not at hand: best.pt appears once it is beaten.");
     trimAfter(history, epoch);
     ReadyRun ready = createRun(std::move(run), data, folder, std::move(history), best ? &*best : nullptr);

@@ -13,7 +13,7 @@ std::optional<std::int64_t> patienceLeft(const Experiment& experiment, std::int6
                                          std::int64_t firstEpoch) {
     if (!experiment.patience)
         return std::nullopt;
-    return std::max<std::int64_t>(0, (best.epoch > 0 ? best.epoch : firstEpoch) + *experiment.patience - epoch);
+    return std::max<std::int64_t>(0, (best.hasEpoch() ? best.epoch : firstEpoch) + *experiment.patience - epoch);
 }
 
 std::optional<Ending> endingAt(const Experiment& experiment, std::int64_t epoch, const Best& best,

@@ -48,7 +48,7 @@ void mendCheckpoints(RunFiles& files, const StoredRun& stored, const std::shared
     if (stored.latest.epoch() > 0 && !holds(folder.latest(), stored.latest.epoch()))
         files.save(&RunFolder::latest, stored.record, stored.latest);
     const std::int64_t best = stored.latest.best.epoch;
-    if (best <= 0 || holds(folder.best(), best))
+    if (!stored.latest.best.hasEpoch() || holds(folder.best(), best))
         return;
     const Origin& origin = stored.record.origin;
     if (best >= origin.epoch || (origin.kind == Origin::Kind::Branch && RunFolder(origin.source).holdsRun())) {
@@ -78,9 +78,15 @@ ReadyRun startRun(const Experiment& experiment, std::shared_ptr<const Dataset> d
     LiveRun run(newRecord(experiment, *data, origin), *data);
     if (!experiment.data.table.format1)
         requireLearnable(objectiveOf(run.record()));
-    if (weights)
+    History history;
+    std::optional<RunCheckpoint> best;
+    if (weights) {
         run.restore({.trainer = {.model = weights->tensors}});
-    ReadyRun ready = createRun(std::move(run), std::move(data), folder);
+        history = {run.scoreStart()};
+        if (run.best().exists())
+            best = {run.record(), run.state()};
+    }
+    ReadyRun ready = createRun(std::move(run), std::move(data), folder, std::move(history), best ? &*best : nullptr);
     if (!weights && !experiment.recipe.freeze.empty())
         ready.notes.push_back(concat("Frozen at their random first values, since the run starts from no checkpoint: ",
                                      listed(experiment.recipe.freeze), '.'));

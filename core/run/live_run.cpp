@@ -47,6 +47,12 @@ Score LiveRun::validate() {
     return m_validation;
 }
 
+EpochMetrics LiveRun::scoreStart() {
+    const EpochMetrics start{.validation = validate()};
+    m_best.offer(start, m_record.experiment.monitor);
+    return start;
+}
+
 RunState LiveRun::state() const {
     return {m_trainer->state(), m_validation, m_best, m_rateChanges};
 }

@@ -23,6 +23,8 @@ public:
     Epoch advance(const Progress& progress = {}, std::optional<double> newRate = std::nullopt);
     /// Scores the weights as they are, and makes that the state's validation score.
     Score validate();
+    /// The same for weights from a checkpoint, which are then the best until an epoch beats them.
+    EpochMetrics scoreStart();
 
     RunState state() const;
     void restore(const RunState& state);

@@ -20,7 +20,7 @@ struct Score {
 };
 
 struct EpochMetrics {
-    /// Counts from 1.
+    /// Counts from 1. A run that starts from a checkpoint has the validation score of that as epoch 0.
     std::int64_t epoch = 0;
     Score fit;
     Score validation;
@@ -43,17 +43,20 @@ constexpr double monitored(const Score& score, Monitor monitor) {
 /// The epoch of a best score that a foreign checkpoint records without one.
 constexpr std::int64_t someEarlierEpoch = -1;
 
-/// The best epoch so far. Epoch 0 means that there is none yet.
+/// The best epoch so far. Only a run that starts from a checkpoint has one at epoch 0.
 struct Best {
     std::int64_t epoch = 0;
     double value = notMeasured;
     /// As in Score. Format 1 does not record it.
     double mae = notMeasured;
 
+    bool exists() const { return !std::isnan(value); }
+    /// Whether it exists, and it is known when it was.
+    bool hasEpoch() const { return exists() && epoch != someEarlierEpoch; }
     /// Takes the epoch if it is strictly better. A value that is not finite never is.
     bool offer(const EpochMetrics& metrics, Monitor monitor) {
         const double offered = monitored(metrics.validation, monitor);
-        const bool better = epoch == 0 || (monitor == Monitor::Loss ? offered < value : offered > value);
+        const bool better = !exists() || (monitor == Monitor::Loss ? offered < value : offered > value);
         if (!std::isfinite(offered) || !better)
             return false;
         *this = {metrics.epoch, offered, metrics.validation.mae};

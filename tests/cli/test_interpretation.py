@@ -1,6 +1,7 @@
 """Checkpoints that Python trained in its own way, which Cairn must read as their author meant, or say that it cannot."""
 
 import io
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -125,6 +126,13 @@ def test_the_order_of_the_classes_is_read_or_measured(cairn, flowers, extras):
     expected = torch.tensor(outputs_of(model, flowers[0])).softmax(1).numpy()
     np.testing.assert_allclose(said[[f"probability_{name}" for name in KINDS]], expected, atol=1e-5)
     assert cairn("match", "file.pt", "--experiment", "exp.toml")["shown_right"]
+
+
+def test_safetensors_metadata_can_name_the_classes(cairn, flowers):
+    metadata = {"id2label": json.dumps(dict(enumerate(KINDS))), "author": "not JSON"}
+    safetensors.torch.save_file(mlp(*flowers, 3).state_dict(), "file.safetensors", metadata)
+    answer = cairn("evaluate", "file.safetensors", "--experiment", "exp.toml")
+    assert (certainty(answer, "classes"), answer["accuracy"] > 0.97) == ("known", True)
 
 
 def test_what_the_user_says_stands_and_is_questioned(cairn, flowers):
@@ -391,3 +399,19 @@ def test_a_new_head_keeps_the_rows_of_the_classes_that_stay(cairn, flowers):
     assert "new head" in cairn.error(*command)
     cairn(*command, "--repair")
     assert torch.equal(torch.load("run/latest.pt")["model"]["2.weight"][1:], model[2].weight[[1, 2, 0]])
+
+
+@pytest.mark.usefixtures("flowers")
+def test_the_start_of_a_fine_tune_is_on_the_curve_and_can_be_the_best(cairn):
+    frame = pd.read_csv("table.csv")
+    start = cairn.fit(frame, epochs=20)["best_val_loss"]
+    answer = cairn.fit(frame, "--init", "run", out="tuned", epochs=3, optimizer="SGD(lr=0.01, weight_decay=5)")
+    assert (answer["best_epoch"], answer["best_val_loss"]) == (0, start)
+    assert cairn.curve("tuned", "epoch") == [0, 1, 2, 3]
+    assert cairn.curve("tuned")[0] == start < min(cairn.curve("tuned")[1:])
+    Path("tuned/best.pt").unlink()
+    assert cairn("resume", "tuned", "--epochs", 4)["best_epoch"] == 0
+    assert cairn("branch", "tuned", "--epoch", 2, "--out", "branch")["best_epoch"] == 0
+    for run in ("tuned", "branch"):
+        assert cairn("verify", run)["identical"]
+        torch.testing.assert_close(torch.load(f"{run}/best.pt")["model"], torch.load("run/best.pt")["model"])

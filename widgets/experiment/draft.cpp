@@ -51,11 +51,14 @@ Draft::Data readData(DataSpec spec, Draft::Data known, const Progress& progress)
 
 class Draft::Edit : public QUndoCommand {
 public:
-    Edit(Draft& draft, Experiment after, int group)
-        : m_draft(draft), m_before(draft.m_experiment), m_after(std::move(after)), m_group(group) {}
+    Edit(Draft& draft, Experiment after, std::optional<StartingPoint> point, int group = 0)
+        : m_draft(draft),
+          m_before(draft.m_experiment, draft.m_startingPoint),
+          m_after(std::move(after), std::move(point)),
+          m_group(group) {}
 
-    void undo() override { m_draft.adopt(m_before); }
-    void redo() override { m_draft.adopt(m_after); }
+    void undo() override { m_draft.adopt(m_before.first, m_before.second); }
+    void redo() override { m_draft.adopt(m_after.first, m_after.second); }
     int id() const override { return m_group == 0 ? -1 : m_group; }
     bool mergeWith(const QUndoCommand* later) override {
         m_after = static_cast<const Edit*>(later)->m_after;
@@ -64,8 +67,8 @@ public:
 
 private:
     Draft& m_draft;
-    Experiment m_before;
-    Experiment m_after;
+    std::pair<Experiment, std::optional<StartingPoint>> m_before;
+    std::pair<Experiment, std::optional<StartingPoint>> m_after;
     int m_group;
 };
 
@@ -84,12 +87,11 @@ bool Draft::isDemo() const {
 
 void Draft::change(const Experiment& experiment, int group) {
     if (experiment != m_experiment)
-        m_history.push(new Edit(*this, experiment, group));
+        m_history.push(new Edit(*this, experiment, m_startingPoint, group));
 }
 
 void Draft::replace(const Experiment& experiment) {
-    startFrom(std::nullopt);
-    change(experiment);
+    startFrom(std::nullopt, experiment);
 }
 
 void Draft::set(const std::string& key, const std::string& value) {
@@ -101,6 +103,10 @@ void Draft::set(const std::string& key, const std::string& value) {
 void Draft::useData(const std::string& source) {
     // The demo's recipe is made to overfit.
     Experiment edited = isDemo() ? Experiment{.network = m_experiment.network} : m_experiment;
+    if (m_startingPoint) {
+        edited.recipe.freeze.clear();
+        edited.network = m_startingPoint->earlierNetwork.empty() ? edited.network : m_startingPoint->earlierNetwork;
+    }
     edited.data = {};
     applyOverrides(edited, {"data.source=" + formatTomlValue(source)});
     if (const bool images = namesImages(source); images != namesImages(m_experiment.data.source)) {
@@ -111,7 +117,7 @@ void Draft::useData(const std::string& source) {
     edited.recipe.loss.clear();
     edited.recipe.threads = 0;
     edited.monitor = Monitor::Loss;
-    change(edited);
+    replace(edited);
     read();
 }
 
@@ -128,7 +134,8 @@ void Draft::useTarget(const std::string& column) {
     change(edited);
 }
 
-void Draft::adopt(const Experiment& experiment) {
+void Draft::adopt(const Experiment& experiment, const std::optional<StartingPoint>& point) {
+    m_startingPoint = point;
     const Experiment before = std::exchange(m_experiment, experiment);
     if (dataToLoad(before) != dataToLoad(experiment))
         read();
@@ -180,9 +187,9 @@ Network Draft::network(const std::string& text) const {
     return objectiveOf(text, m_experiment.recipe.loss, m_data.dataset->preprocessing).network;
 }
 
-void Draft::startFrom(std::optional<StartingPoint> point) {
-    m_startingPoint = std::move(point);
-    emit changed();
+void Draft::startFrom(std::optional<StartingPoint> point, const Experiment& experiment) {
+    if (point || m_startingPoint || experiment != m_experiment)
+        m_history.push(new Edit(*this, experiment, std::move(point)));
 }
 
 } // namespace cairn

@@ -32,6 +32,8 @@ public:
         LoadOptions options;
         /// What the user knows the weights as. `file` may be a run's copy of them.
         Path origin;
+        /// The draft's, if the file's network has taken its place.
+        std::string earlierNetwork;
     };
 
     /// Starts as the demo.
@@ -46,6 +48,7 @@ public:
     /// Throws an Error if the value does not suit the setting.
     void set(const std::string& key, const std::string& value);
     /// Also picks a target, and a network if the present one is for the other kind of data.
+    /// A checkpoint to start from was chosen for the old data, and goes with it.
     void useData(const std::string& source);
     /// Leaves to Cairn again whatever was settled for the old target.
     void useTarget(const std::string& column);
@@ -65,7 +68,8 @@ public:
     Network network(const std::string& text) const;
 
     const std::optional<StartingPoint>& startingPoint() const { return m_startingPoint; }
-    void startFrom(std::optional<StartingPoint> point);
+    /// Changes both in one step, which is undone as one.
+    void startFrom(std::optional<StartingPoint> point, const Experiment& experiment);
 
 signals:
     void changed();
@@ -74,7 +78,7 @@ signals:
 private:
     class Edit;
 
-    void adopt(const Experiment& experiment);
+    void adopt(const Experiment& experiment, const std::optional<StartingPoint>& point);
     void read();
 
     Experiment m_experiment;

@@ -69,7 +69,7 @@ QLayout* ExperimentForm::networkSection() {
     m_networkStatus = new StatusLabel;
     auto* origin = new StatusLabel;
     QPushButton* afresh =
-        button(tr("Start from random weights"), {}, this, [this] { m_draft.startFrom(std::nullopt); });
+        button(tr("Start from random weights"), {}, this, [this] { m_draft.replace(m_draft.experiment()); });
     afresh->hide();
     connect(&m_draft, &Draft::changed, this, [=, this] {
         const auto& point = m_draft.startingPoint();

@@ -67,7 +67,7 @@ void RunDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, c
     painter->setFont(scaledFont(option.font, 0.92));
     const QString state = run->state == State::Finished ? QString() : stateText(run->state);
     const QString best =
-        run->best.epoch > 0
+        run->best.hasEpoch()
             ? (run->caveats.empty() ? "" : "⚠ ") +
                   tr("★ %1 at %2")
                       .arg(qs(formatMonitored(run->best.value, run->experiment.monitor)), countText(run->best.epoch))

@@ -80,7 +80,7 @@ void RunChart::showRun(const RunView& run, Measure measure, const std::vector<st
                                tr("epoch %1").arg(countText(epoch))});
     chart.marks.push_back(
         {Mark::Shape::Dot, static_cast<double>(run.epoch), valueAt(*curve, run.epoch), colours::latest});
-    if (run.best.epoch > 0) {
+    if (run.best.hasEpoch()) {
         chart.marks.push_back(
             {Mark::Shape::Star, static_cast<double>(run.best.epoch), valueAt(*curve, run.best.epoch), colours::good});
         chart.shaded = {static_cast<double>(run.best.epoch), static_cast<double>(run.epoch)};
@@ -108,12 +108,14 @@ QString RunChart::plainScore(const RunView& run, std::int64_t epoch, double mae)
 void RunChart::showCards(const RunView& run) {
     const Monitor monitor = run.experiment.monitor;
     const bool lacksWeights = run.origin.kind == Origin::Kind::Python && run.best.epoch < run.origin.epoch;
-    if (run.best.epoch == 0)
+    if (!run.best.exists())
         m_best->setTexts(tr("★ Best"), "–");
     else
-        m_best->setTexts(
-            run.best.epoch > 0 ? tr("★ Best: epoch %1").arg(countText(run.best.epoch)) : tr("★ Best: an earlier epoch"),
-            qs(formatMonitored(run.best.value, monitor)), lacksWeights ? tr("its weights are not here") : QString());
+        m_best->setTexts(run.best.epoch > 0    ? tr("★ Best: epoch %1").arg(countText(run.best.epoch))
+                         : run.best.hasEpoch() ? tr("★ Best: the start")
+                                               : tr("★ Best: an earlier epoch"),
+                         qs(formatMonitored(run.best.value, monitor)),
+                         lacksWeights ? tr("its weights are not here") : QString());
     m_best->setFootnote(plainScore(run, run.best.epoch, run.best.mae));
     m_latest->setFootnote(plainScore(run, run.epoch, run.latestMae));
     const double latest = valueAt(*run.curves.monitored(monitor), run.epoch);
@@ -122,7 +124,7 @@ void RunChart::showCards(const RunView& run) {
     else
         m_latest->setTexts(tr("● Latest: epoch %1").arg(countText(run.epoch)), qs(formatMonitored(latest, monitor)),
                            run.best.epoch == run.epoch ? tr("is the best")
-                           : run.best.epoch == 0       ? QString()
+                           : !run.best.exists()        ? QString()
                                                        : qs(gapToBest(latest, run.best.value, monitor)));
 }
 

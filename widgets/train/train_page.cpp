@@ -278,7 +278,7 @@ void TrainPage::refresh() {
     m_resume->setEnabled(isIdle && shown && shown->state != State::Training && shown->state != State::Diverged);
     m_rate->setVisible(isLive && !shown->curves.rate->y.empty());
     m_verify->setEnabled(shown && shown->epoch > 0 && shown->state != State::Training);
-    m_compare->setEnabled(shown && shown->best.epoch > 0);
+    m_compare->setEnabled(shown && shown->best.hasEpoch() && shown->epoch > 0);
 
     m_reuse->setVisible(shown && !isLive);
     for (QAction* action : m_commands) {

@@ -63,9 +63,10 @@ Workbench::Workbench(const Path& workspace)
     connect(&page, &TrainPage::trainRequested, this,
             [this](bool step) { onceLeaksAreSettled([=, this] { train(step); }); });
     connect(&page, &TrainPage::settingsRequested, this, [this](const RunView& run) {
-        m_draft.replace(asDraft(run.experiment));
+        std::optional<Draft::StartingPoint> point;
         if (run.origin.kind == Origin::Kind::Weights)
-            m_draft.startFrom(Draft::StartingPoint{openWeights(RunFolder(run.path).start()), {}, run.origin.source});
+            point = {openWeights(RunFolder(run.path).start()), {}, run.origin.source};
+        m_draft.startFrom(point, asDraft(run.experiment));
     });
     connect(m_pages, &Pages::loadRequested, this, &Workbench::loadStateDict);
     connect(m_pages, &Pages::openRequested, this, &Workbench::open);
@@ -221,8 +222,10 @@ void Workbench::takeLoad(const AcceptedLoad& load) {
         return resumeFromPython(load, {});
     if (load.purpose == AcceptedLoad::Purpose::Evaluate)
         return m_pages->goEvaluate().evaluate(load.file, {load.experiment, load.options});
-    m_draft.change(load.experiment);
-    m_draft.startFrom(Draft::StartingPoint{load.file, load.options, load.file.checkpoint.path});
+    const std::optional<Draft::StartingPoint>& earlier = m_draft.startingPoint();
+    m_draft.startFrom(Draft::StartingPoint{load.file, load.options, load.file.checkpoint.path,
+                                           earlier ? earlier->earlierNetwork : m_draft.experiment().network},
+                      load.experiment);
     m_pages->goTrain().banner().say(Tone::Good,
                                     tr("The next run starts from %1. Check its settings on the right, and press Train.")
                                         .arg(qs(load.file.checkpoint.path.filename())));

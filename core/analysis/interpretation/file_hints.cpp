@@ -3,6 +3,8 @@
 #include "core/base/dotted_path.h"
 #include "core/base/lists.h"
 #include "core/base/parse_number.h"
+#include "core/checkpoint/json.h"
+#include "core/checkpoint/safetensors.h"
 #include "core/checkpoint/tree.h"
 
 #include <cmath>
@@ -97,6 +99,22 @@ void gather(const Value& value, const std::string& path, int depth, FileHints& h
     }
 }
 
+/// Safetensors' metadata is all text, so people write their lists there as JSON.
+Value withMetadata(const Value& root) {
+    const Dict* const dict = root.getIf<Dict>();
+    const Value* const metadata = dict ? dict->attributes.find(safetensorsMetadata) : nullptr;
+    if (!metadata)
+        return root;
+    Dict all = *dict;
+    for (const auto& [key, text] : childrenOf(*metadata)) {
+        try {
+            all.entries.emplace_back(key, parseJson(text.text()));
+        } catch (const Error&) { // NOLINT(bugprone-empty-catch): plain words are no hint.
+        }
+    }
+    return all;
+}
+
 std::optional<double> firstNumber(const Value& root, std::initializer_list<std::string_view> keys) {
     for (const std::string_view key : keys)
         if (const Value* found = root.find(key); found && found->isNumber() && std::isfinite(found->number()))
@@ -106,7 +124,8 @@ std::optional<double> firstNumber(const Value& root, std::initializer_list<std::
 
 } // namespace
 
-FileHints hintsIn(const Value& root) {
+FileHints hintsIn(const Value& file) {
+    const Value root = withMetadata(file);
     FileHints hints{.loss =
                         firstNumber(root, {"val_loss", "valid_loss", "validation_loss", "best_val_loss", "best_loss"}),
                     .accuracy = firstNumber(root, {"val_accuracy", "val_acc", "valid_acc", "test_acc", "test_accuracy",

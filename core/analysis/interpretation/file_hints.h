@@ -23,6 +23,6 @@ struct FileHints {
     std::optional<double> accuracy;
 };
 
-FileHints hintsIn(const Value& root);
+FileHints hintsIn(const Value& file);
 
 } // namespace cairn

@@ -301,8 +301,9 @@ PythonResume restorePythonRun(const WeightFile& file, const Experiment& experime
 ReadyRun createRun(PythonResume resume, const Path& folder) {
     const LiveRun& run = resume.run;
     const RunCheckpoint here{run.record(), run.state()};
-    const bool isBest = run.epoch() > 0 && run.best().epoch == run.epoch();
-    ReadyRun ready = createRun(std::move(resume.run), resume.data, folder, std::move(resume.history), isBest ? &here : nullptr);
+    const bool isBest = run.best().hasEpoch() && run.best().epoch == run.epoch();
+    ReadyRun ready =
+        createRun(std::move(resume.run), resume.data, folder, std::move(resume.history), isBest ? &here : nullptr);
     extend(ready.notes, resume.notes);
     return ready;
 }

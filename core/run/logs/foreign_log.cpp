@@ -122,7 +122,7 @@ std::optional<LoggedBest> ForeignLog::best() const {
         for (std::int64_t i = 0; i < std::ssize(series.values); ++i)
             best.offer({.epoch = i + 1, .validation = {series.values[i], series.values[i], series.values[i]}},
                        *meaning.measure);
-        if (best.epoch == 0)
+        if (!best.exists())
             continue;
         if (const LoggedBest own{tag, *meaning.measure, series.steps[best.epoch - 1], best.value};
             !chosen || rank(own) < rank(*chosen))
