@@ -34,7 +34,7 @@ StopSignals::StopSignals() {
 
 StopSignals::~StopSignals() {
     m_watcher.request_stop();
-    ::pthread_kill(m_watcher.native_handle(), SIGTERM);
+    ::pthread_kill(m_watcher.native_handle(), SIGINT);
 }
 
 } // namespace cairn

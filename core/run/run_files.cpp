@@ -124,12 +124,16 @@ void RunFiles::commit(const Unsaved& unsaved) {
     file.sync();
     if (unsaved.best)
         save(&RunFolder::best, m_record, *unsaved.best);
+    // Each sync takes a while, in which the folder may be emptied and given to another run.
+    requireInPlace();
     if (unsaved.latest) {
         if (unsaved.latest == unsaved.best)
             replaceFile(m_folder.latest(), mapFile(m_folder.best()).text());
         else
             save(&RunFolder::latest, m_record, *unsaved.latest);
+        requireInPlace();
         m_shelf->offer(unsaved.latest->epoch(), seconds);
+        requireInPlace();
     }
     if (m_events)
         m_events->append(unsaved.metrics);

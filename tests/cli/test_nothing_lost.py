@@ -1,10 +1,8 @@
 """Renames, deletions, signals, kills and careless --out: what was there stays, and what is lost is said."""
 
 import os
-import re
 import shutil
 import signal
-import subprocess
 import time
 from pathlib import Path
 
@@ -226,19 +224,3 @@ def test_a_frozen_batch_norm_trains_on_one_row_at_a_time(cairn, tables):
     cairn.train("plain", data=data, **FROZEN | {"network": "Linear(?, 8), ReLU, Linear(?, ?)"})
     assert cairn.curve("run") == pytest.approx(cairn.curve("plain"), rel=1e-2)
     assert torch.load("run/latest.pt")["model"]["norm.running_var"].tolist() == [1] * 8
-
-
-def test_a_large_slurm_sweep_is_several_arrays(cairn, monkeypatch):
-    sbatch = Path("bin/sbatch")
-    sbatch.parent.mkdir()
-    sbatch.write_text('#!/bin/sh\nfor script; do :; done\necho "$script" >> submitted\nwc -l < submitted\n')
-    sbatch.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{sbatch.parent.resolve()}:{os.environ['PATH']}")
-    assert cairn("sweep", cairn.experiment(), "--seeds", 2004, "--slurm", "--out", "sweep")["jobs"] == ["1", "2", "3"]
-    scripts = Path("submitted").read_text().splitlines()
-    options = [dict(re.findall(r"#SBATCH --(\S+?)=(.*)", Path(script).read_text())) for script in scripts]
-    assert [option["array"] for option in options] == ["0-1000", "0-1000", "0-1"]
-    assert len({option["output"] for option in options}) == 3
-    for script in scripts:
-        subprocess.run(["sh", script], env=os.environ | {"SLURM_ARRAY_TASK_ID": "1"}, check=True)
-    assert sorted(run.name for run in Path("sweep").glob("[0-9]*")) == ["0001", "1002", "2003"]

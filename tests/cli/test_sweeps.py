@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import statistics
 import subprocess
 import time
@@ -68,12 +69,34 @@ def test_a_killed_sweep_goes_on(cairn):
         cairn.assert_same_run(ours["run"], whole["run"])
 
 
-def test_the_slurm_script_keeps_names_as_text(cairn, monkeypatch):
-    sbatch = Path("bin/sbatch")
-    sbatch.parent.mkdir()
-    sbatch.write_text("#!/bin/sh\necho 77\n")
-    sbatch.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{sbatch.parent.resolve()}:{os.environ['PATH']}")
+@pytest.fixture
+def sbatch(cairn, monkeypatch):
+    """Numbers its jobs from 77, and lists their scripts in the file that this returns."""
+    program = Path("bin/sbatch")
+    program.parent.mkdir()
+    program.write_text('#!/bin/sh\necho $((77 + $(wc -l < queue)))\nfor last; do :; done\necho "$last" >> queue\n')
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{program.parent.resolve()}:{os.environ['PATH']}")
+    Path("queue").touch()
+    return Path("queue")
+
+
+def test_a_large_slurm_sweep_is_several_arrays(cairn, sbatch):
+    assert cairn("sweep", cairn.experiment(), "--seeds", 2004, "--slurm", "--out", "sweep")["jobs"] == [
+        "77",
+        "78",
+        "79",
+    ]
+    scripts = sbatch.read_text().splitlines()
+    options = [dict(re.findall(r"#SBATCH --(\S+?)=(.*)", Path(script).read_text())) for script in scripts]
+    assert [option["array"] for option in options] == ["0-1000", "0-1000", "0-1"]
+    assert len({option["output"] for option in options}) == 3
+    for script in scripts:
+        subprocess.run(["sh", script], env=os.environ | {"SLURM_ARRAY_TASK_ID": "1"}, check=True)
+    assert sorted(run.name for run in Path("sweep").glob("[0-9]*")) == ["0001", "1002", "2003"]
+
+
+def test_the_slurm_script_keeps_names_as_text(cairn, sbatch):
     out = "it's $(touch ran) `touch ran`\n;touch ran"
     assert cairn("sweep", cairn.experiment(), "--seeds", 2, "--slurm", "--out", out)["job"] == "77"
     subprocess.run(["sh", f"{out}/job.sh"], env=os.environ | {"SLURM_ARRAY_TASK_ID": "1"}, check=True)
