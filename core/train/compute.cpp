@@ -82,7 +82,8 @@ ComputeScope::ComputeScope(int threads) : m_guards(std::make_unique<Guards>()) {
         at::set_num_threads(threads);
     }
     // The moments of a unit that has died decay into denormals, which are many times slower to compute with.
-    runTeam(threads, [](int) { at::globalContext().setFlushDenormal(true); });
+    // LLVM's OpenMP undoes this when a team joins, so it must never depend on whether the machine is busy.
+    runWholeTeam(threads, [](int) { at::globalContext().setFlushDenormal(true); });
 }
 
 ComputeScope::~ComputeScope() {

@@ -10,8 +10,8 @@ class Network;
 /// Must come before any use of ATen, since the programs start without it. A ComputeScope calls it.
 void loadLibTorch();
 
-/// Readies the calling thread for the engine while it lives: its thread count, no autograd, no denormals.
-/// The count is set on every entry, because a new thread inherits whichever one any thread set last.
+/// Readies the calling thread for the engine while it lives: its thread count, no autograd, and where it can no
+/// denormals. The count is set on every entry, because a new thread inherits whichever one any thread set last.
 class ComputeScope {
 public:
     explicit ComputeScope(int threads);

@@ -23,7 +23,7 @@ private slots:
         const Objective objective = makeObjective(preset->network, "", samples.rowShape, 10);
         QCOMPARE(mapped(objective.network.entries(), &Entry::key), mapped(weights, &NamedArray::name));
 
-        const std::vector<float> ours = judge(objective, weights, samples, 2).outputs;
+        const std::vector<float> ours = judge(objective, weights, samples, 2).outputs.all();
         const std::vector<float> expected = python.at("outputs").array().floats();
         QCOMPARE(ours.size(), expected.size());
         for (std::size_t i = 0; i < ours.size(); ++i)

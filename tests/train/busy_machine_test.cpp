@@ -3,6 +3,7 @@
 #include "core/train/trainer.h"
 #include "tests/support/fixtures.h"
 
+#include <bit>
 #include <cmath>
 #include <thread>
 
@@ -57,6 +58,19 @@ private slots:
         QVERIFY(sharesTheWork());
         QVERIFY(fallsBack());
         QVERIFY(sharesTheWork());
+    }
+
+    void denormalsAreTreatedAlikeWhenAlone() {
+        const auto halfOfSmallest = [] {
+            const ComputeScope scope(2);
+            const volatile float smallest = std::numeric_limits<float>::min();
+            const volatile float half = smallest / 2;
+            return std::bit_cast<std::uint32_t>(float{half});
+        };
+        QVERIFY(sharesTheWork());
+        const std::uint32_t shared = halfOfSmallest();
+        QVERIFY(fallsBack());
+        QCOMPARE(halfOfSmallest(), shared);
     }
 
     void workingAloneGivesTheSameBits() { QVERIFY(trainedAfter(fallsBack) == trainedAfter(sharesTheWork)); }

@@ -79,17 +79,22 @@ private slots:
         user.drop(file);
         user.see("standard deviation");
         user.photograph("inspect");
-        user.click("Load into a network…");
-        user.type("Network to load into", "Conv2d(1, 32, 3, padding=1), ReLU, MaxPool2d(2), Conv2d(32, 64, 3, "
-                                          "padding=1), ReLU, MaxPool2d(2), Flatten, Linear(?, 10)");
-        user.see("6 missing keys");
-        user.find("Apply");
-        user.photograph("load");
-        user.click("Apply");
-        user.see("All 6 keys match");
-        user.find("Evaluate");
-        user.clickItem("Frozen layers", "0");
-        user.photograph("load-repaired");
+        const Experiment before = user.bench().draft().experiment();
+        const auto loadRepaired = [&] {
+            user.openTab("Inspect");
+            user.click("Load into a network…");
+            user.type("Network to load into", "Conv2d(1, 32, 3, padding=1), ReLU, MaxPool2d(2), Conv2d(32, 64, 3, "
+                                              "padding=1), ReLU, MaxPool2d(2), Flatten, Linear(?, 10)");
+            user.see("6 missing keys");
+            user.find("Apply");
+            user.photograph("load-mismatch");
+            user.click("Apply");
+            user.see("All 6 keys match");
+            user.see("is shown to be right");
+            user.find("Evaluate");
+            user.photograph("load");
+        };
+        loadRepaired();
         user.click("Evaluate");
         user.see("Accuracy, 9");
         auto* confusion = user.find<HeatMap>("Confusion matrix");
@@ -97,7 +102,10 @@ private slots:
         QTest::mouseClick(confusion, Qt::LeftButton, {}, confusion->placeOf(4, 4));
         user.see("4 taken for 4");
         user.photograph("evaluate");
-        user.openTab("Train");
+        QVERIFY(!user.bench().draft().startingPoint() && user.bench().draft().experiment() == before);
+        loadRepaired();
+        user.clickItem("Frozen layers", "0");
+        user.click("Fine-tune");
         user.type("Epochs", "1");
         user.click("Train");
         user.see("Latest: epoch 1");

@@ -101,6 +101,45 @@ private slots:
         QVERIFY(user.bench().draft().isDemo() && !user.bench().draft().startingPoint());
     }
 
+    void aFineTuneStaysWithItsData() {
+        const User user;
+        const Path file = user.scratch().path("bare.pt");
+        saveCheckpoint(file, Value::stateDict(openWeights(user.trainInTerminal("run")).tensors()));
+        Draft& draft = user.bench().draft();
+        draft.set("network", "Linear(?, 7), Tanh, Linear(?, ?)");
+        const std::string own = draft.experiment().network;
+        user.bench().loadStateDict(file);
+        user.see("bare.pt");
+        user.choose("Which network", "Proposed");
+        user.find("Fine-tune");
+        user.clickItem("Frozen layers", "0");
+        user.click("Fine-tune");
+        user.see("Starts from the weights in bare.pt");
+        draft.useData("builtin:moons");
+        QVERIFY(!draft.startingPoint() && draft.experiment().recipe.freeze.empty());
+        QCOMPARE(draft.experiment().network, own);
+        draft.history().undo();
+        QVERIFY(draft.startingPoint() && draft.experiment().network != own);
+    }
+
+    void aComparisonFollowsTheForm() {
+        const User user;
+        const Path run = user.trainInTerminal("run");
+        const auto saveBare = [&](const char* name) {
+            saveCheckpoint(user.scratch().path(name), Value::stateDict(openWeights(run / name).tensors()));
+            return user.scratch().path(name);
+        };
+        Draft& draft = user.bench().draft();
+        draft.set("data.source", "builtin:moons");
+        draft.set("data.target", "");
+        user.bench().openAll({saveBare("best.pt"), saveBare("latest.pt")});
+        user.see("does not fit");
+        draft.set("data.source", "builtin:listings");
+        draft.set("data.target", "");
+        user.see("Scored on the same 575");
+        user.see("A: The checkpoint's scaling, measured: each number standardised");
+    }
+
     void resumesAForeignRunAfterAsking() {
         const User user;
         const Value own = openCheckpoint(user.trainInTerminal("run") / "latest.pt").root;
@@ -139,7 +178,7 @@ private slots:
         user.bench().loadStateDict(test::sample("checkpoints/mnist_mlp_zip.pth"));
         user.see("mnist_mlp_zip.pth");
         user.choose("Which network", "Proposed");
-        user.see("Switch to scaling the images by x/255 alone");
+        user.see("Switch to that reading (scaling: x/255 alone)");
         user.click("Apply");
         user.click("Evaluate");
         user.see("Accuracy, 9");

@@ -12,6 +12,15 @@ int teamFor(double multiplications, std::int64_t most) {
     return static_cast<int>(std::clamp(multiplications / leastShare, 1.0, limit));
 }
 
+void runWholeTeam(int members, const std::function<void(int)>& work) {
+    if (members == 1)
+        return work(0);
+    // The whole team always starts, since changing its size costs more than an idle member does.
+#pragma omp parallel for schedule(static, 1)
+    for (int member = 0; member < members; ++member)
+        work(member);
+}
+
 void runTeam(int members, const std::function<void(int)>& work) {
     using namespace std::chrono_literals;
     using Clock = std::chrono::steady_clock;
@@ -28,13 +37,11 @@ void runTeam(int members, const std::function<void(int)>& work) {
         return;
     }
     Clock::duration oneShare{};
-    // The whole team always starts, since changing its size costs more than an idle member does.
-#pragma omp parallel for schedule(static, 1)
-    for (int member = 0; member < members; ++member) {
+    runWholeTeam(members, [&](int member) {
         work(member);
         if (member == 0)
             oneShare = Clock::now() - start;
-    }
+    });
     const Clock::time_point end = Clock::now();
     // A brief hold-up, such as a checkpoint being written, is forgiven as time passes.
     const Clock::duration lost = std::max(Clock::duration::zero(), end - start - members * oneShare);

@@ -23,5 +23,7 @@ struct Range {
 int teamFor(double multiplications, std::int64_t most);
 /// Calls `work` with 0 up to `members`, side by side if cores are free. It must not throw, or wait.
 void runTeam(int members, const std::function<void(int member)>& work);
+/// The same, but always side by side, for work that is about the threads themselves.
+void runWholeTeam(int members, const std::function<void(int member)>& work);
 
 } // namespace cairn

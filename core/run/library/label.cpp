@@ -1,6 +1,7 @@
 #include "core/run/library/label.h"
 
 #include "core/base/error.h"
+#include "core/base/new_folder.h"
 #include "core/base/value_lists.h"
 #include "core/run/run_lock.h"
 #include "core/run/toml.h"
@@ -44,13 +45,14 @@ Path renameRun(const Path& run, const std::string& name) {
 Path duplicateRun(const Path& run) {
     const RunFolder folder = RunFolder::existing(run);
     const RunLock lock(folder);
-    const RunFolder copy(unusedPath(folder.path().parent_path(), folder.path().filename().string() + "-copy"));
+    NewFolder made(unusedPath(folder.path().parent_path(), folder.path().filename().string() + "-copy"));
+    const RunFolder copy(made.draft());
     fs::copy(folder.path(), copy.path(), fs::copy_options::recursive);
     fs::remove(copy.lock());
     Label label = readLabel(copy);
     label.formerNames.clear();
     writeLabel(copy, label);
-    return copy.path();
+    return made.publish(copy.experiment().filename()).place();
 }
 
 Path currentPlaceOf(const Path& run) {
