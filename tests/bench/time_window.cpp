@@ -2,6 +2,7 @@
 #include "core/run/launch.h"
 #include "core/run/process.h"
 #include "widgets/base/theme.h"
+#include "widgets/checkpoints/load_dialog.h"
 #include "widgets/lessons/lessons_page.h"
 #include "widgets/lessons/playground.h"
 #include "widgets/plots/plot.h"
@@ -131,6 +132,25 @@ double secondsPerPlaygroundFrame(MainWindow& window) {
     return seconds / frames;
 }
 
+/// From naming the file to its scored verdict, with the data read beforehand.
+Figures timeLoading(MainWindow& window, const Path& experiment, const Path& file) {
+    Workbench& bench = window.workbench();
+    bench.draft().replace(loadExperiment(experiment));
+    waitUntil([&] { return bench.draft().dataIsCurrent(); });
+    bench.loadStateDict({});
+    auto* dialog = window.findChild<LoadDialog*>();
+    Figures figures;
+    figures.emplace_back("longest stall", longestStall([&] {
+                             figures.emplace_back("verdict", secondsFor([&] {
+                                                      dialog->openFile(file);
+                                                      waitUntil([tabs = dialog->findChild<QTabWidget*>()] {
+                                                          return tabs->currentIndex() > 0;
+                                                      });
+                                                  }));
+                         }));
+    return figures;
+}
+
 Figures timeWaits(MainWindow& window, const Path& folder) {
     Workbench& bench = window.workbench();
     Figures figures;
@@ -169,7 +189,8 @@ Figures timeWaits(MainWindow& window, const Path& folder) {
 } // namespace
 } // namespace cairn
 
-/// `time_window train EXP EPOCHS OUT` or `time_window waits FOLDER`: seconds, as JSON, for bench.py.
+/// `time_window train EXP EPOCHS OUT`, `time_window load EXP FILE FOLDER` or `time_window waits FOLDER`: seconds, as
+/// JSON, for bench.py.
 int main(int argc, char** argv) {
     const std::vector<std::string> words(argv, argv + argc);
     if (qEnvironmentVariableIsEmpty("DISPLAY"))
@@ -181,6 +202,7 @@ int main(int argc, char** argv) {
         words.at(1) == "train"
             ? cairn::timeTraining(window, cairn::loadExperiment(words.at(2), {"train.epochs=" + words.at(3)}),
                                   words.at(4))
-            : cairn::timeWaits(window, words.at(2));
+        : words.at(1) == "load" ? cairn::timeLoading(window, words.at(2), words.at(3))
+                                : cairn::timeWaits(window, words.at(2));
     std::cout << cairn::formatJson(cairn::Value::dict(figures)) << '\n';
 }

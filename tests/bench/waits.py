@@ -179,7 +179,23 @@ def window(bench):
         report(f"window: {name}", seconds)
 
 
+def loading(bench):
+    """Other people's MNIST networks, whose scaling is found by trial."""
+    second = workloads.stage(20, 5, 0)
+    for file, network in {
+        "mnist_mlp_zip.pth": "Flatten, fc1: Linear(?, 128), ReLU, fc2: Linear(?, 64), ReLU, fc3: Linear(?, ?)",
+        "mnist_cnn_legacy.pth": f"conv1: {workloads.stage(10, 5, 0)}, conv2: {second}, Flatten, "
+        "fc1: Linear(?, 50), ReLU, fc2: Linear(?, ?)",
+    }.items():
+        mnist = workloads.Workload("mnist", network, lambda _: {"source": str(bench.samples / "images/mnist")})
+        paths = mnist.write(bench), bench.samples / "checkpoints" / file
+        race(bench, f"match {file}, with its data", bench.command("match", paths[1], "--experiment", paths[0]))
+        timed = subprocess.check_output([bench.programs / "time_window", "load", *paths, bench.fresh()])
+        for name, seconds in json.loads(timed).items():
+            report(f"load dialog, {file}: {name}", seconds)
+
+
 ALL = {
     f.__name__.replace("_", "-"): f
-    for f in (start_up, tables, splits, images, inspect, compare, predict, stored_runs, sweep, window)
+    for f in (start_up, tables, splits, images, inspect, compare, predict, stored_runs, sweep, window, loading)
 }

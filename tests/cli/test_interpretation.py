@@ -224,12 +224,13 @@ def test_an_odd_table_is_asked_about_and_can_be_spelt_out(cairn, houses):
 
 def test_a_resumed_run_keeps_the_scripts_scaling_and_classes(cairn, flowers):
     inputs, labels = flowers
-    pd.DataFrame(inputs + 5, columns=list("abcd")).assign(y=np.array(KINDS)[labels]).to_csv("table.csv", index=False)
-    model = mlp(inputs + 5, labels, 3)
+    inputs = inputs + np.array([8, 0, 0, 0])
+    pd.DataFrame(inputs, columns=list("abcd")).assign(y=np.array(KINDS)[labels]).to_csv("table.csv", index=False)
+    model = mlp(inputs, labels, 3)
     torch.save({"model": model.state_dict(), "epoch": 1}, "file.pt")
     cairn.experiment(MLP, {"source": "table.csv", "target": "y"}, optimizer="SGD(lr=0)")
     cairn("resume", "file.pt", "--experiment", "exp.toml", "--out", "run", "--first-epoch", 1)
-    expected = torch.tensor(outputs_of(model, inputs + 5)).softmax(1).numpy()
+    expected = torch.tensor(outputs_of(model, inputs)).softmax(1).numpy()
     np.testing.assert_allclose(cairn("predict", "run/latest.pt", "table.csv")["probabilities"], expected, atol=1e-5)
 
 

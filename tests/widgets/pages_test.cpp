@@ -137,7 +137,7 @@ private slots:
         draft.set("data.source", "builtin:listings");
         draft.set("data.target", "");
         user.see("Scored on the same 575");
-        user.see("A: The checkpoint's scaling, measured: each number standardised");
+        user.see("scaling: each number standardised (measured)");
     }
 
     void resumesAForeignRunAfterAsking() {

@@ -17,7 +17,8 @@ std::vector<Reading> classOrders(Reading reading, const std::vector<std::string>
     std::vector<Reading> readings;
     const auto add = [&](const std::vector<std::string>& order, bool isStated) {
         reading.data.classes = order.empty() ? order : orderedClasses(classes, order);
-        reading.choices.of(Aspect::Outputs) = {listed(order.empty() ? classes : reading.data.classes, 12), isStated};
+        reading.choices.of(Aspect::Outputs) = {order.empty() ? "in sorted order" : listed(reading.data.classes, 12),
+                                               isStated};
         readings.push_back(reading);
     };
     for (const auto& stated : hints.classes) {

@@ -140,12 +140,13 @@ Experiment withReading(Experiment experiment, const Reading& reading) {
     return experiment;
 }
 
-void offer(Interpretation& found, const Interpretation& better, const std::string& changes) {
+void offer(Interpretation& found, const Interpretation& better, const std::string& changes, Experiment given) {
+    applyOverrides(given, mapped(differences(found.experiment, better.experiment), &SettingChange::asOverride));
     found.warnings = {concat("Another reading fits the file clearly better (", changes, "). It has ",
                              describeScore(better.evidence->loaded()), ", and this one ",
                              describeScore(found.evidence->loaded()), '.')};
     found.doubts.clear();
-    found.better = {concat("Switch to that reading (", changes, ")."), better.experiment};
+    found.better = {concat("Switch to that reading (", changes, ")."), std::move(given)};
 }
 
 Interpretation interpretForeign(const WeightFile& file, const GivenData& given, const InterpretOptions& options,
@@ -158,7 +159,8 @@ Interpretation interpretForeign(const WeightFile& file, const GivenData& given, 
     const auto settle = [&](const Reading& reading) {
         Experiment experiment = withReading(given.experiment, reading);
         // The target's scaling was spelt out only so that it would outlast a change to that of the inputs.
-        if (DataSpec& spec = experiment.data; spec.standardise && spec.standardise == plain.standardise &&
+        if (DataSpec& spec = experiment.data;
+            spec.standardise && spec.standardise == plain.standardise &&
             reading.choices.of(Aspect::Outputs) == first.reading.choices.of(Aspect::Outputs))
             std::tie(spec.targetMean, spec.targetDeviation) = std::tie(plain.targetMean, plain.targetDeviation);
         return loadedInto(file, experiment, dataAs(dataToLoad(experiment), given, progress), first.load);
@@ -182,14 +184,14 @@ Interpretation interpretForeign(const WeightFile& file, const GivenData& given, 
     ByAspect<Proof> proofs{};
     std::ranges::transform(first.isGiven, proofs.begin(),
                            [](bool isGiven) { return isGiven ? Proof::Fixed : Proof::Fair; });
-    search.improve(proofs);
+    search.run(proofs);
     const std::vector<Reading> ties = search.ties();
     Reading chosen = search.best();
     std::ranges::replace(proofs, Proof::Fixed, Proof::Strict);
     proofs.of(Aspect::Outputs) = Proof::Strict;
     if (first.reading.choices.of(Aspect::Network).isStated)
         proofs.of(Aspect::Network) = Proof::Fixed;
-    search.improve(proofs);
+    search.run(proofs);
 
     const auto weighed = [&](const Reading& reading) {
         Interpretation outcome = reading.choices == first.reading.choices ? found : settle(reading);
@@ -198,7 +200,8 @@ Interpretation interpretForeign(const WeightFile& file, const GivenData& given, 
     };
     // The best of many wrong readings is no help.
     std::optional<Interpretation> rival;
-    if (search.best().choices != chosen.choices && !(rival = weighed(search.best()))->warnings.empty())
+    if (search.best().choices != chosen.choices && search.beats(chosen) &&
+        !(rival = weighed(search.best()))->warnings.empty())
         rival.reset();
     const bool takesRival = rival && options.mayChangeNetwork && search.best().network != chosen.network;
     if (takesRival)
@@ -207,7 +210,7 @@ Interpretation interpretForeign(const WeightFile& file, const GivenData& given, 
     addParts(found, first, chosen, takesRival ? std::vector<Reading>() : ties);
     addRivals(found, search.tried(), chosen, search.best());
     if (rival && !takesRival)
-        offer(found, *rival, changesBetween(chosen.choices, search.best().choices, *data));
+        offer(found, *rival, changesBetween(chosen.choices, search.best().choices, *data), given.experiment);
     if (provenance == Provenance::Guessed)
         found.notes.push_back(limitsOfGuess(file.tensors()));
     return found;
@@ -226,11 +229,11 @@ std::string_view InterpretedPart::source() const {
 }
 
 std::vector<std::string> Interpretation::summary() const {
-    std::vector<std::string> lines;
+    std::vector<std::string> read;
     for (const InterpretedPart& part : parts)
         if (part.certainty != Certainty::Given)
-            lines.push_back(concat("The checkpoint's ", part.name, ", ", part.source(),
-                                   part.certainty == Certainty::Unknown ? ", taken to be: " : ": ", part.text, '.'));
+            read.push_back(concat(part.name, ": ", part.text, " (", part.source(), ')'));
+    std::vector<std::string> lines(read.empty() ? 0 : 1, concat("Read with ", joined(read, "; "), '.'));
     extend(lines, notes);
     return lines;
 }

@@ -54,7 +54,7 @@ struct Interpretation {
     /// Nothing says how the table was scaled, and no common way fits.
     bool isScalingLost = false;
 
-    /// The notes, after a line for each part that the user has not given.
+    /// The notes, after a line on the parts that the user has not given.
     std::vector<std::string> summary() const;
 };
 

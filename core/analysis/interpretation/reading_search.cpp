@@ -16,6 +16,9 @@ double marginFor(Proof proof) {
     return proof == Proof::Strict ? 0.15 : 0.12;
 }
 
+/// Where nothing works, the network that is least sure of its wrong answers would otherwise win.
+constexpr double leastSkillOfNetwork = 0.15;
+
 Network networkOf(const Reading& reading, const ForeignWeights& foreign) {
     const std::vector<std::string>& classes = foreign.data->preprocessing.classes;
     return makeObjective(reading.network, foreign.loss, reading.input,
@@ -26,7 +29,7 @@ Network networkOf(const Reading& reading, const ForeignWeights& foreign) {
 } // namespace
 
 ReadingSearch::ReadingSearch(const ForeignWeights& foreign, Reading start, Progress progress)
-    : m_foreign(foreign), m_progress(std::move(progress)), m_best(std::move(start)) {
+    : m_foreign(foreign), m_progress(std::move(progress)), m_start(std::move(start)), m_best(m_start) {
     // A row costs its multiplications, and the search for the best confidence in each class.
     const Network network = networkOf(m_best, foreign);
     const double cost = network.multiplicationsPerRow() + 2000.0 * static_cast<double>(network.output()[0]);
@@ -126,7 +129,8 @@ bool ReadingSearch::race(std::vector<Reading> rivals, std::optional<double> leas
         const auto winner = std::ranges::find_if(field, [&](const ScoredReading& scored) {
             return !trails(scored, leader) &&
                    yardstick.isBetter(scored.errors, holder.errors, margin, proof == Proof::Strict ? 3 : 2) &&
-                   yardstick.beatsConstant(scored.errors);
+                   yardstick.beatsConstant(scored.errors) &&
+                   (scored.reading.network == m_best.network || yardstick.skillOf(scored.errors) > leastSkillOfNetwork);
         });
         const ScoredReading best = winner == field.end() ? holder : *winner;
         if (winner != field.end())
@@ -141,19 +145,27 @@ bool ReadingSearch::race(std::vector<Reading> rivals, std::optional<double> leas
     return false;
 }
 
-void ReadingSearch::improve(const ByAspect<Proof>& proofs) {
+bool ReadingSearch::beats(const Reading& other) {
+    const std::vector<ScoredReading> both = heat(m_heats.size() - 1, {m_best, other}, std::nullopt);
+    return m_heats.back().yardstick().isBetter(both.at(0).errors, both.at(1).errors, marginFor(Proof::Strict));
+}
+
+void ReadingSearch::run(ByAspect<Proof> proofs) {
+    m_best = m_start;
+    m_ties.clear();
     // A network that has learnt nothing may still tell clusters apart, and fit some order of the classes fairly well.
     const Proof forOutputs = proofs.of(Aspect::Outputs);
     const std::optional<double> skill =
         forOutputs == Proof::Fixed ? std::nullopt : std::optional(forOutputs == Proof::Strict ? 0 : 0.3);
-    const Proof forInputs =
-        std::max(proofs.of(Aspect::Scaling), m_best.input.size() == 1 ? proofs.of(Aspect::Layout) : Proof::Fair);
     constexpr int mostRounds = 5;
     for (int round = 0; round < mostRounds; ++round) {
         // A scaling that won under another network has no claim to stay.
-        if (round > 0 && proofs.of(Aspect::Scaling) == Proof::Fair)
+        if (m_best.choices.of(Aspect::Scaling) != m_start.choices.of(Aspect::Scaling)) {
+            proofs.of(Aspect::Scaling) = Proof::Fair;
             m_best = commonInputScalings(m_best, *m_foreign.data, m_foreign.hints)[0];
-        race(otherInputs(proofs), skill, forInputs);
+        }
+        race(otherInputs(proofs), skill,
+             std::max(proofs.of(Aspect::Scaling), m_best.input.size() == 1 ? proofs.of(Aspect::Layout) : Proof::Fair));
         if (proofs.of(Aspect::Network) == Proof::Fixed ||
             !race(otherNetworks(proofs), skill, proofs.of(Aspect::Network)))
             break;

@@ -22,9 +22,12 @@ public:
     /// `foreign` must outlive this.
     ReadingSearch(const ForeignWeights& foreign, Reading start, Progress progress);
 
-    void improve(const ByAspect<Proof>& proofs);
+    /// Each time from the start.
+    void run(ByAspect<Proof> proofs);
 
     const Reading& best() const { return m_best; }
+    /// Whether the best is clearly better than that.
+    bool beats(const Reading& other);
     /// Readings that fit as well as the best, and give other answers.
     const std::vector<Reading>& ties() const { return m_ties; }
     /// Each reading once, on the most rows that it was given.
@@ -40,6 +43,7 @@ private:
 
     const ForeignWeights& m_foreign;
     Progress m_progress;
+    Reading m_start;
     Reading m_best;
     std::vector<ChoosingRows> m_heats;
     std::vector<Reading> m_ties;

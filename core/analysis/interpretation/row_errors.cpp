@@ -78,6 +78,7 @@ RowErrors Yardstick::ofProbabilities(std::span<const float> probabilities,
             logs.push_back(std::log(probability / *likeliest));
         const std::int64_t said = likeliest - ofRow.begin();
         found.answers.push_back(static_cast<double>(std::ranges::find(outputs, said) - outputs.begin()));
+        found.confidences.push_back(*likeliest);
         found.score += said == right[row] ? 1.0 / static_cast<double>(right.size()) : 0;
     }
     // A network that was trained on balanced classes leaves their shares out of its probabilities.
@@ -107,8 +108,9 @@ double Yardstick::gainNeeded(const RowErrors& first, const RowErrors& second, do
 }
 
 bool Yardstick::isBetter(const RowErrors& first, const RowErrors& second, double margin, double sureness) const {
-    // Answers that are only surer, and no more often right, count for little.
-    const bool isOnlySurer = !m_shares.empty() && margin > 0 && first.score <= second.score + 1e-9;
+    // Answers that are only surer, and hardly more often right, count for little.
+    const bool isOnlySurer =
+        !m_shares.empty() && margin > 0 && (first.score - second.score) * static_cast<double>(m_actual.size()) < 2.5;
     return second.mean - first.mean >
            std::max({sureness * standardError(first, second), gainNeeded(first, second, margin),
                      isOnlySurer ? 0.05 * m_constant.mean : 0});
@@ -121,9 +123,11 @@ bool Yardstick::mayBeBetter(const RowErrors& first, const RowErrors& second, dou
 }
 
 bool Yardstick::agree(const RowErrors& first, const RowErrors& second) const {
-    std::vector<double> gaps;
-    std::ranges::transform(first.answers, second.answers, std::back_inserter(gaps), [&](double one, double other) {
-        return m_shares.empty() ? std::abs(one - other) / m_constant.mean : one != other ? 1.0 : 0.0;
+    const std::vector<double> gaps = mapped(rowsInOrder(std::ssize(m_actual)), [&](std::int64_t row) {
+        const double gap = std::abs(first.answers[row] - second.answers[row]);
+        return m_shares.empty() ? gap / m_constant.mean
+               : gap > 0        ? 1
+                                : std::abs(first.confidences[row] - second.confidences[row]);
     });
     return meanOf(gaps) < 0.05;
 }

@@ -12,6 +12,8 @@ struct RowErrors {
     double mean = 0;
     /// A number, or the likeliest class.
     std::vector<double> answers;
+    /// The probability of that class.
+    std::vector<double> confidences;
     /// What people are shown: the accuracy, or the mean absolute error.
     double score = 0;
 };

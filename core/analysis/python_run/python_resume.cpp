@@ -280,8 +280,11 @@ Interpretation readingToGoOnWith(const WeightFile& file, const Experiment& exper
     if (given.source.main.table && !experiment.data.standardise) {
         GivenData standard = given;
         standard.experiment.data.standardise = true;
-        if (Interpretation found = interpret(file, standard, {load}, progress); !found.better)
+        if (Interpretation found = interpret(file, standard, {load}, progress); !found.better) {
+            found.notes.emplace_back("The file does not say how its inputs were scaled. They are standardised, as the "
+                                     "experiment has it, and no other scaling fits clearly better.");
             return found;
+        }
     }
     return interpret(file, given, {load}, progress);
 }
