@@ -241,11 +241,11 @@ void LoadDialog::offerRepair() {
         };
         m_repair->say(Tone::Note, previewOf(m_report->repairs), {{tr("Apply"), apply}});
     } else if (const std::optional<BetterFit> better = m_report->better) {
-        const auto apply = [=, this] {
+        const auto apply = [=, this, network = experiment().network] {
             for (const SettingChange& change : differences(experiment(), better->experiment))
                 if (change.key.starts_with("data.") && m_report->evidence)
                     m_applied.push_back(change.asOverride());
-            if (better->experiment.network == m_report->network)
+            if (better->experiment.network == network)
                 return assess();
             useNetwork(better->experiment.network);
         };
