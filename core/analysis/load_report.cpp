@@ -49,6 +49,8 @@ LoadReport assessLoad(const WeightFile& file, const std::string& text, const Giv
             report = {found.experiment.network, {},          {}, found.warnings, found.doubts, found.notes, found.parts,
                       found.evidence,           found.better};
             network = found.objective.network;
+            if (found.evidence && !found.evidence->remark.empty())
+                report.notes.push_back(found.evidence->remark);
             if (found.evidence)
                 extend(report.notes,
                        scoreContextOf(*found.data, Split::Validation).caveatsFor(found.evidence->loaded().accuracy));

@@ -126,6 +126,8 @@ View load(const ActionContext& context) {
     ++experiment.seed;
     const GivenData given{experiment, readSource(experiment.data, context.progress)};
     LoadReport report = assessLoad(file, experiment.network, &given, context.progress);
+    // The lesson has only just trained these weights, so how to read them is not in question.
+    report.parts.clear();
     using Status = KeyMatch::Status;
     context.report("matches", report.keys.matches());
     context.report("loadable", report.keys.loadable());

@@ -91,24 +91,26 @@ std::string withPools(const Network& network, const std::string& pool) {
 std::vector<NetworkVariant> variantsOf(const Network& network) {
     std::vector<NetworkVariant> variants;
     std::set<std::string> known{network.text()};
-    const auto add = [&](const std::string& text, const std::string& change) {
+    using enum NetworkVariant::Kind;
+    const auto add = [&](NetworkVariant::Kind kind, const std::string& text, const std::string& change) {
         if (known.insert(text).second)
-            variants.push_back({text, change});
+            variants.push_back({kind, text, change});
     };
     for (const std::string activation : activations) {
         const bool isNone = activation == "Identity";
-        add(withLayersReplaced(network,
+        add(Activation,
+            withLayersReplaced(network,
                                [&](Call& call, const Layer& layer) {
                                    if (isActivation(call.name) && &layer != &network.lastLayer())
                                        call = {call.keyword, call.label, activation};
                                }),
             isNone ? "no activation" : activation + " as the activation");
         if (!isNone)
-            add(withActivationAdded(network, activation), activation + " between the layers");
+            add(Activation, withActivationAdded(network, activation), activation + " between the layers");
     }
-    add(withPools(network, "MaxPool2d"), "max pools");
-    add(withPools(network, "AvgPool2d"), "average pools");
-    add(withNormsMoved(network), "each norm on the other side of its activation");
+    add(Pools, withPools(network, "MaxPool2d"), "max pools");
+    add(Pools, withPools(network, "AvgPool2d"), "average pools");
+    add(Norms, withNormsMoved(network), "each norm on the other side of its activation");
     return variants;
 }
 

@@ -7,6 +7,9 @@ namespace cairn {
 
 /// A network that has the same keys and shapes as another, and computes something else.
 struct NetworkVariant {
+    enum class Kind { Activation, Pools, Geometry, Norms };
+
+    Kind kind = Kind::Activation;
     std::string text;
     /// "Tanh as the activation"
     std::string change;

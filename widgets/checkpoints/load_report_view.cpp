@@ -7,7 +7,6 @@
 #include "widgets/base/table_view.h"
 #include "widgets/base/theme.h"
 
-#include <QHeaderView>
 #include <QTabWidget>
 
 namespace cairn {
@@ -26,6 +25,9 @@ LoadReportView::LoadReportView()
       m_keys(new TableView(tr("Keys"))),
       m_notes(caption()) {
     m_notes->setWordWrap(true);
+    m_parts->setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
+    m_parts->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_parts->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_tabs->addTab(m_keys, tr("Keys"));
     m_tabs->addTab(holding(column({m_parts, {m_evidence, 1}})), tr("Evidence"));
     setLayout(column({m_verdict, {m_tabs, 1}, m_notes}));
@@ -55,8 +57,6 @@ void LoadReportView::showEvidence(const LoadReport& report) {
                      const QColor colour = part.certainty == Certainty::Unknown ? colours::bad : QColor();
                      return std::vector<Cell>{qs(part.name), {qs(part.source()), colour}, qs(part.text)};
                  })));
-    m_parts->setFixedHeight(m_parts->horizontalHeader()->sizeHint().height() + m_parts->verticalHeader()->length() +
-                            2 * m_parts->frameWidth());
     m_parts->setVisible(!report.parts.empty());
     if (!report.evidence)
         return m_evidence->setRows({});

@@ -158,10 +158,10 @@ Evidence weighLoad(const Objective& objective, const StateDict& weights, const D
 std::vector<std::vector<std::string>> Evidence::table() const {
     const bool hasClasses = !std::isnan(loaded().accuracy);
     const auto shown = [](double number) { return std::isnan(number) ? "" : formatScore(number); };
-    std::vector<std::vector<std::string>> cells{{"Evidence", "Rows", "Loss", hasClasses ? "Accuracy" : "Mean error"}};
+    std::vector<std::vector<std::string>> cells{{hasClasses ? "Accuracy" : "Mean error", "Loss", "Rows", "Of"}};
     for (const auto& [what, where, score] : rows)
-        cells.push_back({what, where, shown(score.loss),
-                         !hasClasses || std::isnan(score.accuracy) ? shown(score.mae) : formatPercent(score.accuracy)});
+        cells.push_back({std::isnan(score.accuracy) ? shown(score.mae) : formatPercent(score.accuracy),
+                         shown(score.loss), where, what});
     return cells;
 }
 

@@ -23,6 +23,8 @@ struct Evidence {
     std::string fault;
     /// Why it is not shown to be right. Empty if it is, or has a fault.
     std::string doubt;
+    /// What might puzzle a reader of the rows.
+    std::string remark;
 
     const Score& loaded() const { return rows[0].score; }
     const Score& untrained() const { return rows[1].score; }

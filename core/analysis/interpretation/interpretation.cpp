@@ -85,9 +85,12 @@ void addRivals(Interpretation& found, std::vector<Tried> tried, const Reading& c
         const auto differs = [&](Aspect aspect) { return one.choices.of(aspect) != chosen.choices.of(aspect); };
         return std::ranges::count_if(aspects, differs) > (hasClasses ? 1 : 2) && one.choices != better.choices;
     });
-    std::ranges::stable_sort(tried, std::greater(), [&](const Tried& one) {
-        return std::tuple(one.choices == chosen.choices, one.rows, hasClasses ? one.score : -one.score);
-    });
+    const auto standing = [&](const Tried& one) { return std::pair(one.rows, hasClasses ? one.score : -one.score); };
+    std::ranges::stable_sort(tried, std::greater(), standing);
+    if (tried[0].choices != chosen.choices && better.choices == chosen.choices && found.warnings.empty())
+        found.evidence->remark =
+            "A rival that scores only a little better does not take the place of a commoner reading.";
+    std::ranges::stable_partition(tried, [&](const Tried& one) { return one.choices == chosen.choices; });
     constexpr std::size_t mostShown = 8;
     for (const Tried& one : std::span(tried).first(std::min(tried.size(), mostShown)))
         found.evidence->rows.push_back({one.choices == chosen.choices

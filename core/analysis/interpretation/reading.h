@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/data_spec.h"
+#include "core/model/variants.h"
 
 namespace cairn {
 
@@ -30,6 +31,8 @@ struct Reading {
     /// The shape of one row under these settings.
     Shape input;
     ByAspect<Choice> choices;
+    /// The latest change of each kind that was made to the network.
+    std::map<NetworkVariant::Kind, std::string> changes;
 };
 
 } // namespace cairn

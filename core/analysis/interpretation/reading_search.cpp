@@ -59,9 +59,14 @@ std::vector<Reading> ReadingSearch::otherNetworks(const ByAspect<Proof>& proofs)
     const Network network = networkOf(m_best, m_foreign);
     std::vector<Reading> readings;
     const auto add = [&](Reading reading, const NetworkVariant& variant) {
-        std::string& text = reading.choices.of(Aspect::Network).text;
         reading.network = variant.text;
-        text = text.empty() ? variant.change : concat(text, ", then ", variant.change);
+        // A guess has its norms before its activations, and moving them twice puts them back.
+        const bool movesNorms =
+            variant.kind >= NetworkVariant::Kind::Geometry && reading.changes.erase(NetworkVariant::Kind::Norms) > 0;
+        if (!movesNorms || variant.kind == NetworkVariant::Kind::Geometry)
+            reading.changes[variant.kind] = variant.change;
+        reading.choices.of(Aspect::Network).text =
+            listed(mapped(reading.changes, [](auto& change) { return change.second; }));
         readings.push_back(std::move(reading));
     };
     // Under a wrong activation, a table's wrong scaling may have won, which would then hide the right activation.
@@ -76,7 +81,7 @@ std::vector<Reading> ReadingSearch::otherNetworks(const ByAspect<Proof>& proofs)
         for (const GuessedNetwork& guess : guessNetworks(m_foreign.weights, m_best.input, styleOf(network)))
             if (guess.input == m_best.input ? !computesDifferently(network, Network(guess.text)).empty()
                                             : mayResize && guess.input.size() == 3 && guess.input[0] == m_best.input[0])
-                add(withImages(m_best, guess.input), {guess.text, guess.geometry});
+                add(withImages(m_best, guess.input), {NetworkVariant::Kind::Geometry, guess.text, guess.geometry});
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): what is no plain chain has only its variants.
     }
     return readings;
