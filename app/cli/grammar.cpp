@@ -92,7 +92,8 @@ private:
     }
 
     void takeTensorsOnly(CLI::App* command) {
-        command->add_flag("--tensors-only", m_options.tensorsOnly, "Save a plain copy of each tensor, and nothing else");
+        command->add_flag("--tensors-only", m_options.tensorsOnly,
+                          "Save a plain copy of each tensor, and nothing else");
     }
     void takeNetwork(CLI::App* command) {
         repeated(command, "--network", m_options.networks, "The layers, or auto for Cairn's proposal");

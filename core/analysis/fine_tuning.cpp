@@ -52,7 +52,8 @@ Tuning tuningOfOwn(const RunRecord& record, const Experiment& given, const Progr
 
 Tuning tuningOfForeign(const WeightFile& file, const Experiment& given, const LoadOptions& options,
                        const Progress& progress) {
-    const Interpretation found = interpret(file, {given, readSource(given.data, progress)}, {options}, progress);
+    const Interpretation found = interpret(file, {given, readSource(given.data, progress)},
+                                           {{options.location, options.repair, true}}, progress);
     Tuning tuning{found.experiment, found.data, found.experiment.data.classes, found.summary()};
     extend(tuning.notes, found.warnings);
     tuning.hasMoreClasses = found.weights && found.weights->untouched.empty();
@@ -66,8 +67,7 @@ Tuning tuningOfForeign(const WeightFile& file, const Experiment& given, const Lo
             return std::tie(data.standardise, data.mean, data.deviation, data.targetMean, data.targetDeviation);
         };
         scalingOf(spec) = scalingOf(given.data);
-        tuning.notes.emplace_back(
-            "No common scaling fits the file on this data, so the run scales it as a new one would.");
+        tuning.notes.emplace_back("The file's scaling is unknown, so the run scales the data as a new one would.");
     }
     if (spec != found.experiment.data)
         tuning.data = loadDataset(dataToLoad(tuning.experiment), progress);

@@ -114,9 +114,9 @@ Part typedRow(const Preprocessing& preprocessing, const std::vector<Value>& cell
 
 Predictions predict(const Model& model, const Part& input, EmptyColumns empty, const Progress& progress) {
     if (model.isScalingLost)
-        throw OptionError(concat("Nothing says how the table was prepared for ", model.name,
-                                 ", and no common way fits the labelled rows, so its answers would mean nothing."),
-                          "Say how, with data.scale or data.mean and data.std, and data.columns. For the numbers as "
+        throw OptionError(concat("Cairn cannot tell how the table was prepared for ", model.name,
+                                 ", so its answers would mean nothing. ", joined(model.misreadings, " ")),
+                          "Say how, with data.scale, or mean, std, target_mean and target_std. For the numbers as "
                           "they are, pass --set data.scale=none.");
     const Preprocessing& preprocessing = model.preprocessing;
     const Selection rows = allRows(input);

@@ -66,7 +66,7 @@ std::vector<Geometry> allGeometries(const Habits& habits, std::size_t convolutio
 } // namespace
 
 std::vector<std::int64_t> commonSides(std::int64_t channels) {
-    return channels == 1 ? Shape{28, 32, 48, 64, 128} : Shape{32, 64, 128, 224, 28, 96, 150, 256};
+    return channels == 1 ? Shape{28, 32, 48, 64, 128} : Shape{32, 64, 128, 224, 28, 48, 96, 150, 256};
 }
 
 std::vector<Geometry> likelyGeometries(const std::vector<Shape>& weights, std::int64_t features, const Shape& input) {

@@ -15,6 +15,10 @@ bool isActivation(std::string_view type) {
     return type != "Identity" && std::ranges::count(activations, type) > 0;
 }
 
+bool isRectifier(std::string_view call) {
+    return call.find("LU") != std::string_view::npos;
+}
+
 bool isNorm(std::string_view type) {
     return type.find("Norm") != std::string_view::npos;
 }
@@ -92,9 +96,10 @@ std::vector<NetworkVariant> variantsOf(const Network& network) {
     std::vector<NetworkVariant> variants;
     std::set<std::string> known{network.text()};
     using enum NetworkVariant::Kind;
-    const auto add = [&](NetworkVariant::Kind kind, const std::string& text, const std::string& change) {
+    const auto add = [&](NetworkVariant::Kind kind, const std::string& text, const std::string& change,
+                         bool isNearRelative = false) {
         if (known.insert(text).second)
-            variants.push_back({kind, text, change});
+            variants.push_back({kind, text, change, isNearRelative});
     };
     for (const std::string activation : activations) {
         const bool isNone = activation == "Identity";
@@ -104,7 +109,8 @@ std::vector<NetworkVariant> variantsOf(const Network& network) {
                                    if (isActivation(call.name) && &layer != &network.lastLayer())
                                        call = {call.keyword, call.label, activation};
                                }),
-            isNone ? "no activation" : activation + " as the activation");
+            isNone ? "no activation" : activation + " as the activation",
+            isRectifier(activation) && isRectifier(styleOf(network).activation));
         if (!isNone)
             add(Activation, withActivationAdded(network, activation), activation + " between the layers");
     }

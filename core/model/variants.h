@@ -13,6 +13,8 @@ struct NetworkVariant {
     std::string text;
     /// "Tanh as the activation"
     std::string change;
+    /// One rectifier for another, which may well suit a briefly trained network a little better than its own.
+    bool isNearRelative = false;
 };
 
 /// With other activations, with one where there is none, with the other kind of pool, and with each norm on the other

@@ -14,7 +14,14 @@ import torch
 from PIL import Image
 from script import build
 from sklearn.datasets import load_digits
-from sklearn.preprocessing import LabelEncoder, MinMaxScaler, StandardScaler
+from sklearn.preprocessing import (
+    LabelEncoder,
+    MaxAbsScaler,
+    MinMaxScaler,
+    PowerTransformer,
+    RobustScaler,
+    StandardScaler,
+)
 from torch import nn
 from torch.nn.utils import parametrizations, prune
 
@@ -262,6 +269,78 @@ def test_a_scaler_and_column_names_in_the_file_are_used(cairn, houses):
     assert {part["certainty"] for part in answer["interpretation"].values()} == {"known"}
 
 
+@pytest.mark.parametrize(
+    "scaler",
+    [
+        MinMaxScaler((-1, 1)),
+        StandardScaler(with_mean=False),
+        StandardScaler(with_std=False),
+        MaxAbsScaler(),
+        RobustScaler(),
+    ],
+)
+def test_each_kind_of_scaler_is_applied_as_it_is(cairn, flowers, scaler):
+    inputs = scaler.fit_transform(flowers[0])
+    model = mlp(inputs, flowers[1], 3, epochs=10)
+    torch.save({"model": model.state_dict(), "scaler": scaler, "classes": KINDS}, "file.pt")
+    answer = cairn("predict", "file.pt", "table.csv", "--experiment", "exp.toml", "--set", "data.scale=")
+    np.testing.assert_allclose(answer["probabilities"], torch.tensor(outputs_of(model, inputs)).softmax(1), atol=1e-5)
+
+
+def test_what_is_more_than_a_scaling_is_named(cairn, houses):
+    frame, price = houses
+    inputs = StandardScaler().fit_transform(pd.get_dummies(frame))
+    torch.save({"model": mlp(inputs, price / 1e5).state_dict(), "scaler": PowerTransformer().fit(inputs)}, "file.pt")
+    assert "PowerTransformer" in cairn.error("predict", "file.pt", "table.csv", "--experiment", "exp.toml")
+    standard = (price - price.mean()) / price.std()
+    frame.assign(y=1000 * np.exp(standard / 2)).to_csv("table.csv", index=False)
+    torch.save(mlp(inputs, standard).state_dict(), "file.pt")
+    assert "logarithm" in cairn.error("predict", "file.pt", "table.csv", "--experiment", "exp.toml")
+
+
+def test_a_rare_class_is_enough_to_find_the_scaling(cairn, random):
+    standard = random.normal(size=(8000, 5))
+    is_rare = standard[:, 0] + standard[:, 1] + random.normal(size=8000) > 4
+    table = pd.DataFrame(standard * [1, 50, 0.1, 9, 300] + 20).add_prefix("x").assign(y=is_rare.astype(int))
+    table.to_csv("table.csv", index=False)
+    torch.save(mlp(standard, is_rare, epochs=4).state_dict(), "file.pt")
+    experiment = cairn.experiment("Linear(5, 32), ReLU, Linear(32, 1)", {"source": "table.csv", "target": "y"})
+    assert cairn("evaluate", "file.pt", "--experiment", experiment)["auc"] > 0.9
+
+
+def test_a_table_that_is_split_in_time_was_scaled_over_all_its_rows(cairn, random):
+    inputs = np.stack([np.arange(700) + random.normal(0, 30, 700), random.normal(size=700)], 1)
+    target = inputs[:, 0] + 80 * inputs[:, 1]
+    days = pd.date_range("2020-01-01", periods=700)
+    pd.DataFrame({"day": days, "a": inputs[:, 0], "b": inputs[:, 1], "y": target}).to_csv("table.csv", index=False)
+    standard = StandardScaler().fit_transform(inputs)
+    model = mlp(standard, target / 100)
+    torch.save(model.state_dict(), "file.pt")
+    experiment = cairn.experiment(MLP, {"source": "table.csv", "target": "y", "split_by": "time:day"})
+    said = cairn.predict("file.pt", "table.csv", "--experiment", experiment).prediction
+    np.testing.assert_allclose(said, 100 * outputs_of(model, standard)[:, 0], atol=0.01)
+
+
+def test_the_head_says_what_whole_numbers_are(cairn, flowers):
+    inputs, labels = flowers
+    pd.read_csv("table.csv").assign(y=2 * labels + 3).to_csv("table.csv", index=False)
+    for outputs in (1, 10):
+        model = mlp(inputs, 2 * labels + 3, outputs)
+        torch.save(model.state_dict(), "file.pt")
+        expected = outputs_of(model, inputs)
+        said = cairn.predict("file.pt", "table.csv", "--experiment", "exp.toml").prediction
+        np.testing.assert_allclose(said, expected[:, 0] if outputs == 1 else expected.argmax(1), atol=1e-5)
+
+
+def test_a_new_head_does_not_leave_a_table_unscaled(cairn, houses):
+    torch.save(build("Sequential(Linear(7, 32), ReLU(), Linear(32, 4))").state_dict(), "file.pt")
+    assert "scaling is unknown" in " ".join(
+        cairn("train", "exp.toml", "--init", "file.pt", "--repair", "--out", "run")["notes"]
+    )
+    area = torch.load("run/latest.pt")["cairn"]["preprocessing"]["columns"][1]
+    assert area["mean"] == pytest.approx(houses[0].area.mean(), rel=0.05)
+
+
 def test_each_side_of_a_comparison_is_read_in_its_own_way(cairn, digits):
     pixels, labels = digits
     order = np.array([3, 1, 2, 0, 4, 5, 6, 9, 8, 7])
@@ -285,7 +364,10 @@ def test_each_side_of_a_comparison_is_read_in_its_own_way(cairn, digits):
 @pytest.mark.parametrize(
     ("layers", "side"),
     [
-        ("Conv2d(1, 6, 5), ReLU(), MaxPool2d(2), Conv2d(6, 16, 5), ReLU(), MaxPool2d(2), Flatten(), Linear(400, 10)", 32),
+        (
+            "Conv2d(1, 6, 5), ReLU(), MaxPool2d(2), Conv2d(6, 16, 5), ReLU(), MaxPool2d(2), Flatten(), Linear(400, 10)",
+            32,
+        ),
         ("Conv2d(1, 8, 3, 2, 1), ReLU(), Conv2d(8, 16, 3, 2, 1), ReLU(), Flatten(), Linear(784, 10)", 28),
         ("Conv2d(1, 8, 5), ReLU(), BatchNorm2d(8), MaxPool2d(2), Flatten(), Linear(1152, 10)", 28),
     ],
@@ -300,6 +382,15 @@ def test_a_proposal_finds_the_geometry(cairn, digits, layers, side):
     cairn.experiment("auto", {"source": "digits"})
     assert cairn("match", "file.pt", "--experiment", "exp.toml")["accuracy"] > 0.97
     assert_same_classes(cairn, "file.pt", model, pixels(side), labels)
+
+
+def test_a_typed_network_settles_the_size_of_the_images(cairn, digits):
+    pixels, labels = digits
+    layers = "Conv2d(1, 8, 5), ReLU(), Flatten(), Linear(2048, 10)"
+    model = trained(layers, pixels(20), labels, 4)
+    torch.save(model.state_dict(), "file.pt")
+    cairn.experiment(layers, {"source": "digits"})
+    assert_same_classes(cairn, "file.pt", model, pixels(20), labels)
 
 
 def test_a_network_that_no_guess_reaches_is_never_shown_right(cairn, digits):
@@ -384,7 +475,9 @@ def test_a_single_output_follows_its_two_classes(cairn, flowers):
     pd.read_csv("table.csv").assign(y=np.where(labels == 0, "bad", "good")).to_csv("table.csv", index=False)
     model = mlp(inputs, labels == 0)
     torch.save(model.state_dict(), "file.pt")
-    cairn.experiment("Linear(4, 32), ReLU, Linear(32, 1)", {"source": "table.csv", "target": "y"}, optimizer="SGD(lr=0)")
+    cairn.experiment(
+        "Linear(4, 32), ReLU, Linear(32, 1)", {"source": "table.csv", "target": "y"}, optimizer="SGD(lr=0)"
+    )
     cairn("train", "exp.toml", "--init", "file.pt", "--out", "run")
     expected = torch.tensor(outputs_of(model, inputs)[:, 0]).sigmoid()
     np.testing.assert_allclose(cairn.predict("run", "table.csv").probability_bad, expected, atol=1e-5)

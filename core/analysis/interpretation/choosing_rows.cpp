@@ -71,7 +71,8 @@ std::span<const float> ChoosingRows::outputsOf(const Objective& objective, Prepr
             return outputs;
     std::vector<std::string> ignored;
     const Samples samples = encodeInputs(rowsOfShape(preprocessing.inputShape()), preprocessing, ignored);
-    return known.emplace_back(preprocessing, judge(objective, m_foreign.weights, samples, 0, {progress.stop}).outputs.all())
+    return known
+        .emplace_back(preprocessing, judge(objective, m_foreign.weights, samples, 0, {progress.stop}).outputs.all())
         .second;
 }
 

@@ -46,6 +46,18 @@ public:
                         predictLinearly(fit, scored, classes, {progress.stop}).outputs);
     }
 
+    /// Of a straight line from a network's output to the logarithm of the target. Empty if that has none.
+    std::optional<RowErrors> errorsOfLogarithm(Samples fit, const Samples& scored, const Progress& progress) const {
+        fit.targets = mapped(fit.targets, [&](float target) {
+            return static_cast<float>(std::log1p(m_data.preprocessing.targetScaling.undo(target)));
+        });
+        if (!m_data.preprocessing.classes.empty() ||
+            !std::ranges::all_of(fit.targets, [](float log) { return log > -1e-3; }))
+            return std::nullopt;
+        return m_yardstick.ofNumbers(mapped(predictLinearly(fit, scored, 0, {progress.stop}).outputs.all(),
+                                            [](double log) { return std::expm1(log); }));
+    }
+
     EvidenceRow row(std::string what, const RowErrors& errors, double loss = notMeasured) const {
         Score score = scoreFrom(errors.score, m_data);
         score.loss = loss;
@@ -107,6 +119,7 @@ Evidence weighLoad(const Objective& objective, const StateDict& weights, const D
         {scales.row("This load", errors, loaded.score.loss),
          scales.row("Untrained", scales.errorsOf(objective.loss, untrained.outputs), untrained.score.loss),
          scales.row("A constant", yardstick.constant())}};
+    evidence.skill = yardstick.skillOf(errors);
     const Score here = evidence.loaded();
     if (hints.loss || hints.accuracy)
         evidence.rows.push_back(
@@ -119,22 +132,32 @@ Evidence weighLoad(const Objective& objective, const StateDict& weights, const D
     constexpr std::string_view causes =
         " It may be barely trained, or be for other data. Or it is misread: keys do not "
         "show skip connections, strides, padding or how the inputs were prepared.";
-    if (!(yardstick.skillOf(errors) > 0.01)) {
+    // Training leaves little for a linear layer on top to gain, unless the network now computes something else.
+    const Samples fitRows = scales.fitRows(true);
+    const Samples fitOutputs = asInputs(fitRows, run(weights, fitRows));
+    const Samples outputs = asInputs(scales.samples(), loaded);
+    const RowErrors topped = scales.errorsOfLinear(fitOutputs, outputs, progress);
+    if (const auto logged = scales.errorsOfLogarithm(fitOutputs, outputs, progress);
+        logged && yardstick.skillOf(*logged) > 0.25 && yardstick.isBetter(*logged, topped, 0.15) &&
+        yardstick.isBetter(*logged, errors, 0.15)) {
+        evidence.rows.push_back(scales.row("Its output as a logarithm", *logged));
+        evidence.fault = "Its output fits the logarithm of the target far better than the target. Make that logarithm "
+                         "a column, and predict it.";
+        evidence.needsOtherTarget = true;
+        return evidence;
+    }
+    if (!(evidence.skill > 0.01)) {
         evidence.fault = concat("Loaded, the network does no better than a constant.", causes);
         return evidence;
     }
 
     const RowErrors linear = scales.errorsOfLinear(scales.fitRows(false), scales.samples(), progress);
     evidence.rows.push_back(scales.row("A linear model of the inputs", linear));
-    // Training leaves little for a linear layer on top to gain, unless the network now computes something else.
-    const Samples fit = scales.fitRows(true);
-    const RowErrors topped =
-        scales.errorsOfLinear(asInputs(fit, run(weights, fit)), asInputs(scales.samples(), loaded), progress);
     evidence.rows.push_back(scales.row("A linear model of its outputs", topped));
 
     const Record record = compareWithRecord(here, scales.samples().rows, hints);
     const auto isFarBelow = [&](const RowErrors& other) {
-        return yardstick.isBetter(other, errors, 0, 2) && yardstick.skillOf(errors) < 0.75 * yardstick.skillOf(other);
+        return yardstick.isBetter(other, errors, 0, 2) && evidence.skill < 0.75 * yardstick.skillOf(other);
     };
     if (record == Record::Contradicts)
         evidence.fault = "It scores far worse here than the file records. Check the network and the data.";
@@ -149,8 +172,7 @@ Evidence weighLoad(const Objective& objective, const StateDict& weights, const D
             "A linear model of its outputs does better, as it would if the network were misread or not fully trained.";
     else if (yardstick.isBetter(linear, errors, 0.1, 2))
         evidence.doubt = "A linear model does better, as it would if the network were misread or not fully trained.";
-    else if (provenance == Provenance::Guessed && !yardstick.isBetter(errors, linear, 0.1, 2) &&
-             yardstick.skillOf(errors) < 0.9)
+    else if (provenance == Provenance::Guessed && !yardstick.isBetter(errors, linear, 0.1, 2) && evidence.skill < 0.9)
         evidence.doubt = "It does no better than a linear model, which is too little to vouch for a guessed network.";
     return evidence;
 }

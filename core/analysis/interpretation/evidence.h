@@ -19,13 +19,18 @@ struct EvidenceRow {
 struct Evidence {
     /// The load itself, then the untrained network, and then what else it is held against.
     std::vector<EvidenceRow> rows;
+    /// The share of a constant's error that the load removes.
+    double skill = 0;
     /// Why the load is likely to be wrong. Empty if nothing says so.
     std::string fault;
+    /// The fault is that the network predicts a function of the target.
+    bool needsOtherTarget = false;
     /// Why it is not shown to be right. Empty if it is, or has a fault.
     std::string doubt;
     /// What might puzzle a reader of the rows.
     std::string remark;
 
+    bool isConvincing() const { return fault.empty() && (doubt.empty() || skill > 0.7); }
     const Score& loaded() const { return rows[0].score; }
     const Score& untrained() const { return rows[1].score; }
     /// Headings, and then the rows as text.

@@ -53,7 +53,7 @@ std::vector<std::string> namesIn(std::string_view key, const Value& value) {
 /// From the entry that says what is subtracted, and the one beside it that says what divides the rest.
 std::vector<Scaling> scalingsAt(const std::string& key, const Value& value, const Children& siblings) {
     constexpr auto pairs = std::to_array<std::pair<std::string_view, std::string_view>>(
-        {{"mean", "std"}, {"mean", "scale"}, {"center", "scale"}, {"mu", "sigma"}, {"min", "max"}});
+        {{"mean", "std"}, {"mean", "scale"}, {"mu", "sigma"}, {"min", "max"}});
     for (const auto& [first, second] : pairs) {
         const std::size_t at = key.rfind(first);
         if (at == std::string::npos)
@@ -76,6 +76,29 @@ std::vector<Scaling> scalingsAt(const std::string& key, const Value& value, cons
     return {};
 }
 
+/// Empty for one that does more than shift and divide.
+std::vector<Scaling> scalingsOf(const Object& scaler) {
+    const auto numbers = [&](std::string_view name, std::string_view unless = {}) {
+        const Value* const found = scaler.state.find(name);
+        const Value* const flag = scaler.state.find(unless);
+        return found && !(flag && *flag == Value(false)) ? numbersOf(*found) : std::vector<double>();
+    };
+    const bool multiplies = scaler.type.ends_with(".MinMaxScaler");
+    const std::vector<double> scales = numbers("scale_");
+    const std::vector<double> shifts = multiplies                               ? numbers("min_")
+                                       : scaler.type.ends_with(".RobustScaler") ? numbers("center_")
+                                                                                : numbers("mean_", "with_mean");
+    std::vector<Scaling> scalings(scaler.type.ends_with("Scaler") ? std::max(scales.size(), shifts.size()) : 0);
+    for (std::size_t i = 0; i < scalings.size(); ++i) {
+        const double shift = i < shifts.size() ? shifts[i] : 0;
+        const double scale = i < scales.size() ? scales[i] : 1;
+        if (!std::isfinite(shift + scale) || scale <= 0)
+            return {};
+        scalings[i] = multiplies ? Scaling{-shift / scale, 1 / scale} : Scaling{shift, scale};
+    }
+    return scalings;
+}
+
 template <typename Item>
 void keep(std::vector<FileHints::Found<Item>>& found, const std::string& path, std::vector<Item> items) {
     if (!items.empty() && found.size() < mostOfAKind)
@@ -93,8 +116,19 @@ void gather(const Value& value, const std::string& path, int depth, FileHints& h
             keep(hints.classes, place, namesIn(key, child));
         else if (mentions(key, {"feature", "column", "cols", "input_names"}) && child.getIf<Sequence>())
             keep(hints.columns, place, namesIn(key, child));
-        keep(hints.scalings, place, scalingsAt(key, child, children));
-        if (depth > 0 && (child.getIf<Dict>() || child.getIf<Object>()))
+        const Object* const object = child.getIf<Object>();
+        if (object && object->type.starts_with("sklearn.preprocessing.") &&
+            !mentions(object->type, {"encoder", "label"})) {
+            const std::vector<Scaling> scalings = scalingsOf(*object);
+            keep(hints.scalings, place, scalings);
+            if (scalings.empty()) {
+                hints.unusable = splitKey(object->type).second;
+                continue;
+            }
+        }
+        if (!typeName(value).starts_with("sklearn."))
+            keep(hints.scalings, place, scalingsAt(key, child, children));
+        if (depth > 0 && (child.getIf<Dict>() || object))
             gather(child, place, depth - 1, hints);
     }
 }

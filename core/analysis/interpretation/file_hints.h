@@ -18,6 +18,8 @@ struct FileHints {
     std::vector<Found<std::string>> columns;
     /// For the inputs or the target, from a mean and a deviation, a least and a most, or a scikit-learn scaler.
     std::vector<Found<Scaling>> scalings;
+    /// The name of a scikit-learn transformer that Cairn cannot apply.
+    std::string unusable;
     /// On the script's own validation rows. The accuracy is a fraction.
     std::optional<double> loss;
     std::optional<double> accuracy;

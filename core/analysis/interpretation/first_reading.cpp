@@ -3,16 +3,20 @@
 #include "core/analysis/interpretation/layouts.h"
 #include "core/analysis/interpretation/scalings.h"
 #include "core/base/lists.h"
+#include "core/data/labels.h"
 #include "core/data/target.h"
+#include "core/model/layer_groups.h"
 
 namespace cairn {
 namespace {
 
-const Choice asGiven{"as set"};
+Choice asGiven() {
+    return {"as set"};
+}
 
 /// `reading` with the user's order of the classes; or with each of the file's that names them all, and then sorted.
 std::vector<Reading> classOrders(Reading reading, const std::vector<std::string>& given, const Dataset& data,
-                                 const FileHints& hints) {
+                                 const FileHints& hints, std::int64_t outputs) {
     const std::vector<std::string>& classes = data.preprocessing.classes;
     std::vector<Reading> readings;
     const auto add = [&](const std::vector<std::string>& order, bool isStated) {
@@ -29,6 +33,12 @@ std::vector<Reading> classOrders(Reading reading, const std::vector<std::string>
         }
     }
     add(given, false);
+    // Whole numbers may be the positions themselves, in a head that has more outputs than the data has classes.
+    const std::vector<std::string> positions =
+        mapped(rowsInOrder(outputs), [](std::int64_t at) { return std::to_string(at); });
+    if (given.empty() && positions.size() > classes.size() &&
+        std::ranges::count(positionsAmong(positions, classes, false), -1) == 0)
+        add(positions, false);
     return readings;
 }
 
@@ -72,7 +82,7 @@ void chooseScalings(FirstReading& first, const Dataset& data, const FileHints& h
         const auto [scaling, choice] =
             isSet || hasNumbers
                 ? std::pair(data.preprocessing.targetScaling,
-                            hasNumbers ? asGiven
+                            hasNumbers ? asGiven()
                                        : Choice{spec.standardise == true ? "standardised" : "in its own units"})
                 : commonTargetScalings(data, hints)[0];
         std::tie(spec.targetMean, spec.targetDeviation) = std::pair(scaling.mean, scaling.deviation);
@@ -81,12 +91,22 @@ void chooseScalings(FirstReading& first, const Dataset& data, const FileHints& h
     const bool hasNumbers = !spec.mean.empty() || !spec.deviation.empty();
     first.isGiven.of(Aspect::Scaling) = isSet || hasNumbers;
     if (isSet || hasNumbers)
-        reading.choices.of(Aspect::Scaling) = hasNumbers ? asGiven : asScaleSays;
+        reading.choices.of(Aspect::Scaling) = hasNumbers ? asGiven() : asScaleSays;
     else
         reading = commonInputScalings(reading, data, hints)[0];
+    // One number may be about anything, but a list as long as the inputs is about them.
+    first.isGiven.of(Aspect::Scaling) |= reading.choices.of(Aspect::Scaling).isStated && spec.mean.size() > 1;
 }
 
 } // namespace
+
+std::int64_t outputsOf(const WeightFile& file) {
+    constexpr std::int64_t mostOutputs = 100'000;
+    const std::vector<LayerGroup> layers = likelyOrders(groupByLayer(file.tensors()))[0];
+    const auto last =
+        std::find_if(layers.rbegin(), layers.rend(), [](auto& layer) { return layer.shapeOf("weight").size() > 1; });
+    return last == layers.rend() ? 0 : std::min(last->shapeOf("weight")[0], mostOutputs);
+}
 
 FirstReading firstReading(const WeightFile& file, const Experiment& experiment, const Dataset& data,
                           const FileHints& hints, const InterpretOptions& options) {
@@ -95,12 +115,13 @@ FirstReading firstReading(const WeightFile& file, const Experiment& experiment, 
     FirstReading first{.load = options.load};
     first.load.repair |= options.mayChangeNetwork;
     Reading start{experiment.network, data.spec, data.preprocessing.inputShape()};
-    start.choices.of(Aspect::Layout) = asGiven;
+    start.choices.of(Aspect::Layout) = asGiven();
+    const std::int64_t outputs = outputsOf(file);
     std::vector<Reading> readings;
     for (const Reading& layout : layoutsAllowed(start, data, hints))
         extend(readings, data.preprocessing.classes.empty() && experiment.data.classes.empty()
                              ? std::vector{layout}
-                             : classOrders(layout, experiment.data.classes, data, hints));
+                             : classOrders(layout, experiment.data.classes, data, hints, outputs));
 
     std::pair<bool, std::int64_t> bestFit{false, -2};
     const auto consider = [&](const std::string& network, bool isGiven) {
@@ -130,6 +151,8 @@ FirstReading firstReading(const WeightFile& file, const Experiment& experiment, 
     Reading& reading = first.reading;
     reading.choices.of(Aspect::Network).isStated =
         stored && computesDifferently(Network(*stored), Network(reading.network)).empty();
+    first.takesData =
+        bestFit.second >= 0 || !matchKeys(file.tensors(), Network(reading.network), file.metadata()).matches();
     const DataSpec& spec = experiment.data;
     first.isGiven.of(Aspect::Layout) = !spec.columns.empty() || !spec.codes.empty() || spec.image.size;
     first.isGiven.of(Aspect::Outputs) = !reading.data.classes.empty();

@@ -12,7 +12,12 @@ struct FirstReading {
     /// What is not Cairn's to choose.
     ByAspect<bool> isGiven{};
     LoadOptions load;
+    /// False if the network has the file's sizes, and those suit no reading of the data.
+    bool takesData = true;
 };
+
+/// The width of what is likely to be the last layer, or 0.
+std::int64_t outputsOf(const WeightFile& file);
 
 /// `data` is the experiment's, with its classes in their usual order.
 FirstReading firstReading(const WeightFile& file, const Experiment& experiment, const Dataset& data,

@@ -1,9 +1,11 @@
 #include "core/analysis/interpretation/interpretation.h"
 
 #include "core/analysis/earlier_split.h"
+#include "core/analysis/interpretation/account.h"
 #include "core/analysis/interpretation/first_reading.h"
 #include "core/analysis/interpretation/reading_search.h"
 #include "core/base/lists.h"
+#include "core/base/parse_number.h"
 #include "core/model/guess.h"
 #include "core/run/run_data.h"
 
@@ -55,85 +57,6 @@ Interpretation interpretOwn(const WeightFile& file, const GivenData& given, cons
     return found;
 }
 
-std::string partName(Aspect aspect, const Dataset& data) {
-    switch (aspect) {
-    case Aspect::Network:
-        return "network";
-    case Aspect::Layout:
-        return data.preprocessing.imageShape.empty() ? "columns" : "images";
-    case Aspect::Scaling:
-        return "scaling";
-    default:
-        return data.preprocessing.classes.empty() ? "target" : "classes";
-    }
-}
-
-/// "scaling: x/255 alone; network: Tanh as the activation"
-std::string changesBetween(const ByAspect<Choice>& from, const ByAspect<Choice>& to, const Dataset& data) {
-    std::vector<std::string> changes;
-    for (const Aspect aspect : aspects)
-        if (from.of(aspect) != to.of(aspect))
-            changes.push_back(
-                concat(partName(aspect, data), ": ", to.of(aspect).text.empty() ? "as at first" : to.of(aspect).text));
-    return joined(changes, "; ");
-}
-
-/// The rivals that differ from the choice in one aspect, or are the better fit; of those, the ones that got furthest.
-void addRivals(Interpretation& found, std::vector<Tried> tried, const Reading& chosen, const Reading& better) {
-    const bool hasClasses = !found.data->preprocessing.classes.empty();
-    std::erase_if(tried, [&](const Tried& one) {
-        const auto differs = [&](Aspect aspect) { return one.choices.of(aspect) != chosen.choices.of(aspect); };
-        return std::ranges::count_if(aspects, differs) > (hasClasses ? 1 : 2) && one.choices != better.choices;
-    });
-    const auto standing = [&](const Tried& one) { return std::pair(one.rows, hasClasses ? one.score : -one.score); };
-    std::ranges::stable_sort(tried, std::greater(), standing);
-    if (tried[0].choices != chosen.choices && better.choices == chosen.choices && found.warnings.empty())
-        found.evidence->remark =
-            "A rival that scores only a little better does not take the place of a commoner reading.";
-    std::ranges::stable_partition(tried, [&](const Tried& one) { return one.choices == chosen.choices; });
-    constexpr std::size_t mostShown = 8;
-    for (const Tried& one : std::span(tried).first(std::min(tried.size(), mostShown)))
-        found.evidence->rows.push_back({one.choices == chosen.choices
-                                            ? "This reading"
-                                            : "Tried " + changesBetween(chosen.choices, one.choices, *found.data),
-                                        formatCount(one.rows) + " fit", scoreFrom(one.score, *found.data)});
-}
-
-void addParts(Interpretation& found, const FirstReading& first, const Reading& chosen,
-              const std::vector<Reading>& ties) {
-    const bool isWhole = found.weights->untouched.empty();
-    const bool fits = isWhole && found.evidence->fault.empty();
-    for (const Aspect aspect : aspects) {
-        const Choice& choice = chosen.choices.of(aspect);
-        const bool isUnchanged = choice == first.reading.choices.of(aspect);
-        const auto tie =
-            std::ranges::find_if(ties, [&](const Reading& other) { return other.choices.of(aspect) != choice; });
-        const bool hasCountlessChoices =
-            aspect == Aspect::Network || (aspect == Aspect::Layout && chosen.input.size() == 1);
-        const bool isOpen = !fits || tie != ties.end() || (hasCountlessChoices && !found.evidence->doubt.empty());
-        InterpretedPart& part =
-            found.parts.emplace_back(partName(aspect, *found.data), Certainty::Measured, choice.text);
-        if (choice.isStated)
-            part.certainty = Certainty::Stated;
-        else if (first.isGiven.of(aspect) && isUnchanged)
-            part.certainty = Certainty::Given;
-        else if (isOpen)
-            part.certainty = Certainty::Unknown;
-        if (aspect == Aspect::Network)
-            part.text = concat(choice.isStated            ? "the one that it records"
-                               : first.isGiven.of(aspect) ? "as written"
-                                                          : "a plain chain",
-                               choice.text.empty() ? "" : ", but with ", choice.text);
-        if (part.certainty == Certainty::Unknown && fits && tie != ties.end())
-            addNew(found.doubts, {concat("Another reading fits about as well, and gives other answers (",
-                                         changesBetween(chosen.choices, tie->choices, *found.data), ").")});
-        const bool isScaling = part.name == "scaling" || part.name == "target";
-        found.isScalingLost |= isScaling && part.certainty == Certainty::Unknown && !fits && chosen.input.size() == 1;
-    }
-    if (fits && !found.evidence->doubt.empty())
-        addNew(found.doubts, {found.evidence->doubt});
-}
-
 Experiment withReading(Experiment experiment, const Reading& reading) {
     experiment.network = reading.network;
     // What was filled in only for loading the data stays for Cairn to fill in.
@@ -143,21 +66,20 @@ Experiment withReading(Experiment experiment, const Reading& reading) {
     return experiment;
 }
 
-void offer(Interpretation& found, const Interpretation& better, const std::string& changes, Experiment given) {
-    applyOverrides(given, mapped(differences(found.experiment, better.experiment), &SettingChange::asOverride));
-    found.warnings = {concat("Another reading fits the file clearly better (", changes, "). It has ",
-                             describeScore(better.evidence->loaded()), ", and this one ",
-                             describeScore(found.evidence->loaded()), '.')};
-    found.doubts.clear();
-    found.better = {concat("Switch to that reading (", changes, ")."), std::move(given)};
-}
-
-Interpretation interpretForeign(const WeightFile& file, const GivenData& given, const InterpretOptions& options,
+Interpretation interpretForeign(const WeightFile& file, GivenData given, const InterpretOptions& options,
                                 const Progress& progress) {
     const FileHints hints = hintsIn(file.checkpoint.root);
     DataSpec plain = dataToLoad(given.experiment);
     plain.classes.clear();
     std::shared_ptr<const Dataset> data = prepareDataset(given.source, plain);
+    // A few whole numbers, such as marks, pass for classes. One output cannot be that many.
+    if (const auto& classes = data->preprocessing.classes;
+        !plain.task && classes.size() > 2 && given.source.main.table &&
+        std::ranges::all_of(classes, [](const std::string& name) { return parseNumber(name).has_value(); }) &&
+        outputsOf(file) == 1) {
+        given.experiment.data.task = plain.task = Task::Regression;
+        data = prepareDataset(given.source, plain);
+    }
     const FirstReading first = firstReading(file, given.experiment, *data, hints, options);
     const auto settle = [&](const Reading& reading) {
         Experiment experiment = withReading(given.experiment, reading);
@@ -168,6 +90,15 @@ Interpretation interpretForeign(const WeightFile& file, const GivenData& given, 
             std::tie(spec.targetMean, spec.targetDeviation) = std::tie(plain.targetMean, plain.targetDeviation);
         return loadedInto(file, experiment, dataAs(dataToLoad(experiment), given, progress), first.load);
     };
+    if (!first.takesData)
+        throw Error("The file's network has other inputs or outputs than any common reading of the data gives, which "
+                    "as it stands has the shape ",
+                    formatShape(data->preprocessing.inputShape()),
+                    data->preprocessing.classes.empty()
+                        ? " and a number to predict"
+                        : concat(" and ", data->preprocessing.classes.size(), " classes"),
+                    ". Say how its author read the data, with data.",
+                    given.source.main.table ? "columns, kinds, not_missing, task" : "size, channels", " or classes.");
     Interpretation found = settle(first.reading);
     if (!found.weights)
         return found;
@@ -204,7 +135,7 @@ Interpretation interpretForeign(const WeightFile& file, const GivenData& given, 
     // The best of many wrong readings is no help.
     std::optional<Interpretation> rival;
     if (search.best().choices != chosen.choices && search.beats(chosen) &&
-        !(rival = weighed(search.best()))->warnings.empty())
+        !(rival = weighed(search.best()))->evidence->isConvincing())
         rival.reset();
     const bool takesRival = rival && options.mayChangeNetwork && search.best().network != chosen.network;
     if (takesRival)
@@ -213,7 +144,12 @@ Interpretation interpretForeign(const WeightFile& file, const GivenData& given, 
     addParts(found, first, chosen, takesRival ? std::vector<Reading>() : ties);
     addRivals(found, search.tried(), chosen, search.best());
     if (rival && !takesRival)
-        offer(found, *rival, changesBetween(chosen.choices, search.best().choices, *data), given.experiment);
+        addOffer(found, *rival, changesBetween(chosen.choices, search.best().choices, *data), given.experiment);
+    if (!hints.unusable.empty() && !first.isGiven.of(Aspect::Scaling)) {
+        found.warnings.push_back(concat("The file holds scikit-learn's ", hints.unusable,
+                                        ", which Cairn cannot apply. Apply it to the table first."));
+        found.isScalingLost = true;
+    }
     if (provenance == Provenance::Guessed)
         found.notes.push_back(limitsOfGuess(file.tensors()));
     return found;
@@ -243,7 +179,7 @@ std::vector<std::string> Interpretation::summary() const {
 
 Interpretation interpret(const WeightFile& file, const GivenData& given, const InterpretOptions& options,
                          const Progress& progress) {
-    return (file.own ? interpretOwn : interpretForeign)(file, given, options, progress);
+    return file.own ? interpretOwn(file, given, options, progress) : interpretForeign(file, given, options, progress);
 }
 
 } // namespace cairn

@@ -8,7 +8,7 @@
 namespace cairn {
 namespace {
 
-enum class Coding { AllLevels, FirstDropped, BinaryDropped, BinaryCoded, Codes, LeftOut };
+enum class Coding { AllLevels, FirstDropped, BinaryDropped, BinaryCoded, Codes, CodesAsMet, LeftOut };
 enum class Order { Table, NumbersFirst, CategoriesFirst, Names };
 
 constexpr std::array codings{
@@ -17,6 +17,7 @@ constexpr std::array codings{
     std::pair{Coding::BinaryDropped, "an input for each level, and one for a category of two"},
     std::pair{Coding::BinaryCoded, "an input for each level, and a category of two as a number"},
     std::pair{Coding::Codes, "each category as the number of its level"},
+    std::pair{Coding::CodesAsMet, "each category as the number of its level, in order of appearance"},
     std::pair{Coding::LeftOut, "no categories"}};
 constexpr std::array orders{std::pair{Order::Table, "the table's order"},
                             std::pair{Order::NumbersFirst, "numbers before categories"},
@@ -40,6 +41,8 @@ Entries entriesFor(const Column& column, Coding coding) {
     const bool isBinary = levels.size() == 2;
     if (coding == Coding::Codes || (coding == Coding::BinaryCoded && isBinary))
         return {&column, {column.name}, levels};
+    if (coding == Coding::CodesAsMet)
+        return {&column, {column.name}, column.labels};
     if (coding == Coding::LeftOut)
         levels.clear();
     if (!levels.empty() && (coding == Coding::FirstDropped || (coding == Coding::BinaryDropped && isBinary)))
@@ -141,6 +144,8 @@ std::vector<Reading> commonLayouts(const Reading& reading, const Dataset& data, 
         addNew(shapes, {{channels, given[1], given[2]}});
         addNew(shapes, mapped(commonSides(channels), [&](std::int64_t side) { return Shape{channels, side, side}; }));
     }
+    for (std::int64_t side = 8; side <= 256 && shapes.size() > 1; side += 4)
+        addNew(shapes, {{given[0], side, side}, {4 - given[0], side, side}});
     return mapped(shapes, [&](const Shape& shape) { return withImages(reading, shape); });
 }
 

@@ -33,6 +33,8 @@ struct Reading {
     ByAspect<Choice> choices;
     /// The latest change of each kind that was made to the network.
     std::map<NetworkVariant::Kind, std::string> changes;
+    /// How many times the usual margin it must win by.
+    double handicap = 1;
 };
 
 } // namespace cairn

@@ -4,6 +4,7 @@
 #include "core/analysis/interpretation/scalings.h"
 #include "core/analysis/loading.h"
 #include "core/base/lists.h"
+#include "core/model/geometry.h"
 #include "core/model/guess.h"
 #include "core/model/variants.h"
 #include "core/train/objective.h"
@@ -11,7 +12,7 @@
 namespace cairn {
 namespace {
 
-/// Near relatives, such as ReLU and GELU or two like scalings, land within this of one another whichever was trained.
+/// Two like scalings, say, land within this of one another whichever was trained.
 double marginFor(Proof proof) {
     return proof == Proof::Strict ? 0.15 : 0.12;
 }
@@ -33,8 +34,8 @@ ReadingSearch::ReadingSearch(const ForeignWeights& foreign, Reading start, Progr
     // A row costs its multiplications, and the search for the best confidence in each class.
     const Network network = networkOf(m_best, foreign);
     const double cost = network.multiplicationsPerRow() + 2000.0 * static_cast<double>(network.output()[0]);
-    const double most =
-        std::min(std::clamp(5e9 / cost, 128.0, 3000.0), static_cast<double>(foreign.data->of(Split::Fit).rows));
+    const double most = std::min(std::clamp(5e9 / cost, 128.0, std::max(3000.0, 1e8 / cost)),
+                                 static_cast<double>(foreign.data->of(Split::Fit).rows));
     for (double rows = std::max({most / 16, 1.5e8 / cost, 32.0}); 2 * rows < most; rows *= 4)
         m_heats.emplace_back(foreign, rows);
     m_heats.emplace_back(foreign, most);
@@ -42,16 +43,23 @@ ReadingSearch::ReadingSearch(const ForeignWeights& foreign, Reading start, Progr
 
 std::vector<Reading> ReadingSearch::otherInputs(const ByAspect<Proof>& proofs) const {
     std::vector<Reading> layouts{m_best};
-    // Another size of image goes with another network.
     if (proofs.of(Aspect::Layout) != Proof::Fixed && m_best.input.size() == 1)
         for (Reading& layout : commonLayouts(m_best, *m_foreign.data, m_foreign.hints))
             if (layout.input == m_best.input && layout.data != m_best.data)
                 layouts.push_back(std::move(layout));
-    if (proofs.of(Aspect::Scaling) == Proof::Fixed)
-        return layouts;
+    // A network that averages its last maps takes any size of image, but was trained at one.
+    const Network network = networkOf(m_best, m_foreign);
+    const auto averages = [](const Layer* layer) { return layer->type().starts_with("Adaptive"); };
+    if (proofs.of(Aspect::Layout) != Proof::Fixed && !isBuiltin(m_best.data.source) &&
+        std::ranges::any_of(network.layers(), averages))
+        for (const std::int64_t side : commonSides(m_best.input[0]))
+            if (side != m_best.input[1] && side <= 2 * m_start.input[1])
+                layouts.push_back(withImages(m_best, {m_best.input[0], side, side}));
     std::vector<Reading> readings;
     for (const Reading& layout : layouts)
-        extend(readings, commonInputScalings(layout, *m_foreign.data, m_foreign.hints));
+        extend(readings, proofs.of(Aspect::Scaling) == Proof::Fixed || layout.input != m_best.input
+                             ? std::vector{layout}
+                             : commonInputScalings(layout, *m_foreign.data, m_foreign.hints));
     return readings;
 }
 
@@ -60,6 +68,7 @@ std::vector<Reading> ReadingSearch::otherNetworks(const ByAspect<Proof>& proofs)
     std::vector<Reading> readings;
     const auto add = [&](Reading reading, const NetworkVariant& variant) {
         reading.network = variant.text;
+        reading.handicap = variant.isNearRelative ? 4 : 1;
         // A guess has its norms before its activations, and moving them twice puts them back.
         const bool movesNorms =
             variant.kind >= NetworkVariant::Kind::Geometry && reading.changes.erase(NetworkVariant::Kind::Norms) > 0;
@@ -118,7 +127,7 @@ bool ReadingSearch::race(std::vector<Reading> rivals, std::optional<double> leas
         const RowErrors leader = std::ranges::min(field, {}, meanError).errors;
         if (number + 1 < m_heats.size()) {
             std::erase_if(field, [&](const ScoredReading& scored) {
-                return !yardstick.mayBeBetter(scored.errors, holder.errors, margin) ||
+                return !yardstick.mayBeBetter(scored.errors, holder.errors, margin * scored.reading.handicap) ||
                        yardstick.isBetter(leader, scored.errors, margin);
             });
             constexpr std::size_t mostToGoOn = 6;
@@ -133,7 +142,8 @@ bool ReadingSearch::race(std::vector<Reading> rivals, std::optional<double> leas
         };
         const auto winner = std::ranges::find_if(field, [&](const ScoredReading& scored) {
             return !trails(scored, leader) &&
-                   yardstick.isBetter(scored.errors, holder.errors, margin, proof == Proof::Strict ? 3 : 2) &&
+                   yardstick.isBetter(scored.errors, holder.errors, margin * scored.reading.handicap,
+                                      proof == Proof::Strict ? 3 : 2) &&
                    yardstick.beatsConstant(scored.errors) &&
                    (scored.reading.network == m_best.network || yardstick.skillOf(scored.errors) > leastSkillOfNetwork);
         });
@@ -142,9 +152,11 @@ bool ReadingSearch::race(std::vector<Reading> rivals, std::optional<double> leas
             m_ties.clear();
         field.push_back(holder);
         for (const ScoredReading& scored : field)
-            if (!trails(scored, best.errors) && !yardstick.agree(scored.errors, best.errors))
+            if (scored.reading.handicap == 1 && !trails(scored, best.errors) &&
+                !yardstick.agree(scored.errors, best.errors))
                 m_ties.push_back(scored.reading);
         m_best = best.reading;
+        m_best.handicap = 1;
         return best.errors.mean < holder.errors.mean;
     }
     return false;

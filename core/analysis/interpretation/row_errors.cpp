@@ -48,6 +48,9 @@ Yardstick::Yardstick(const Dataset& data, std::vector<double> actual)
     : m_actual(std::move(actual)), m_shares(mapped(data.rowsOfClasses(Split::Fit), [&](std::int64_t rows) {
           return static_cast<float>(rows + 1) / static_cast<float>(data.of(Split::Fit).rows + 1);
       })) {
+    constexpr float fewestRows = 15;
+    const auto rows = static_cast<float>(m_actual.size());
+    m_weights = mapped(m_shares, [&](float share) { return 1 / std::max(share, fewestRows / rows); });
     std::vector<float> shares;
     for (std::size_t row = 0; row < m_actual.size(); ++row)
         extend(shares, m_shares);
@@ -81,18 +84,22 @@ RowErrors Yardstick::ofProbabilities(std::span<const float> probabilities,
         found.confidences.push_back(*likeliest);
         found.score += said == right[row] ? 1.0 / static_cast<double>(right.size()) : 0;
     }
-    // A network that was trained on balanced classes leaves their shares out of its probabilities.
-    std::vector<std::vector<float>> weightings{std::vector<float>(width, 1)};
-    if (std::ranges::max(m_shares) > 2 * std::ranges::min(m_shares)) {
-        weightings.emplace_back(width, std::ranges::min(m_shares));
-        for (std::size_t label = 0; label < outputs.size(); ++label)
-            weightings.back()[outputs[label]] = m_shares[label];
+    // The weights change which probabilities are right, and training on balanced classes has changed them already.
+    std::vector<std::vector<float>> priors(std::ranges::max(m_shares) > 2 * std::ranges::min(m_shares) ? 2 : 1,
+                                           std::vector<float>(width, 0));
+    for (std::size_t label = 0; label < outputs.size(); ++label) {
+        priors.back()[outputs[label]] = m_weights[label] * m_shares[label];
+        priors.front()[outputs[label]] = m_weights[label];
     }
-    for (const std::vector<float>& weights : weightings) {
-        const std::vector<double> asTheyAre = brierScores(logs, right, 1, weights);
+    const std::vector<double> weights =
+        mapped(m_actual, [&](double label) -> double { return m_weights[static_cast<std::size_t>(label)]; });
+    const double meanWeight = meanOf(weights);
+    for (const std::vector<float>& prior : priors) {
+        const std::vector<double> asTheyAre = brierScores(logs, right, 1, prior);
         for (const float power : {1.0F, 0.71F, 1.41F, 0.5F, 2.0F, 0.3F, 3.3F}) {
-            std::vector<double> errors = power == 1 ? asTheyAre : brierScores(logs, right, power, weights);
-            std::ranges::transform(errors, asTheyAre, errors.begin(), [](double a, double b) { return (a + b) / 2; });
+            std::vector<double> errors = power == 1 ? asTheyAre : brierScores(logs, right, power, prior);
+            for (std::size_t row = 0; row < errors.size(); ++row)
+                errors[row] = (errors[row] + asTheyAre[row]) / 2 * weights[row] / meanWeight;
             if (const double mean = meanOf(errors); mean < found.mean)
                 std::tie(found.mean, found.errors) = std::pair(mean, std::move(errors));
         }

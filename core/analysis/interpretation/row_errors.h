@@ -48,6 +48,8 @@ private:
     std::vector<double> m_actual;
     /// Of each class among the fit rows. Empty for numbers.
     std::vector<float> m_shares;
+    /// Of a row of each class, so that a rare class counts as much as a common one, unless it has only a few rows.
+    std::vector<float> m_weights;
     RowErrors m_constant;
 };
 

@@ -21,6 +21,11 @@ Scaling toUnitRange(const Bounds& bounds) {
     return {bounds.least, bounds.width() > 0 ? bounds.width() : 1};
 }
 
+/// Whether the fit rows may differ from the others by more than chance.
+bool isUnevenlySplit(const Dataset& data) {
+    return !data.spec.splitBy.column.empty();
+}
+
 /// Gathers readings that differ in their scaling, each once.
 class ScalingList {
 public:
@@ -105,12 +110,20 @@ std::vector<Reading> tableScalings(const Reading& reading, const Dataset& data, 
     standard.data.standardise = true;
     standard.data.mean = standard.data.deviation = {};
     const std::vector<InputColumn> columns = preprocessingOf(standard, data, data.selectionOf(Split::Fit)).columns;
+    // Another author's fit rows were not these, so the whole table tells best what they saw.
+    const Selection all = allRows(data.selectionOf(Split::Fit).part);
+    std::map<std::string, Spread> spreads;
+    for (const InputColumn& input : columns)
+        if (!input.isOneHot())
+            spreads[input.name] = input.coded ? Spread{input.scaling, {0, static_cast<double>(input.levels.size()) - 1}}
+                                              : spreadOf(inputColumnIn(all.part, input), all.rows);
+    const auto standardised = [&](const InputColumn& input) { return spreads[input.name].scaling; };
     // `scale` is asked about each input that is a number or a code.
     const auto forEachInput = [&](const std::function<Scaling(const InputColumn&)>& scale, bool levelsToo = false) {
         Scalings scalings;
         for (const InputColumn& input : columns)
             extend(scalings, !input.isOneHot() ? Scalings(input.width(), scale(input))
-                             : levelsToo       ? levelSpreads(input, data.selectionOf(Split::Fit))
+                             : levelsToo       ? levelSpreads(input, all)
                                                : Scalings(input.width()));
         return scalings;
     };
@@ -125,12 +138,14 @@ std::vector<Reading> tableScalings(const Reading& reading, const Dataset& data, 
     }
     list.add(Scalings(reading.input[0]), {"none"}, false);
     list.add(forEachInput(&InputColumn::scaling), {"each number standardised"}, true);
-    list.add(forEachInput(&InputColumn::scaling, true), {"each input standardised, categories too"});
-    list.add(forEachInput([](auto& input) { return input.coded ? Scaling() : input.scaling; }),
-             {"each number standardised, but no code"});
-    list.add(forEachInput([](const InputColumn& input) {
-                 return toUnitRange(input.seen.value_or(Bounds{0, static_cast<double>(input.levels.size()) - 1}));
-             }),
+    if (isUnevenlySplit(data))
+        list.add(forEachInput(standardised), {"each number standardised over all the rows"});
+    if (std::ranges::any_of(columns, &InputColumn::isOneHot))
+        list.add(forEachInput(standardised, true), {"each input standardised, categories too"});
+    if (std::ranges::any_of(columns, &InputColumn::coded))
+        list.add(forEachInput([&](auto& input) { return input.coded ? Scaling() : standardised(input); }),
+                 {"each number standardised, but no code"});
+    list.add(forEachInput([&](auto& input) { return toUnitRange(spreads[input.name].bounds); }),
              {"each number brought between 0 and 1"});
     return list.readings;
 }
@@ -143,7 +158,9 @@ std::vector<Reading> commonInputScalings(const Reading& reading, const Dataset& 
 
 std::vector<std::pair<Scaling, Choice>> commonTargetScalings(const Dataset& data, const FileHints& hints) {
     const Selection& fit = data.selectionOf(Split::Fit);
-    const Spread spread = spreadOf(requireColumn(fit.part, data.spec.target, "data.target"), fit.rows);
+    const Column& target = requireColumn(fit.part, data.spec.target, "data.target");
+    const Spread spread = spreadOf(target, fit.rows);
+    const Spread whole = spreadOf(target, allRows(fit.part).rows);
     std::vector<std::pair<Scaling, Choice>> scalings;
     for (const auto& [path, stated] : hints.scalings)
         if (stated.size() == 1)
@@ -151,7 +168,8 @@ std::vector<std::pair<Scaling, Choice>> commonTargetScalings(const Dataset& data
     extend(scalings,
            {{{}, {"in its own units"}},
             {spread.scaling, {"standardised"}},
-            {toUnitRange(spread.bounds), {"brought between 0 and 1"}},
+            {whole.scaling, {"standardised over all the rows"}},
+            {toUnitRange(whole.bounds), {"brought between 0 and 1"}},
             {scalingWithin(data.spec.reach, spread.bounds, spread.scaling), {"within the last layer's range"}}});
     const double largest = std::max(-spread.bounds.least, spread.bounds.most);
     for (std::int64_t unit = 10; static_cast<double>(unit) < 10 * largest && unit <= 1'000'000'000; unit *= 10)

@@ -26,8 +26,8 @@ struct PythonResume {
 
 /// As `load_state_dict` does, the file's optimizer and scheduler settings replace the experiment's.
 /// Throws ScriptUnclear for what only the user can settle.
-PythonResume restorePythonRun(const WeightFile& file, const Experiment& experiment,
-                              const PythonResumeOptions& options, const Progress& progress = {});
+PythonResume restorePythonRun(const WeightFile& file, const Experiment& experiment, const PythonResumeOptions& options,
+                              const Progress& progress = {});
 
 ReadyRun createRun(PythonResume resume, const Path& folder);
 
