@@ -1,4 +1,4 @@
-"""Checkpoints that Python trained in its own way, which Cairn must read as their author meant, or say that it cannot."""
+"""Checkpoints that Python trained. Cairn must read them as their author meant, or say that it cannot."""
 
 import io
 import json
