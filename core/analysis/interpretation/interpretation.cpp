@@ -134,8 +134,9 @@ Interpretation interpretForeign(const WeightFile& file, GivenData given, const I
     };
     // The best of many wrong readings is no help.
     std::optional<Interpretation> rival;
-    if (search.best().choices != chosen.choices && search.beats(chosen) &&
-        !(rival = weighed(search.best()))->evidence->isConvincing())
+    if (search.best().choices != chosen.choices && search.beats(chosen))
+        rival = weighed(search.best());
+    if (rival && !rival->evidence->isConvincing())
         rival.reset();
     const bool takesRival = rival && options.mayChangeNetwork && search.best().network != chosen.network;
     if (takesRival)

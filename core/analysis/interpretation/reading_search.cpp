@@ -36,8 +36,10 @@ ReadingSearch::ReadingSearch(const ForeignWeights& foreign, Reading start, Progr
     const double cost = network.multiplicationsPerRow() + 2000.0 * static_cast<double>(network.output()[0]);
     const double most = std::min(std::clamp(5e9 / cost, 128.0, std::max(3000.0, 1e8 / cost)),
                                  static_cast<double>(foreign.data->of(Split::Fit).rows));
-    for (double rows = std::max({most / 16, 1.5e8 / cost, 32.0}); 2 * rows < most; rows *= 4)
-        m_heats.emplace_back(foreign, rows);
+    const double fewest = std::max({most / 16, 1.5e8 / cost, 32.0});
+    for (const double rows : {fewest, 4 * fewest})
+        if (2 * rows < most)
+            m_heats.emplace_back(foreign, rows);
     m_heats.emplace_back(foreign, most);
 }
 
