@@ -97,7 +97,10 @@ void gatherCaveats(Contest& contest) {
         const auto marked = [letter = side](const std::string& text) { return concat(letter, ": ", text); };
         addNew(contest.caveats, model->context.value().caveatsFor(found->score.accuracy));
         extend(contest.caveats, mapped(model->cautions(), marked));
-        extend(contest.notes, mapped(model->notes, marked));
+        if (contest.modelA.notes != contest.modelB.notes)
+            extend(contest.notes, mapped(model->notes, marked));
+        else
+            addNew(contest.notes, model->notes);
         if (!model->parts.empty() && !model->misreadings.empty())
             contest.verdict += concat(" But ", side, " may be misread, and then this says nothing about its weights.");
     }

@@ -66,6 +66,19 @@ Experiment withReading(Experiment experiment, const Reading& reading) {
     return experiment;
 }
 
+/// The network's own message would advise changing its sizes, which are the file's.
+[[noreturn]] void refuseData(const WeightFile& file, const Dataset& data) {
+    const Preprocessing& read = data.preprocessing;
+    throw Error("No common reading of the data suits the file's network, which has ",
+                counted(outputsOf(file), "output"), ". The data has inputs of shape ", formatShape(read.inputShape()),
+                " and ",
+                read.classes.empty() ? "a number to predict"
+                                     : concat(counted(std::ssize(read.classes), "class", "classes"), " (",
+                                              listed(mapped(read.classes, inQuotes), 6), ')'),
+                ". Say how its author read it, with data.",
+                read.imageShape.empty() ? "columns, kinds, not_missing, task" : "size, channels", " or classes.");
+}
+
 Interpretation interpretForeign(const WeightFile& file, GivenData given, const InterpretOptions& options,
                                 const Progress& progress) {
     const FileHints hints = hintsIn(file.checkpoint.root);
@@ -91,14 +104,7 @@ Interpretation interpretForeign(const WeightFile& file, GivenData given, const I
         return loadedInto(file, experiment, dataAs(dataToLoad(experiment), given, progress), first.load);
     };
     if (!first.takesData)
-        throw Error("The file's network has other inputs or outputs than any common reading of the data gives, which "
-                    "as it stands has the shape ",
-                    formatShape(data->preprocessing.inputShape()),
-                    data->preprocessing.classes.empty()
-                        ? " and a number to predict"
-                        : concat(" and ", data->preprocessing.classes.size(), " classes"),
-                    ". Say how its author read the data, with data.",
-                    given.source.main.table ? "columns, kinds, not_missing, task" : "size, channels", " or classes.");
+        refuseData(file, *data);
     Interpretation found = settle(first.reading);
     if (!found.weights)
         return found;
