@@ -131,7 +131,8 @@ Interpretation interpretForeign(const WeightFile& file, GivenData given, const I
     proofs.of(Aspect::Outputs) = Proof::Strict;
     if (first.reading.choices.of(Aspect::Network).isStated)
         proofs.of(Aspect::Network) = Proof::Fixed;
-    search.run(proofs);
+    if (search.isWorthQuestioning())
+        search.run(proofs);
 
     const auto weighed = [&](const Reading& reading) {
         Interpretation outcome = reading.choices == first.reading.choices ? found : settle(reading);

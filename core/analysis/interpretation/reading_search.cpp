@@ -36,6 +36,7 @@ ReadingSearch::ReadingSearch(const ForeignWeights& foreign, Reading start, Progr
     const double cost = network.multiplicationsPerRow() + 2000.0 * static_cast<double>(network.output()[0]);
     const double most = std::min(std::clamp(5e9 / cost, 128.0, std::max(3000.0, 1e8 / cost)),
                                  static_cast<double>(foreign.data->of(Split::Fit).rows));
+    m_isSlow = cost > 2e8;
     const double fewest = std::max({most / 16, 1.5e8 / cost, 32.0});
     for (const double rows : {fewest, 4 * fewest})
         if (2 * rows < most)
@@ -132,7 +133,7 @@ bool ReadingSearch::race(std::vector<Reading> rivals, std::optional<double> leas
                 return !yardstick.mayBeBetter(scored.errors, holder.errors, margin * scored.reading.handicap) ||
                        yardstick.isBetter(leader, scored.errors, margin);
             });
-            constexpr std::size_t mostToGoOn = 6;
+            const std::size_t mostToGoOn = m_isSlow ? 2 : 6;
             while (field.size() > mostToGoOn)
                 field.erase(std::ranges::max_element(field, {}, meanError));
             rivals = mapped(field, &ScoredReading::entered);
@@ -162,6 +163,11 @@ bool ReadingSearch::race(std::vector<Reading> rivals, std::optional<double> leas
         return best.errors.mean < holder.errors.mean;
     }
     return false;
+}
+
+bool ReadingSearch::isWorthQuestioning() {
+    return !m_isSlow ||
+           m_heats.back().yardstick().skillOf(heat(m_heats.size() - 1, {m_best}, std::nullopt).at(0).errors) < 0.5;
 }
 
 bool ReadingSearch::beats(const Reading& other) {

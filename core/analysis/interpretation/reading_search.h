@@ -26,6 +26,8 @@ public:
     void run(ByAspect<Proof> proofs);
 
     const Reading& best() const { return m_best; }
+    /// A large network is spared a second search if the best already does well.
+    bool isWorthQuestioning();
     /// Whether the best is clearly better than that.
     bool beats(const Reading& other);
     /// Readings that fit as well as the best, and give other answers.
@@ -48,6 +50,7 @@ private:
     std::vector<ChoosingRows> m_heats;
     std::vector<Reading> m_ties;
     std::vector<Tried> m_tried;
+    bool m_isSlow = false;
 };
 
 } // namespace cairn
