@@ -120,6 +120,11 @@ std::vector<NetworkVariant> variantsOf(const Network& network) {
     return variants;
 }
 
+bool takesAnySize(const Network& network) {
+    return std::ranges::any_of(network.layers(),
+                               [](const Layer* layer) { return layer->type().starts_with("Adaptive"); });
+}
+
 GuessStyle styleOf(const Network& network) {
     GuessStyle style;
     for (const Layer* layer : network.layers() | std::views::reverse) {

@@ -21,6 +21,9 @@ struct NetworkVariant {
 /// side of its activation. The commoner come first.
 std::vector<NetworkVariant> variantsOf(const Network& network);
 
+/// Whether it pools its last maps to a fixed size, so that its weights do not settle the size of its images.
+bool takesAnySize(const Network& network);
+
 /// Its first activation and pool, for guesses that are to differ from it only in their geometry.
 GuessStyle styleOf(const Network& network);
 

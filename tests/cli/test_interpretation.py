@@ -393,6 +393,18 @@ def test_a_typed_network_settles_the_size_of_the_images(cairn, digits):
     assert_same_classes(cairn, "file.pt", model, pixels(20), labels)
 
 
+def test_the_size_of_images_is_unknown_for_a_network_that_takes_any(cairn, digits):
+    pixels, labels = digits
+    layers = "Conv2d(1, 8, 5), ReLU(), AdaptiveAvgPool2d(4), Flatten(), Linear(128, 10)"
+    torch.save(trained(layers, pixels(), labels, 15).state_dict(), "file.pt")
+    cairn.experiment(layers, {"source": "digits"})
+    answer = cairn("evaluate", "file.pt", "--experiment", "exp.toml")
+    assert certainty(answer, "images") == "unknown"
+    assert "any size" in " ".join(answer["caveats"])
+    answer = cairn("evaluate", "file.pt", "--experiment", "exp.toml", "--set", "data.size=28")
+    assert certainty(answer, "images") == "known"
+
+
 def test_a_network_that_no_guess_reaches_is_never_shown_right(cairn, digits):
     pixels, labels = digits
     layers = "Conv2d(1, 8, 3, padding=4, dilation=4), ReLU(), MaxPool2d(2), Flatten(), Linear(1568, 10)"

@@ -138,6 +138,8 @@ private slots:
         draft.set("data.target", "");
         user.see("Scored on the same 575");
         user.see("scaling: each number standardised (measured)");
+        draft.set("network", "Linear(?, 7), ReLU, Linear(?, ?)");
+        user.see("network: a plain chain");
     }
 
     void resumesAForeignRunAfterAsking() {

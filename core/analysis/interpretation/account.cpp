@@ -61,13 +61,15 @@ void addParts(Interpretation& found, const FirstReading& first, const Reading& c
         const bool hasCountlessChoices =
             aspect == Aspect::Network || (aspect == Aspect::Layout && chosen.input.size() == 1);
         const bool isOpen = !fits || tie != ties.end() || (hasCountlessChoices && !found.evidence->doubt.empty());
+        // Such a network scores much the same at many sizes, and yet gives other answers.
+        const bool isAnySize = aspect == Aspect::Layout && isUnchanged && takesAnySize(found.objective.network);
         InterpretedPart& part =
             found.parts.emplace_back(partName(aspect, *found.data), Certainty::Measured, choice.text);
         if (choice.isStated)
             part.certainty = Certainty::Stated;
         else if (first.isGiven.of(aspect) && isUnchanged)
             part.certainty = Certainty::Given;
-        else if (isOpen)
+        else if (isOpen || isAnySize)
             part.certainty = Certainty::Unknown;
         if (aspect == Aspect::Network)
             part.text = concat(choice.isStated            ? "the one that it records"
@@ -77,6 +79,9 @@ void addParts(Interpretation& found, const FirstReading& first, const Reading& c
         if (part.certainty == Certainty::Unknown && fits && tie != ties.end())
             addNew(found.doubts, {concat("Another reading fits about as well, and gives other answers (",
                                          changesBetween(chosen.choices, tie->choices, *found.data), ").")});
+        if (part.certainty == Certainty::Unknown && fits && isAnySize)
+            found.doubts.emplace_back(
+                "The network takes images of any size, and nothing says which it was trained at.");
         const bool isScaling = part.name == "scaling" || part.name == "target";
         found.isScalingLost |= isScaling && part.certainty == Certainty::Unknown && !fits && chosen.input.size() == 1;
     }

@@ -50,11 +50,8 @@ std::vector<Reading> ReadingSearch::otherInputs(const ByAspect<Proof>& proofs) c
         for (Reading& layout : commonLayouts(m_best, *m_foreign.data, m_foreign.hints))
             if (layout.input == m_best.input && layout.data != m_best.data)
                 layouts.push_back(std::move(layout));
-    // A network that averages its last maps takes any size of image, but was trained at one.
-    const Network network = networkOf(m_best, m_foreign);
-    const auto averages = [](const Layer* layer) { return layer->type().starts_with("Adaptive"); };
     if (proofs.of(Aspect::Layout) != Proof::Fixed && !isBuiltin(m_best.data.source) &&
-        std::ranges::any_of(network.layers(), averages))
+        takesAnySize(networkOf(m_best, m_foreign)))
         for (const std::int64_t side : commonSides(m_best.input[0]))
             if (side != m_best.input[1] && side <= 2 * m_start.input[1])
                 layouts.push_back(withImages(m_best, {m_best.input[0], side, side}));
