@@ -4,7 +4,7 @@
 #include "core/checkpoint/curves.h"
 #include "core/checkpoint/statistics.h"
 #include "core/checkpoint/tree.h"
-#include "core/run/stored_run.h"
+#include "core/run/storage/stored_run.h"
 
 namespace cairn::cli {
 namespace {

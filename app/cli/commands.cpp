@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "core/analysis/threshold.h"
-#include "core/run/toml.h"
+#include "core/experiment/toml.h"
 
 namespace cairn::cli {
 
@@ -29,7 +29,7 @@ Value describeInterpretation(const std::vector<InterpretedPart>& parts) {
     return described;
 }
 
-void Options::overrideThreshold(Model& model) const {
+void Options::overrideThreshold(LoadedModel& model) const {
     if (!threshold.empty())
         model.threshold =
             threshold == "none" ? std::nullopt : std::optional(parseThreshold(threshold, model.preprocessing.classes));

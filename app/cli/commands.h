@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/model.h"
-#include "core/analysis/python_run/python_resume.h"
+#include "core/analysis/loading/loaded_model.h"
+#include "core/fine_tuning/python_run/python_resume.h"
 
 namespace cairn::cli {
 
@@ -45,7 +45,7 @@ struct Options {
     /// Without --experiment, --set changes the one that the file records.
     ModelOptions modelOptions(const WeightFile& file, std::size_t position = 0) const;
     /// Gives the model the threshold that was named, if one was.
-    void overrideThreshold(Model& model) const;
+    void overrideThreshold(LoadedModel& model) const;
 };
 
 /// What a command has to say, for people and for scripts.

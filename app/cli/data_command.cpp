@@ -4,8 +4,8 @@
 #include "core/data/profile.h"
 #include "core/data/splitting/split.h"
 #include "core/data/target.h"
+#include "core/experiment/toml.h"
 #include "core/run/run_data.h"
-#include "core/run/toml.h"
 
 namespace cairn::cli {
 namespace {

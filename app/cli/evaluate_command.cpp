@@ -77,7 +77,7 @@ void describeClasses(const Evaluation& result, Answer& answer) {
 
 Answer evaluate(const Options& options) {
     const WeightFile file = openWeights(options.first, options.load.location);
-    Model model = loadModel(file, options.modelOptions(file), options.progress);
+    LoadedModel model = loadModel(file, options.modelOptions(file), options.progress);
     options.overrideThreshold(model);
     const Split split = options.split == "test" ? Split::Test : options.split == "fit" ? Split::Fit : Split::Validation;
     const Assessment assessment(model, split, options.progress);

@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "core/analysis/load_report.h"
+#include "core/analysis/loading/load_report.h"
 #include "core/base/value_lists.h"
-#include "core/run/expendable.h"
+#include "core/run/storage/expendable.h"
 
 namespace cairn::cli {
 namespace {

@@ -1,13 +1,13 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "core/analysis/comparison.h"
+#include "core/analysis/comparing/comparison.h"
 #include "core/analysis/prediction.h"
-#include "core/analysis/python_export.h"
 #include "core/analysis/threshold.h"
 #include "core/base/lists.h"
 #include "core/base/value_lists.h"
 #include "core/checkpoint/json.h"
-#include "core/run/stored_run.h"
+#include "core/export/python_export.h"
+#include "core/run/storage/stored_run.h"
 
 #include <algorithm>
 
@@ -23,13 +23,14 @@ Value describeTensor(const TensorDiff& tensor) {
                         {"cosine", tensor.cosine}});
 }
 
-Value describeScores(const Contender& contender, const std::optional<Contest>& contest, Evaluation Contest::* side) {
-    const Score score = contest ? (*contest.*side).score : Score();
-    return Value::dict({{"name", contender.name},
+Value describeScores(const ComparedCheckpoint& compared, const std::optional<ScoreComparison>& scores,
+                     Evaluation ScoreComparison::* side) {
+    const Score score = scores ? (*scores.*side).score : Score();
+    return Value::dict({{"name", compared.name},
                         {"loss", score.loss},
                         {"accuracy", score.accuracy},
-                        {"interpretation", describeInterpretation(contender.model ? contender.model->parts
-                                                                                  : std::vector<InterpretedPart>())}});
+                        {"interpretation", describeInterpretation(compared.model ? compared.model->parts
+                                                                                 : std::vector<InterpretedPart>())}});
 }
 
 } // namespace
@@ -45,7 +46,7 @@ Answer predict(const Options& options) {
     Options forModel = options;
     if (options.experiment.empty())
         std::erase_if(forModel.overrides, isForInput);
-    Model model = loadModelForPrediction(file, forModel.modelOptions(file), options.progress);
+    LoadedModel model = loadModelForPrediction(file, forModel.modelOptions(file), options.progress);
     options.overrideThreshold(model);
     const Predictions result =
         cairn::predict(model, readInputFor(model, options.second, options.overrides, options.progress),
@@ -84,7 +85,7 @@ Answer threshold(const Options& options) {
     if (!isRunCheckpoint(openCheckpoint(file)))
         throw Error(file.string(),
                     " was not written by Cairn, which leaves it as it is. Pass --threshold to evaluate and predict.");
-    Model model = modelOf(loadRunCheckpoint(file), {});
+    LoadedModel model = modelOf(loadRunCheckpoint(file), {});
     options.overrideThreshold(model);
     storeThreshold(file, model.weights, model.threshold);
     return {concat("Saved ", file.string(), ". ",
@@ -95,12 +96,12 @@ Answer threshold(const Options& options) {
 }
 
 Answer compare(const Options& options) {
-    const auto contender = [&](const Path& path, std::size_t position) {
+    const auto compared = [&](const Path& path, std::size_t position) {
         const WeightFile file = openWeights(path, options.load.location);
-        return contenderFrom(file, options.modelOptions(file, position), options.progress);
+        return comparedFrom(file, options.modelOptions(file, position), options.progress);
     };
-    const Contender a = contender(options.first, 0);
-    const Contender b = contender(options.second, 1);
+    const ComparedCheckpoint a = compared(options.first, 0);
+    const ComparedCheckpoint b = compared(options.second, 1);
     const Comparison result = cairn::compare(a, b, options.progress);
     Answer answer{concat("A: ", result.nameA, "\nB: ", result.nameB, '\n', result.verdict, '\n'), {}, result.notes};
     if (const std::string& advice = (a.model ? b : a).advice; !advice.empty())
@@ -118,18 +119,18 @@ Answer compare(const Options& options) {
         answer.text += '\n' + formatColumns(rows);
     answer.fields = {{"identical", result.weights.identical()},
                      {"verdict", result.verdict},
-                     {"a", describeScores(a, result.contest, &Contest::a)},
-                     {"b", describeScores(b, result.contest, &Contest::b)},
+                     {"a", describeScores(a, result.scores, &ScoreComparison::a)},
+                     {"b", describeScores(b, result.scores, &ScoreComparison::b)},
                      {"tensors", listOf(result.weights.tensors, describeTensor)},
                      {"structure", listOf(result.weights.structure())},
                      {"settings", listOf(result.settings, [](const SettingChange& change) {
                           return Value::dict({{"key", change.key}, {"a", change.before}, {"b", change.after}});
                       })}};
-    if (const std::optional<Contest>& contest = result.contest) {
-        const Estimate& gap = contest->lossGap;
+    if (const std::optional<ScoreComparison>& scores = result.scores) {
+        const Estimate& gap = scores->lossGap;
         answer.fields.emplace_back("loss_gap",
                                    Value::dict({{"mean", gap.value}, {"low", gap.low}, {"high", gap.high}}));
-        answer.caveats = contest->caveats;
+        answer.caveats = scores->caveats;
     }
     answer.status = result.weights.identical() ? Answer::Status::Success : Answer::Status::Negative;
     return answer;

@@ -1,11 +1,11 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "core/analysis/fine_tuning.h"
 #include "core/base/value_lists.h"
-#include "core/run/branch.h"
-#include "core/run/launch.h"
+#include "core/fine_tuning/fine_tuning.h"
 #include "core/run/run_data.h"
-#include "core/run/verify.h"
+#include "core/run/training/branch.h"
+#include "core/run/training/launch.h"
+#include "core/run/training/verify.h"
 
 #include <iostream>
 

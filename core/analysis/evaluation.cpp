@@ -3,7 +3,7 @@
 #include "core/analysis/threshold.h"
 #include "core/base/csv.h"
 #include "core/base/lists.h"
-#include "core/run/run_folder.h"
+#include "core/run/storage/run_folder.h"
 
 #include <algorithm>
 #include <chrono>
@@ -39,7 +39,7 @@ void countOutcomes(Evaluation& evaluation) {
     evaluation.score.accuracy = share(allRight, evaluation.rows());
 }
 
-void recordTestLook(const Model& model, const Score& score) {
+void recordTestLook(const LoadedModel& model, const Score& score) {
     const Path path = RunFolder(model.run).testLooks();
     const std::time_t now = std::time(nullptr);
     std::tm utc{};
@@ -72,11 +72,11 @@ std::vector<std::int64_t> Evaluation::worstRows(std::optional<std::pair<std::int
     return found;
 }
 
-Evaluation evaluate(const Model& model, Split split, const Progress& progress) {
+Evaluation evaluate(const LoadedModel& model, Split split, const Progress& progress) {
     const Dataset& data = *model.data;
     if (data.of(split).rows == 0)
         throw Error("This experiment has no ", splitName(split), " rows. Set data.split or data.test to make some.");
-    Evaluation evaluation = evaluationOf(data, split, model.objective.loss, model.judge(data.of(split), progress));
+    Evaluation evaluation = evaluationOf(data, split, model.objective.loss, model.infer(data.of(split), progress));
     if (model.threshold)
         evaluation.decideBy(model.threshold);
     if (split == Split::Test && !model.run.empty()) {
@@ -86,12 +86,12 @@ Evaluation evaluate(const Model& model, Split split, const Progress& progress) {
     return evaluation;
 }
 
-Evaluation evaluationOf(const Dataset& data, Split split, const Loss& loss, Judgement judgement) {
-    Evaluation evaluation{split, judgement.score, data.targetsOf(split),
-                          predictionsOf(data.preprocessing, loss, judgement), std::move(judgement.rowLosses)};
+Evaluation evaluationOf(const Dataset& data, Split split, const Loss& loss, Inference inference) {
+    Evaluation evaluation{split, inference.score, data.targetsOf(split),
+                          predictionsOf(data.preprocessing, loss, inference), std::move(inference.rowLosses)};
     if (loss.classes == 0)
         return evaluation;
-    evaluation.probabilities = probabilitiesFrom(loss, judgement.outputs);
+    evaluation.probabilities = probabilitiesFrom(loss, inference.outputs);
     evaluation.classes = mapped(data.preprocessing.classes, [](const std::string& name) { return ClassScores{name}; });
     const std::vector<std::int64_t> fitted = data.rowsOfClasses(Split::Fit);
     evaluation.positive = 2 * fitted[0] < fitted[1] ? 0 : 1;
@@ -104,9 +104,9 @@ double predictionOf(const Preprocessing& preprocessing, const Loss& loss, std::s
                              : static_cast<double>(loss.predictedClass(outputs));
 }
 
-std::vector<double> predictionsOf(const Preprocessing& preprocessing, const Loss& loss, const Judgement& judgement) {
+std::vector<double> predictionsOf(const Preprocessing& preprocessing, const Loss& loss, const Inference& inference) {
     std::vector<double> predictions;
-    judgement.outputs.forEachRow([&](std::int64_t, std::span<const float> outputs) {
+    inference.outputs.forEachRow([&](std::int64_t, std::span<const float> outputs) {
         predictions.push_back(predictionOf(preprocessing, loss, outputs));
     });
     return predictions;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/model.h"
+#include "core/analysis/loading/loaded_model.h"
 
 namespace cairn {
 
@@ -41,13 +41,13 @@ struct Evaluation {
 };
 
 /// Scoring the test rows adds a line to the run's test_looks.csv.
-Evaluation evaluate(const Model& model, Split split, const Progress& progress = {});
-Evaluation evaluationOf(const Dataset& data, Split split, const Loss& loss, Judgement judgement);
+Evaluation evaluate(const LoadedModel& model, Split split, const Progress& progress = {});
+Evaluation evaluationOf(const Dataset& data, Split split, const Loss& loss, Inference inference);
 
 /// A number in the target's units, or the likeliest class's index, from one row's outputs.
 double predictionOf(const Preprocessing& preprocessing, const Loss& loss, std::span<const float> outputs);
-/// The same for each row that was judged.
-std::vector<double> predictionsOf(const Preprocessing& preprocessing, const Loss& loss, const Judgement& judgement);
+/// The same for each row that was scored.
+std::vector<double> predictionsOf(const Preprocessing& preprocessing, const Loss& loss, const Inference& inference);
 /// For people: a class's name, or a number with enough digits to tell it from the target's other values.
 std::string formatOutcome(double value, const Preprocessing& preprocessing);
 

@@ -8,7 +8,7 @@
 #include "core/data/images/read_images.h"
 #include "core/data/reading/read_table.h"
 #include "core/data/unlike_inputs.h"
-#include "core/run/expendable.h"
+#include "core/run/storage/expendable.h"
 
 #include <algorithm>
 #include <charconv>
@@ -45,7 +45,7 @@ void requireFinite(std::span<const float> values, std::int64_t row, const Predic
                     unlike.empty() ? "Check its numbers, and the weights." : joined(unlike, " "));
 }
 
-void answer(const Model& model, const Samples& samples, Predictions& predictions, const Progress& progress) {
+void answer(const LoadedModel& model, const Samples& samples, Predictions& predictions, const Progress& progress) {
     const std::span stored(reinterpret_cast<const float*>(samples.inputs.data()),
                            samples.inputs.size() / sizeof(float));
     for (std::int64_t row = 0; predictions.input.table && row < samples.rows; ++row) {
@@ -53,7 +53,7 @@ void answer(const Model& model, const Samples& samples, Predictions& predictions
         requireFinite(stored.subspan(row * width, width), row, predictions);
     }
     const Loss& loss = model.objective.loss;
-    const RowValues outputs = judge(model.objective, model.weights, samples, 0, progress).outputs;
+    const RowValues outputs = infer(model.objective, model.weights, samples, 0, progress).outputs;
     outputs.forEachRow([&](std::int64_t row, std::span<const float> values) {
         progress.check();
         requireFinite(values, row, predictions);
@@ -71,7 +71,7 @@ void answer(const Model& model, const Samples& samples, Predictions& predictions
 
 } // namespace
 
-Part readInputFor(const Model& model, const Path& path, const std::vector<std::string>& overrides,
+Part readInputFor(const LoadedModel& model, const Path& path, const std::vector<std::string>& overrides,
                   const Progress& progress) {
     const DataSpec spec = model.preprocessing.constrain(model.experiment.data);
     Experiment reading{.data = spec};
@@ -112,7 +112,7 @@ Part typedRow(const Preprocessing& preprocessing, const std::vector<Value>& cell
     return {.name = "the form", .table = std::make_shared<const Table>(std::move(table))};
 }
 
-Predictions predict(const Model& model, const Part& input, EmptyColumns empty, const Progress& progress) {
+Predictions predict(const LoadedModel& model, const Part& input, EmptyColumns empty, const Progress& progress) {
     if (model.isScalingLost)
         throw OptionError(concat("Cairn cannot tell how the table was prepared for ", model.name,
                                  ", so its answers would mean nothing. ", joined(model.misreadings, " ")),
@@ -182,7 +182,7 @@ void writePredictions(const Predictions& predictions, const std::function<void(s
     write(text);
 }
 
-void savePredictions(const Path& out, const Predictions& predictions, const Model& model, const Path& input,
+void savePredictions(const Path& out, const Predictions& predictions, const LoadedModel& model, const Path& input,
                      const Progress& progress) {
     if (hasCheckpointName(out) || out.extension() == ".toml" || lowercased(out.extension().string()) == ".xlsx")
         throw Error("Predictions are CSV, so they cannot be saved as ", out.string(),

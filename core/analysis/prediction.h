@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/model.h"
+#include "core/analysis/loading/loaded_model.h"
 
 namespace cairn {
 
@@ -26,7 +26,7 @@ public:
 };
 
 /// Reads a table, an image or a folder of images the way that the model's own data was read, but for `overrides`.
-Part readInputFor(const Model& model, const Path& path, const std::vector<std::string>& overrides = {},
+Part readInputFor(const LoadedModel& model, const Path& path, const std::vector<std::string>& overrides = {},
                   const Progress& progress = {});
 /// A table of one row, with a cell for each of the model's columns: a number, a date's days, a label, or None.
 Part typedRow(const Preprocessing& preprocessing, const std::vector<Value>& cells);
@@ -34,7 +34,7 @@ Part typedRow(const Preprocessing& preprocessing, const std::vector<Value>& cell
 enum class EmptyColumns { Refuse, Fill };
 
 /// Throws an Error that names the row if an answer is not finite.
-Predictions predict(const Model& model, const Part& input, EmptyColumns empty, const Progress& progress = {});
+Predictions predict(const LoadedModel& model, const Part& input, EmptyColumns empty, const Progress& progress = {});
 
 /// The input's identifier columns or file names, then `prediction`; for classes its `probability`, and
 /// `probability_CLASS` for each. Where rows inside the table were skipped, `row` comes first, and numbers the rest as a
@@ -43,7 +43,7 @@ void writePredictions(const Predictions& predictions, const std::function<void(s
 
 /// It overwrites neither `input`, nor the model or its data, nor a file that is named as a checkpoint or an experiment
 /// is.
-void savePredictions(const Path& out, const Predictions& predictions, const Model& model, const Path& input,
+void savePredictions(const Path& out, const Predictions& predictions, const LoadedModel& model, const Path& input,
                      const Progress& progress = {});
 
 } // namespace cairn

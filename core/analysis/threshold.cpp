@@ -1,7 +1,7 @@
 #include "core/analysis/threshold.h"
 
 #include "core/base/parse_number.h"
-#include "core/run/run_lock.h"
+#include "core/run/storage/run_lock.h"
 
 #include <algorithm>
 

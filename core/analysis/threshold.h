@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/run_checkpoint.h"
+#include "core/run/storage/run_checkpoint.h"
 
 namespace cairn {
 

@@ -1,7 +1,7 @@
 #include "core/base/samples.h"
 
-#include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/platform/memory.h"
 
 #include <algorithm>
 

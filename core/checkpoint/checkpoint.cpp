@@ -1,13 +1,13 @@
 #include "core/checkpoint/checkpoint.h"
 
-#include "core/base/mapped_file.h"
 #include "core/checkpoint/expansion.h"
-#include "core/checkpoint/foreign.h"
+#include "core/checkpoint/other_formats.h"
 #include "core/checkpoint/pickle_file.h"
 #include "core/checkpoint/safetensors.h"
 #include "core/checkpoint/tar_file.h"
 #include "core/checkpoint/zip/zip_archive.h"
 #include "core/checkpoint/zip_file.h"
+#include "core/platform/mapped_file.h"
 
 #include <algorithm>
 #include <array>
@@ -26,7 +26,7 @@ Checkpoint readAnyFormat(FileSource& source) {
         return readPickleFile(source);
     if (std::optional<Checkpoint> checkpoint = readTarFile(source))
         return std::move(*checkpoint);
-    throw Error(explainForeignFile(file).value_or("It is not a PyTorch checkpoint, a pickle or a safetensors file."));
+    throw Error(explainOtherFormat(file).value_or("It is not a PyTorch checkpoint, a pickle or a safetensors file."));
 }
 
 void readGuarded(const Bytes& file, const Path& path, const std::function<void(FileSource&)>& read) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/file.h"
+#include "core/platform/file.h"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #include "core/checkpoint/pickle_file.h"
 
-#include "core/checkpoint/foreign.h"
+#include "core/checkpoint/other_formats.h"
 #include "core/checkpoint/pickle/refusals.h"
 #include "core/checkpoint/pickle/storage.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/file.h"
 #include "core/base/value.h"
 #include "core/checkpoint/pickle/pickler.h"
+#include "core/platform/file.h"
 
 namespace cairn {
 

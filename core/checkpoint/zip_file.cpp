@@ -1,6 +1,6 @@
 #include "core/checkpoint/zip_file.h"
 
-#include "core/checkpoint/foreign.h"
+#include "core/checkpoint/other_formats.h"
 #include "core/checkpoint/pickle/refusals.h"
 #include "core/checkpoint/pickle/unpickle.h"
 #include "core/checkpoint/torchscript.h"
@@ -14,7 +14,7 @@ std::string findFolder(const std::vector<std::string>& names) {
     for (const std::string& name : names)
         if (const std::size_t start = name.find('/') + 1; name.substr(start) == "data.pkl")
             return name.substr(0, start);
-    throw Error(explainForeignArchive(names));
+    throw Error(explainOtherArchive(names));
 }
 
 } // namespace

@@ -1,9 +1,9 @@
 #include "core/data/encoding.h"
 
 #include "core/base/lists.h"
-#include "core/base/memory.h"
 #include "core/data/labels.h"
 #include "core/data/target.h"
+#include "core/platform/memory.h"
 
 #include <algorithm>
 #include <cmath>

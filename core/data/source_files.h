@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/file.h"
 #include "core/base/progress.h"
 #include "core/data/data_spec.h"
+#include "core/platform/file.h"
 
 namespace cairn {
 

@@ -1,15 +1,15 @@
 #include "core/lesson/actions.h"
 
+#include "core/analysis/comparing/weight_diff.h"
 #include "core/analysis/scoring/scores.h"
-#include "core/analysis/weight_diff.h"
 #include "core/base/dotted_path.h"
 #include "core/base/lists.h"
 #include "core/checkpoint/convert.h"
 #include "core/checkpoint/tree.h"
 #include "core/lesson/training_mode.h"
-#include "core/run/live_run.h"
-#include "core/run/process.h"
+#include "core/platform/process.h"
 #include "core/run/run_data.h"
+#include "core/run/training/live_run.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -143,7 +143,7 @@ View load(const ActionContext& context) {
 }
 
 View predictThrice(const ActionContext& context) {
-    const Model model = modelOf(context.checkpoint(), "");
+    const LoadedModel model = modelOf(context.checkpoint(), "");
     Samples row = context.trained("from").data->of(Split::Validation);
     row.rows = 1;
     row.targets.clear();
@@ -151,11 +151,11 @@ View predictThrice(const ActionContext& context) {
     TextTable table{{"Call", inTraining ? "In training mode" : "In evaluation mode"}};
     std::vector<double> answers;
     for (std::int64_t call = 1; call <= 3; ++call) {
-        const Judgement judgement =
-            inTraining ? judgeInTrainingMode(model, row, model.experiment.seed + call) : model.judge(row);
+        const Inference inference =
+            inTraining ? inferInTrainingMode(model, row, model.experiment.seed + call) : model.infer(row);
         answers.push_back(model.preprocessing.classes.empty()
-                              ? predictionsOf(model.preprocessing, model.objective.loss, judgement)[0]
-                              : model.objective.loss.probabilities(judgement.outputs.all())[0]);
+                              ? predictionsOf(model.preprocessing, model.objective.loss, inference)[0]
+                              : model.objective.loss.probabilities(inference.outputs.all())[0]);
         context.report(concat("answer", call), answers.back());
         table.push_back({concat(call), formatScore(answers.back())});
     }

@@ -1,10 +1,10 @@
 #include "core/lesson/lesson.h"
 
 #include "core/base/dotted_path.h"
-#include "core/base/mapped_file.h"
 #include "core/base/value_lists.h"
+#include "core/experiment/toml.h"
 #include "core/lesson/actions.h"
-#include "core/run/toml.h"
+#include "core/platform/mapped_file.h"
 
 #include <QDir>
 #include <QResource>

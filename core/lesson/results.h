@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/load_report.h"
-#include "core/run/metrics_file.h"
+#include "core/analysis/loading/load_report.h"
+#include "core/run/storage/metrics_file.h"
 
 #include <variant>
 

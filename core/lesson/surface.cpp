@@ -17,13 +17,13 @@ Samples gridOf(std::int64_t side) {
 }
 
 /// The outputs of the network's first layers, unit by unit.
-std::vector<std::vector<float>> unitsAfter(const Model& model, const std::vector<Call>& layers) {
+std::vector<std::vector<float>> unitsAfter(const LoadedModel& model, const std::vector<Call>& layers) {
     const Objective front{Network(formatCalls(layers), {2}), model.objective.loss};
     StateDict weights = model.weights;
     std::erase_if(weights, [&](const NamedArray& tensor) {
         return std::ranges::count(front.network.entries(), tensor.name, &Entry::key) == 0;
     });
-    const RowValues outputs = judge(front, weights, gridOf(Surface::unitSide), 1).outputs;
+    const RowValues outputs = infer(front, weights, gridOf(Surface::unitSide), 1).outputs;
     std::vector<std::vector<float>> units(outputs.width());
     outputs.forEachRow([&](std::int64_t, std::span<const float> values) {
         for (std::size_t unit = 0; unit < units.size(); ++unit)
@@ -39,10 +39,10 @@ float shadeOfTarget(const Preprocessing& preprocessing, float target) {
     return classes > 1 ? 2 * target / (classes - 1) - 1 : std::clamp(target / 2, -1.0F, 1.0F);
 }
 
-Surface surfaceOf(const Model& model, bool withUnits) {
+Surface surfaceOf(const LoadedModel& model, bool withUnits) {
     const Loss& loss = model.objective.loss;
     Surface surface;
-    model.judge(gridOf(Surface::side)).outputs.forEachRow([&](std::int64_t, std::span<const float> outputs) {
+    model.infer(gridOf(Surface::side)).outputs.forEachRow([&](std::int64_t, std::span<const float> outputs) {
         surface.decision.push_back(
             loss.classes == 2
                 ? 2 * loss.probabilities(outputs)[1] - 1

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/model.h"
+#include "core/analysis/loading/loaded_model.h"
 
 namespace cairn {
 
@@ -18,7 +18,7 @@ struct Surface {
     std::vector<std::vector<std::vector<float>>> layers;
 };
 
-Surface surfaceOf(const Model& model, bool withUnits);
+Surface surfaceOf(const LoadedModel& model, bool withUnits);
 /// A fit target on the scale of Surface::decision.
 float shadeOfTarget(const Preprocessing& preprocessing, float target);
 

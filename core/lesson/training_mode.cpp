@@ -1,7 +1,7 @@
 #include "core/lesson/training_mode.h"
 
 #include "core/base/lists.h"
-#include "core/model/weights.h"
+#include "core/engine/weights.h"
 #include "core/train/batch.h"
 #include "core/train/generator.h"
 
@@ -9,7 +9,7 @@
 
 namespace cairn {
 
-Judgement judgeInTrainingMode(const Model& model, const Samples& samples, std::int64_t seed) {
+Inference inferInTrainingMode(const LoadedModel& model, const Samples& samples, std::int64_t seed) {
     const ComputeScope scope(1);
     Weights weights(model.objective.network);
     weights.load(model.weights);

@@ -1,6 +1,6 @@
 #include "core/run/run_data.h"
 
-#include "core/run/settings.h"
+#include "core/experiment/settings.h"
 
 namespace cairn {
 namespace {

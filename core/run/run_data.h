@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/dataset.h"
-#include "core/run/run_checkpoint.h"
+#include "core/run/storage/run_checkpoint.h"
 
 namespace cairn {
 

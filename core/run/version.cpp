@@ -1,7 +1,7 @@
 #include "core/run/version.h"
 
 #include "core/base/text.h"
-#include "core/run/run_checkpoint.h"
+#include "core/run/storage/run_checkpoint.h"
 
 #include <QtGlobal>
 

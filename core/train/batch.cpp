@@ -1,6 +1,6 @@
 #include "core/train/batch.h"
 
-#include "core/model/fusion/team.h"
+#include "core/engine/fusion/team.h"
 
 #include <cstring>
 

@@ -1,10 +1,10 @@
 #include "core/train/compute.h"
 
-#include "core/base/file.h"
-#include "core/base/parallel.h"
-#include "core/model/fusion/kernels.h"
-#include "core/model/fusion/team.h"
-#include "core/model/network.h"
+#include "core/engine/fusion/kernels.h"
+#include "core/engine/fusion/team.h"
+#include "core/network/network.h"
+#include "core/platform/file.h"
+#include "core/platform/parallel.h"
 #include "core/train/gpu.h"
 
 #include <ATen/Context.h>

@@ -1,7 +1,7 @@
 #include "core/train/evaluator.h"
 
 #include "core/base/lists.h"
-#include "core/model/weights.h"
+#include "core/engine/weights.h"
 #include "core/train/auc.h"
 #include "core/train/batch.h"
 #include "core/train/compute.h"
@@ -44,7 +44,7 @@ Evaluator::Evaluator(const Objective& objective, Weights& weights, const Samples
         m_sheet.setTargets(samples, m_feed.order());
 }
 
-const ScoreSheet& Evaluator::run(const Progress& progress, const RowValues::Take& take) {
+const ScoreAccumulator& Evaluator::run(const Progress& progress, const RowValues::Take& take) {
     const std::int64_t chunk = chunkRows(m_objective.network) * (m_weights.isOnGpu() ? 16 : 1);
     for (std::int64_t first = 0; first < m_samples.rows; first += chunk) {
         progress.update(first, m_samples.rows);
@@ -62,23 +62,23 @@ const ScoreSheet& Evaluator::run(const Progress& progress, const RowValues::Take
     return m_sheet;
 }
 
-Judgement Evaluator::judge(const Progress& progress, RowValues::Produce again) {
+Inference Evaluator::infer(const Progress& progress, RowValues::Produce again) {
     const std::int64_t width = m_objective.network.output()[0];
-    Judgement judgement{{width, std::move(again)}};
+    Inference inference{{width, std::move(again)}};
     if (RowValues::canHold(m_samples, width))
-        judgement.outputs = {width, RowValues(width, [&](const RowValues::Take& take) { run(progress, take); }).all()};
+        inference.outputs = {width, RowValues(width, [&](const RowValues::Take& take) { run(progress, take); }).all()};
     else if (!m_samples.targets.empty())
         run(progress);
     if (!m_samples.targets.empty()) {
-        judgement.rowLosses = m_sheet.rowLosses();
-        judgement.score = m_sheet.score();
+        inference.rowLosses = m_sheet.rowLosses();
+        inference.score = m_sheet.score();
     }
-    return judgement;
+    return inference;
 }
 
 Score Evaluator::validate(Monitor monitor, const Progress& progress) {
     if (monitor == Monitor::Auc) {
-        Judgement found = judge(progress, [&](const RowValues::Take& take) { run(progress, take); });
+        Inference found = infer(progress, [&](const RowValues::Take& take) { run(progress, take); });
         found.score.auc = areaUnderRoc(probabilitiesFrom(m_objective.loss, found.outputs), m_samples.targets);
         return found.score;
     }
@@ -88,7 +88,7 @@ Score Evaluator::validate(Monitor monitor, const Progress& progress) {
     return score;
 }
 
-Judgement judge(const Objective& objective, const StateDict& state, const Samples& samples, int threads,
+Inference infer(const Objective& objective, const StateDict& state, const Samples& samples, int threads,
                 const Progress& progress) {
     for (const Entry& entry : objective.network.entries())
         if (!findArray(state, entry.key))
@@ -98,16 +98,16 @@ Judgement judge(const Objective& objective, const StateDict& state, const Sample
     const auto again = [objective, state, unscored = std::move(unscored), threads](const RowValues::Take& take) {
         withEvaluator(objective, state, unscored, threads, [&](Evaluator& evaluator) { evaluator.run({}, take); });
     };
-    Judgement judgement;
+    Inference inference;
     withEvaluator(objective, state, samples, threads,
-                  [&](Evaluator& evaluator) { judgement = evaluator.judge(progress, again); });
-    return judgement;
+                  [&](Evaluator& evaluator) { inference = evaluator.infer(progress, again); });
+    return inference;
 }
 
-Judgement judgeOutputs(const Loss& loss, RowValues outputs, const Samples& samples) {
+Inference scoreOutputs(const Loss& loss, RowValues outputs, const Samples& samples) {
     const ComputeScope scope(1);
     const std::int64_t width = outputs.width();
-    ScoreSheet sheet(loss, samples.rows, width, at::empty({}));
+    ScoreAccumulator sheet(loss, samples.rows, width, at::empty({}));
     sheet.setTargets(samples, rowsInOrder(samples.rows));
     std::int64_t first = 0;
     outputs.forEachBlock([&](std::span<const float> block) {

@@ -1,7 +1,7 @@
 #include "core/train/generator.h"
 
 #include "core/base/error.h"
-#include "core/model/weights.h"
+#include "core/engine/weights.h"
 
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Context.h>

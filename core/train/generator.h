@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/array.h"
-#include "core/model/device.h"
+#include "core/train/device.h"
 
 namespace at {
 struct Generator;

@@ -1,7 +1,7 @@
 #include "core/train/gpu.h"
 
 #include "core/base/error.h"
-#include "core/base/file.h"
+#include "core/platform/file.h"
 #include "core/train/compute.h"
 
 #include <ATen/Context.h>

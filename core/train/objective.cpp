@@ -1,8 +1,8 @@
 #include "core/train/objective.h"
 
 #include "core/base/lists.h"
-#include "core/base/memory.h"
 #include "core/base/parse_number.h"
+#include "core/platform/memory.h"
 
 #include <algorithm>
 #include <cmath>

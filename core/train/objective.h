@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/bounds.h"
-#include "core/model/network.h"
+#include "core/network/network.h"
 
 namespace cairn {
 

@@ -1,8 +1,8 @@
 #include "core/train/optimizer.h"
 
 #include "core/base/lists.h"
-#include "core/model/fusion/operands.h"
-#include "core/model/weights.h"
+#include "core/engine/fusion/operands.h"
+#include "core/engine/weights.h"
 
 #include <ATen/ops/full.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/fusion/team.h"
+#include "core/engine/fusion/team.h"
 #include "core/train/update_rules.h"
 
 namespace cairn {

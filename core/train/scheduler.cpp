@@ -1,6 +1,6 @@
 #include "core/train/scheduler.h"
 
-#include "core/model/arguments.h"
+#include "core/network/notation/arguments.h"
 
 #include <algorithm>
 #include <functional>

@@ -2,8 +2,8 @@
 
 #include "core/base/dotted_path.h"
 #include "core/base/lists.h"
-#include "core/base/memory.h"
-#include "core/model/weights.h"
+#include "core/engine/weights.h"
+#include "core/platform/memory.h"
 #include "core/train/batch.h"
 #include "core/train/compute.h"
 #include "core/train/evaluator.h"
@@ -143,7 +143,7 @@ struct Trainer::Engine {
     std::optional<Generator> deviceNoise;
     std::map<std::int64_t, Plan> plans;
     Feed feed;
-    ScoreSheet sheet;
+    ScoreAccumulator sheet;
     Evaluator evaluator;
     std::int64_t epoch = 0;
 };

@@ -2,7 +2,7 @@
 
 #include "core/base/progress.h"
 #include "core/base/samples.h"
-#include "core/model/device.h"
+#include "core/train/device.h"
 #include "core/train/metrics.h"
 #include "core/train/objective.h"
 #include "core/train/recipe.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/arguments.h"
-#include "core/model/fusion/kernels.h"
+#include "core/engine/fusion/kernels.h"
+#include "core/network/notation/arguments.h"
 
 #include <functional>
 

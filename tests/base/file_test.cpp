@@ -1,6 +1,6 @@
 #include "core/base/array.h"
 #include "core/base/error.h"
-#include "core/base/mapped_file.h"
+#include "core/platform/mapped_file.h"
 #include "tests/support/fixtures.h"
 
 #include <fcntl.h>

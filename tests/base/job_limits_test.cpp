@@ -1,4 +1,4 @@
-#include "core/base/job_limits.h"
+#include "core/platform/job_limits.h"
 #include "tests/support/fixtures.h"
 
 using namespace cairn;

@@ -1,5 +1,5 @@
 #include "core/base/error.h"
-#include "core/base/new_folder.h"
+#include "core/platform/new_folder.h"
 #include "tests/support/fixtures.h"
 
 #include <set>

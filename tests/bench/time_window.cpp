@@ -1,6 +1,6 @@
 #include "core/checkpoint/json.h"
-#include "core/run/launch.h"
-#include "core/run/process.h"
+#include "core/platform/process.h"
+#include "core/run/training/launch.h"
 #include "widgets/base/theme.h"
 #include "widgets/checkpoints/load_dialog.h"
 #include "widgets/lessons/lessons_page.h"

@@ -1,10 +1,10 @@
 #include "core/base/error.h"
-#include "core/base/mapped_file.h"
 #include "core/checkpoint/convert.h"
 #include "core/checkpoint/curves.h"
 #include "core/checkpoint/tree.h"
 #include "core/checkpoint/weights.h"
 #include "core/checkpoint/writer.h"
+#include "core/platform/mapped_file.h"
 #include "tests/checkpoint/exercise.h"
 #include "tests/support/fixtures.h"
 

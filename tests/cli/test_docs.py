@@ -29,7 +29,7 @@ def test_the_example_lesson_holds(cairn):
 def test_every_setting_and_every_link_is_there(cairn):
     pages = [*DOCS.glob("*.md"), cairn.source / "README.md"]
     manual = "".join(page.read_text() for page in pages)
-    for key in re.findall(r'setting\("([\w.]+)"', (cairn.source / "core/run/settings.cpp").read_text()):
+    for key in re.findall(r'setting\("([\w.]+)"', (cairn.source / "core/experiment/settings.cpp").read_text()):
         assert re.search(rf"`(\w+\.)?{key.split('.')[-1]}`", manual), key
     for page in pages:
         for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):

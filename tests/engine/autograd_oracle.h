@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/layer.h"
+#include "core/network/layer.h"
 
 #include <map>
 

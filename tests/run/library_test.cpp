@@ -1,8 +1,8 @@
-#include "core/run/branch.h"
-#include "core/run/launch.h"
 #include "core/run/library/workspace.h"
 #include "core/run/run_data.h"
-#include "core/run/run_lock.h"
+#include "core/run/storage/run_lock.h"
+#include "core/run/training/branch.h"
+#include "core/run/training/launch.h"
 #include "tests/support/fixtures.h"
 
 using namespace cairn;

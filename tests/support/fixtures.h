@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/file.h"
-#include "core/run/process.h"
+#include "core/platform/file.h"
+#include "core/platform/process.h"
 
 #include <QTemporaryDir>
 #include <QTest>

@@ -1,4 +1,4 @@
-#include "core/model/fusion/team.h"
+#include "core/engine/fusion/team.h"
 #include "core/train/compute.h"
 #include "core/train/trainer.h"
 #include "tests/support/fixtures.h"

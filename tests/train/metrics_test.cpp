@@ -1,4 +1,4 @@
-#include "core/run/ending.h"
+#include "core/experiment/ending.h"
 #include "tests/support/fixtures.h"
 
 using namespace cairn;

@@ -1,4 +1,4 @@
-#include "core/run/stored_run.h"
+#include "core/run/storage/stored_run.h"
 #include "tests/widgets/user.h"
 #include "widgets/base/strings.h"
 #include "widgets/plots/heat_map.h"

@@ -1,4 +1,4 @@
-#include "core/run/verify.h"
+#include "core/run/training/verify.h"
 #include "tests/widgets/user.h"
 #include "widgets/plots/plot.h"
 #include "widgets/window/pages.h"

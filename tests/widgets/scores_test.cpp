@@ -1,4 +1,4 @@
-#include "core/run/run_checkpoint.h"
+#include "core/run/storage/run_checkpoint.h"
 #include "core/run/sweep/queue.h"
 #include "tests/widgets/user.h"
 #include "widgets/plots/plot.h"

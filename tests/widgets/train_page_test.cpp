@@ -1,6 +1,6 @@
-#include "core/run/launch.h"
 #include "core/run/run_data.h"
-#include "core/run/verify.h"
+#include "core/run/training/launch.h"
+#include "core/run/training/verify.h"
 #include "tests/widgets/user.h"
 #include "widgets/base/strings.h"
 #include "widgets/plots/plot.h"

@@ -1,11 +1,11 @@
 #include "widgets/base/banner.h"
 
-#include "core/base/message.h"
+#include "core/platform/message.h"
 #include "core/run/run_data.h"
-#include "core/run/stored_run.h"
-#include "widgets/base/building.h"
+#include "core/run/storage/stored_run.h"
 #include "widgets/base/file_dialogs.h"
 #include "widgets/base/job.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 

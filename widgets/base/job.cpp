@@ -1,6 +1,6 @@
 #include "widgets/base/job.h"
 
-#include "core/base/message.h"
+#include "core/platform/message.h"
 
 namespace cairn {
 

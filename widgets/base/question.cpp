@@ -1,7 +1,7 @@
 #include "widgets/base/question.h"
 
 #include "widgets/base/banner.h"
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/platform/file.h"
 
 #include <QString>
 

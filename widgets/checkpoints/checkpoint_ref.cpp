@@ -28,12 +28,12 @@ RunCheckpoint CheckpointOpener::checkout(const CheckpointRef& ref, const Path& m
     return ref.epoch ? replayerOf(ref.path, movedData).checkout(*ref.epoch, progress) : loadRunCheckpoint(ref.path);
 }
 
-Model CheckpointOpener::model(const CheckpointRef& ref, const ModelOptions& options, const Progress& progress) {
+LoadedModel CheckpointOpener::model(const CheckpointRef& ref, const ModelOptions& options, const Progress& progress) {
     const Path run = ref.run();
     if (!ref.epoch && (run.empty() || (ref.path != RunFolder(run).best() && ref.path != RunFolder(run).latest())))
         return loadModel(openWeights(ref.path, ref.location), options, progress);
     const auto data = replayerOf(run, options.movedData).data(progress);
-    Model model = modelOf(checkout(ref, {}, progress), ref.name(), data);
+    LoadedModel model = modelOf(checkout(ref, {}, progress), ref.name(), data);
     model.run = run;
     return model;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/model.h"
-#include "core/run/replay.h"
+#include "core/analysis/loading/loaded_model.h"
+#include "core/run/training/replay.h"
 
 namespace cairn {
 
@@ -23,7 +23,7 @@ class CheckpointOpener {
 public:
     RunCheckpoint checkout(const CheckpointRef& ref, const Path& movedData, const Progress& progress);
     /// For any of Cairn's own checkpoints, even in a run that is training.
-    Model model(const CheckpointRef& ref, const ModelOptions& options, const Progress& progress);
+    LoadedModel model(const CheckpointRef& ref, const ModelOptions& options, const Progress& progress);
 
 private:
     Replayer& replayerOf(const Path& run, const Path& movedData);

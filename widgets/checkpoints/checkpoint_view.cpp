@@ -3,7 +3,7 @@
 #include "core/checkpoint/statistics.h"
 #include "core/checkpoint/tree.h"
 #include "widgets/base/banner.h"
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 #include "widgets/checkpoints/value_tree.h"

@@ -1,9 +1,9 @@
 #include "widgets/checkpoints/inspect_page.h"
 
-#include "core/analysis/weight_file.h"
+#include "core/analysis/loading/weight_file.h"
 #include "widgets/base/banner.h"
-#include "widgets/base/building.h"
 #include "widgets/base/file_dialogs.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/checkpoints/checkpoint_view.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/load_report.h"
-#include "core/analysis/loading.h"
+#include "core/analysis/loading/load_report.h"
+#include "core/analysis/loading/loading.h"
 #include "widgets/base/job.h"
 
 #include <QDialog>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/load_report.h"
+#include "core/analysis/loading/load_report.h"
 
 #include <QWidget>
 

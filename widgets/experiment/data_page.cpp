@@ -2,7 +2,7 @@
 
 #include "core/base/lists.h"
 #include "widgets/base/banner.h"
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 #include "widgets/experiment/draft.h"

@@ -1,11 +1,11 @@
 #include "widgets/experiment/draft.h"
 
-#include "core/base/message.h"
 #include "core/data/images/read_images.h"
 #include "core/data/source_files.h"
-#include "core/model/presets.h"
+#include "core/experiment/toml.h"
+#include "core/network/notation/presets.h"
+#include "core/platform/message.h"
 #include "core/run/run_data.h"
-#include "core/run/toml.h"
 
 #include <QGuiApplication>
 #include <QResource>

@@ -1,7 +1,7 @@
 #include "widgets/experiment/experiment_form.h"
 
-#include "widgets/base/building.h"
 #include "widgets/base/file_dialogs.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/experiment/draft.h"
 #include "widgets/experiment/form_parts.h"

@@ -1,8 +1,8 @@
 #include "widgets/experiment/network_page.h"
 
-#include "core/model/presets.h"
+#include "core/network/notation/presets.h"
 #include "widgets/base/banner.h"
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/experiment/draft.h"
 #include "widgets/experiment/network_diagram.h"

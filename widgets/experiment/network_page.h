@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/notation.h"
+#include "core/network/notation/notation.h"
 
 #include <QWidget>
 

@@ -2,7 +2,7 @@
 
 #include "core/train/optimizer.h"
 #include "core/train/scheduler.h"
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/experiment/draft.h"
 #include "widgets/experiment/form_parts.h"

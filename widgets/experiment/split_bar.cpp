@@ -1,6 +1,6 @@
 #include "widgets/experiment/split_bar.h"
 
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/experiment/draft.h"
 

@@ -1,8 +1,8 @@
 #include "widgets/lessons/lessons_page.h"
 
 #include "widgets/base/banner.h"
-#include "widgets/base/building.h"
 #include "widgets/base/file_dialogs.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/question.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"

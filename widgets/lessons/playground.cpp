@@ -1,7 +1,7 @@
 #include "widgets/lessons/playground.h"
 
-#include "widgets/base/building.h"
 #include "widgets/base/card.h"
+#include "widgets/base/layouts.h"
 #include "widgets/lessons/surface_view.h"
 #include "widgets/train/run_chart.h"
 

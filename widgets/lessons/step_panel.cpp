@@ -1,6 +1,6 @@
 #include "widgets/lessons/step_panel.h"
 
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 

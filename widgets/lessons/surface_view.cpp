@@ -10,7 +10,7 @@
 namespace cairn {
 
 SurfaceView::Scene SurfaceView::sceneOf(const Trained& run, std::int64_t epoch) {
-    Model model = modelOf({run.record, run.best}, {});
+    LoadedModel model = modelOf({run.record, run.best}, {});
     const Surface best = surfaceOf(model, false);
     model.weights = run.epochs.at(epoch - 1);
     const QString other = epoch == run.latest.epoch() ? tr("● Latest: epoch %1") : tr("Epoch %1");

@@ -1,8 +1,8 @@
 #include "widgets/plots/figure.h"
 
 #include "core/base/error.h"
-#include "core/base/message.h"
-#include "core/run/expendable.h"
+#include "core/platform/message.h"
+#include "core/run/storage/expendable.h"
 #include "widgets/base/file_dialogs.h"
 #include "widgets/base/files_in_use.h"
 #include "widgets/base/strings.h"

@@ -1,6 +1,6 @@
 #include "widgets/results/behaviour_view.h"
 
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 #include "widgets/experiment/example_rows.h"
@@ -25,40 +25,42 @@ BehaviourView::BehaviourView()
                8));
 }
 
-void BehaviourView::setContest(const std::shared_ptr<const Contest>& contest, std::vector<std::int64_t> changedRows) {
-    const std::vector<std::string>& classes = contest->modelA.preprocessing.classes;
+void BehaviourView::setScores(const std::shared_ptr<const ScoreComparison>& scores,
+                              std::vector<std::int64_t> changedRows) {
+    const std::vector<std::string>& classes = scores->modelA.preprocessing.classes;
     for (Plot* plot : m_plots)
         plot->setVisible(classes.empty());
     for (HeatMap* matrix : m_matrices)
         matrix->setVisible(!classes.empty());
     if (classes.empty()) {
-        const std::vector<NamedEvaluation> sides{{"A", seriesColour(0), &contest->a},
-                                                 {"B", seriesColour(1), &contest->b}};
+        const std::vector<NamedEvaluation> sides{{"A", seriesColour(0), &scores->a},
+                                                 {"B", seriesColour(1), &scores->b}};
         m_plots[0]->setChart(predictedAgainstActual(sides));
         m_plots[1]->setChart(residualsChart(sides));
     } else {
-        std::vector<std::int64_t> change(contest->a.confusion.size());
-        std::ranges::transform(contest->b.confusion, contest->a.confusion, change.begin(), std::minus());
-        m_matrices[0]->setContent(confusionContent("A", classes, contest->a.confusion));
-        m_matrices[1]->setContent(confusionContent("B", classes, contest->b.confusion));
+        std::vector<std::int64_t> change(scores->a.confusion.size());
+        std::ranges::transform(scores->b.confusion, scores->a.confusion, change.begin(), std::minus());
+        m_matrices[0]->setContent(confusionContent("A", classes, scores->a.confusion));
+        m_matrices[1]->setContent(confusionContent("B", classes, scores->b.confusion));
         m_matrices[2]->setContent(confusionContent("B − A", classes, change));
     }
     const auto rows = std::make_shared<const std::vector<std::int64_t>>(std::move(changedRows));
-    const Selection& selection = contest->modelA.data->selectionOf(Split::Validation);
+    const Selection& selection = scores->modelA.data->selectionOf(Split::Validation);
     const Rows lead{{tr("From A to B"), tr("Actual"), tr("A says"), tr("B says")},
                     std::ssize(*rows),
                     [=](std::int64_t place, int column) {
                         const std::int64_t row = (*rows)[place];
-                        if (const Contest::Outcome outcome = contest->outcomeOf(row); column == 0)
-                            return outcome == Contest::Outcome::Fixed    ? Cell(tr("fixed"), colours::good)
-                                   : outcome == Contest::Outcome::Broken ? Cell(tr("broken"), colours::bad)
-                                                                         : Cell(tr("still wrong"), colours::neutral);
-                        return Cell(qs(formatOutcome((column == 1   ? contest->a.actual
-                                                      : column == 2 ? contest->a.predicted
-                                                                    : contest->b.predicted)[row],
-                                                     contest->modelA.preprocessing)));
+                        if (const ScoreComparison::Outcome outcome = scores->outcomeOf(row); column == 0)
+                            return outcome == ScoreComparison::Outcome::Fixed ? Cell(tr("fixed"), colours::good)
+                                   : outcome == ScoreComparison::Outcome::Broken
+                                       ? Cell(tr("broken"), colours::bad)
+                                       : Cell(tr("still wrong"), colours::neutral);
+                        return Cell(qs(formatOutcome((column == 1   ? scores->a.actual
+                                                      : column == 2 ? scores->a.predicted
+                                                                    : scores->b.predicted)[row],
+                                                     scores->modelA.preprocessing)));
                     }};
-    m_changed->setRows(withExamples(lead, selection.part, [rows, data = contest->modelA.data](std::int64_t place) {
+    m_changed->setRows(withExamples(lead, selection.part, [rows, data = scores->modelA.data](std::int64_t place) {
         return data->selectionOf(Split::Validation).rows[(*rows)[place]];
     }));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/contest.h"
+#include "core/analysis/comparing/score_comparison.h"
 
 #include <QWidget>
 
@@ -17,7 +17,7 @@ class BehaviourView : public QWidget {
 public:
     BehaviourView();
 
-    void setContest(const std::shared_ptr<const Contest>& contest, std::vector<std::int64_t> changedRows);
+    void setScores(const std::shared_ptr<const ScoreComparison>& scores, std::vector<std::int64_t> changedRows);
 
 private:
     std::array<Plot*, 2> m_plots;

@@ -4,7 +4,7 @@
 #include "core/run/library/summary.h"
 #include "core/run/run_data.h"
 #include "widgets/base/banner.h"
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/table_view.h"
 #include "widgets/base/theme.h"
@@ -22,11 +22,11 @@ namespace {
 
 enum Tab { Weights, Behaviour, Line, Differences };
 
-Contender contenderAt(CheckpointOpener& opener, const CheckpointRef& ref, const Experiment& draft,
-                      const Path& movedData, const Progress& progress) {
+ComparedCheckpoint comparedAt(CheckpointOpener& opener, const CheckpointRef& ref, const Experiment& draft,
+                              const Path& movedData, const Progress& progress) {
     if (!ref.run().empty()) {
         try {
-            return contenderFrom(opener.model(ref, {.movedData = movedData}, progress));
+            return comparedFrom(opener.model(ref, {.movedData = movedData}, progress));
         } catch (const Error&) {
             // A file can still be compared by its weights.
             if (ref.epoch)
@@ -34,7 +34,7 @@ Contender contenderAt(CheckpointOpener& opener, const CheckpointRef& ref, const 
         }
     }
     const WeightFile file = openWeights(ref.path, ref.location);
-    return contenderFrom(file, {file.own ? std::nullopt : std::optional(draft), {}, movedData}, progress);
+    return comparedFrom(file, {file.own ? std::nullopt : std::optional(draft), {}, movedData}, progress);
 }
 
 } // namespace
@@ -130,11 +130,11 @@ void ComparePage::refresh(Job::Urgency urgency, const Path& movedData) {
         m_slider->isSliderDown() ? QString() : tr("Comparing…"),
         [=, opener = m_opener, a = m_a->checkpoint(), b = m_b->checkpoint(),
          draft = m_draft.experiment()](const Progress& progress) {
-            const Contender first = contenderAt(*opener, a, draft, movedData, progress.part(0, 3));
-            const Contender second = contenderAt(*opener, b, draft, movedData, progress.part(1, 3));
+            const ComparedCheckpoint first = comparedAt(*opener, a, draft, movedData, progress.part(0, 3));
+            const ComparedCheckpoint second = comparedAt(*opener, b, draft, movedData, progress.part(1, 3));
             Outcome outcome{cairn::compare(first, second, progress.part(2, 3))};
-            if (outcome.comparison.contest)
-                outcome.changedRows = outcome.comparison.contest->changedRows();
+            if (outcome.comparison.scores)
+                outcome.changedRows = outcome.comparison.scores->changedRows();
             if (!isSliding && second.experiment && !b.run().empty()) {
                 outcome.epoch = b.epoch ? *b.epoch : loadRunCheckpoint(b.path).state.epoch();
                 outcome.lastEpoch = summariseRun(b.run()).epoch;
@@ -155,16 +155,16 @@ void ComparePage::showOutcome(Outcome outcome, bool movesSlider) {
     }
     m_verdict->setText(qs(comparison.verdict));
     m_notes->setText(qs(joined(comparison.notes, " ")));
-    m_caveats->caution(comparison.contest ? comparison.contest->caveats : std::vector<std::string>());
+    m_caveats->caution(comparison.scores ? comparison.scores->caveats : std::vector<std::string>());
     m_empty->hide();
     m_tabs->show();
     m_weights->setDiff(comparison.weights);
     showDifferences(comparison);
-    m_contest = comparison.contest ? std::make_shared<const Contest>(std::move(*comparison.contest)) : nullptr;
-    if (m_contest)
-        m_behaviour->setContest(m_contest, std::move(outcome.changedRows));
-    m_tabs->setTabEnabled(Behaviour, m_contest != nullptr);
-    m_tabs->setTabEnabled(Line, m_contest && comparison.weights.structure().empty());
+    m_scores = comparison.scores ? std::make_shared<const ScoreComparison>(std::move(*comparison.scores)) : nullptr;
+    if (m_scores)
+        m_behaviour->setScores(m_scores, std::move(outcome.changedRows));
+    m_tabs->setTabEnabled(Behaviour, m_scores != nullptr);
+    m_tabs->setTabEnabled(Line, m_scores && comparison.weights.structure().empty());
     if (movesSlider)
         m_line->setChart({});
     traceLine();
@@ -188,12 +188,12 @@ void ComparePage::showDifferences(const Comparison& comparison) {
 }
 
 void ComparePage::traceLine() {
-    if (m_tabs->currentIndex() != Line || !m_contest)
+    if (m_tabs->currentIndex() != Line || !m_scores)
         return m_tracing.cancel();
     constexpr int points = 21;
     m_tracing.start(
         m_slider->isSliderDown() ? QString() : tr("Scoring the points between A and B…"),
-        [contest = m_contest](const Progress& progress) { return lossAlongLine(*contest, points, progress); },
+        [scores = m_scores](const Progress& progress) { return lossAlongLine(*scores, points, progress); },
         [this](const std::vector<double>& losses) {
             if (losses.empty())
                 return m_line->setChart(

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/comparison.h"
+#include "core/analysis/comparing/comparison.h"
 #include "widgets/base/job.h"
 #include "widgets/checkpoints/checkpoint_ref.h"
 
@@ -49,7 +49,7 @@ private:
     /// The draft as the comparison on show found it. Empty if neither side needs it.
     std::optional<Experiment> m_usedDraft;
     std::shared_ptr<CheckpointOpener> m_opener = std::make_shared<CheckpointOpener>();
-    std::shared_ptr<const Contest> m_contest;
+    std::shared_ptr<const ScoreComparison> m_scores;
     CheckpointPicker* m_a;
     CheckpointPicker* m_b;
     QSlider* m_slider;

@@ -1,6 +1,6 @@
 #include "widgets/results/curves_view.h"
 
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 #include "widgets/plots/plot.h"

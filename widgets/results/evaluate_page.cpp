@@ -1,13 +1,13 @@
 #include "widgets/results/evaluate_page.h"
 
-#include "core/analysis/python_export.h"
 #include "core/analysis/threshold.h"
 #include "core/checkpoint/convert.h"
-#include "core/run/expendable.h"
+#include "core/export/python_export.h"
 #include "core/run/run_data.h"
+#include "core/run/storage/expendable.h"
 #include "widgets/base/banner.h"
-#include "widgets/base/building.h"
 #include "widgets/base/file_dialogs.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/question.h"
 #include "widgets/base/strings.h"
 #include "widgets/checkpoints/checkpoint_picker.h"
@@ -75,14 +75,14 @@ EvaluatePage::EvaluatePage(const std::function<Path()>& currentRun)
 void EvaluatePage::evaluate(const CheckpointRef& checkpoint, const Path& movedData) {
     m_picker->setCheckpoint(checkpoint);
     m_exportScripts->setEnabled(true);
-    load([=, opener = m_opener](const Progress& progress) -> std::optional<Model> {
+    load([=, opener = m_opener](const Progress& progress) -> std::optional<LoadedModel> {
         if (!checkpoint.epoch && !isRunCheckpoint(openCheckpoint(checkpoint.path)))
             return std::nullopt;
         try {
             return opener->model(checkpoint, {.movedData = movedData}, progress);
         } catch (const DataNotFound& absent) {
             // It can still predict.
-            Model model = modelOf(opener->checkout(checkpoint, {}, progress), checkpoint.name());
+            LoadedModel model = modelOf(opener->checkout(checkpoint, {}, progress), checkpoint.name());
             model.notes = {absent.what()};
             model.file = checkpoint.path;
             return model;
@@ -96,7 +96,7 @@ void EvaluatePage::evaluate(const WeightFile& file, const ModelOptions& options)
     load([=](const Progress& progress) { return loadModel(file, options, progress); });
 }
 
-void EvaluatePage::load(const std::function<std::optional<Model>(const Progress&)>& open) {
+void EvaluatePage::load(const std::function<std::optional<LoadedModel>(const Progress&)>& open) {
     m_deciding.cancel();
     m_tabs->hide();
     m_verdict->clear();
@@ -106,10 +106,10 @@ void EvaluatePage::load(const std::function<std::optional<Model>(const Progress&
     m_empty->show();
     m_split->setEnabled(false);
     m_export->setEnabled(false);
-    m_job.start(tr("Opening the checkpoint…"), open, [this](std::optional<Model> model) {
+    m_job.start(tr("Opening the checkpoint…"), open, [this](std::optional<LoadedModel> model) {
         if (!model)
             return emit loadRequested(m_picker->checkpoint().path);
-        m_model = std::make_shared<const Model>(std::move(*model));
+        m_model = std::make_shared<const LoadedModel>(std::move(*model));
         m_predict->setModel(m_model);
         m_export->setEnabled(true);
         m_split->setEnabled(m_model->data != nullptr);
@@ -172,9 +172,9 @@ void EvaluatePage::showAssessment(std::shared_ptr<const Assessment> assessment) 
 }
 
 void EvaluatePage::takeThreshold(const std::optional<Threshold>& threshold) {
-    Model decided = *m_model;
+    LoadedModel decided = *m_model;
     decided.threshold = threshold;
-    m_predict->setModel(m_model = std::make_shared<const Model>(std::move(decided)));
+    m_predict->setModel(m_model = std::make_shared<const LoadedModel>(std::move(decided)));
     m_deciding.start(
         {},
         [assessment = m_assessment, model = m_model, checkpoint = m_picker->checkpoint()](const Progress&) {

@@ -36,7 +36,7 @@ signals:
     void loadRequested(const cairn::Path& file);
 
 private:
-    void load(const std::function<std::optional<Model>(const Progress&)>& open);
+    void load(const std::function<std::optional<LoadedModel>(const Progress&)>& open);
     void chooseSplit(int index);
     void score(Split split);
     void showAssessment(std::shared_ptr<const Assessment> assessment);
@@ -45,7 +45,7 @@ private:
     void exportScripts(const Path& folder);
 
     std::shared_ptr<CheckpointOpener> m_opener = std::make_shared<CheckpointOpener>();
-    std::shared_ptr<const Model> m_model;
+    std::shared_ptr<const LoadedModel> m_model;
     std::shared_ptr<const Assessment> m_assessment;
     CheckpointPicker* m_picker;
     QComboBox* m_split;

@@ -3,9 +3,9 @@
 #include "core/analysis/evaluation.h"
 #include "core/base/lists.h"
 #include "widgets/base/banner.h"
-#include "widgets/base/building.h"
 #include "widgets/base/card.h"
 #include "widgets/base/file_dialogs.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 #include "widgets/experiment/example_rows.h"
@@ -46,7 +46,7 @@ PredictView::PredictView()
     connect(&m_rowJob, &Job::failed, this, &PredictView::showProblem);
 }
 
-void PredictView::setModel(std::shared_ptr<const Model> model) {
+void PredictView::setModel(std::shared_ptr<const LoadedModel> model) {
     m_model = std::move(model);
     m_fileJob.cancel();
     m_rowJob.cancel();

@@ -21,7 +21,7 @@ class PredictView : public QWidget {
 public:
     PredictView();
 
-    void setModel(std::shared_ptr<const Model> model);
+    void setModel(std::shared_ptr<const LoadedModel> model);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -33,7 +33,7 @@ private:
     void predictFile(const Path& path, EmptyColumns empty = EmptyColumns::Refuse);
     void save(const Path& file);
 
-    std::shared_ptr<const Model> m_model;
+    std::shared_ptr<const LoadedModel> m_model;
     std::shared_ptr<const Predictions> m_predictions;
     /// The file that those are for, and the last one that was asked for.
     Path m_input;

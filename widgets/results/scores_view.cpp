@@ -1,8 +1,8 @@
 #include "widgets/results/scores_view.h"
 
 #include "core/base/lists.h"
-#include "widgets/base/building.h"
 #include "widgets/base/card.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 #include "widgets/experiment/example_rows.h"

@@ -1,7 +1,7 @@
 #include "widgets/results/weights_view.h"
 
 #include "core/checkpoint/statistics.h"
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/table_view.h"
 #include "widgets/base/theme.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/weight_diff.h"
+#include "core/analysis/comparing/weight_diff.h"
 #include "widgets/base/job.h"
 
 #include <QWidget>

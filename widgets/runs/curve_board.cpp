@@ -1,6 +1,6 @@
 #include "widgets/runs/curve_board.h"
 
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/theme.h"
 #include "widgets/plots/plot.h"
 

@@ -1,7 +1,7 @@
 #include "widgets/runs/library_panel.h"
 
 #include "widgets/base/banner.h"
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/runs/library.h"
 #include "widgets/runs/run_delegate.h"

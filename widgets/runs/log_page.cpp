@@ -1,7 +1,7 @@
 #include "widgets/runs/log_page.h"
 
 #include "widgets/base/banner.h"
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 #include "widgets/runs/curve_board.h"

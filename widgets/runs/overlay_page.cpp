@@ -1,10 +1,10 @@
 #include "widgets/runs/overlay_page.h"
 
 #include "core/base/lists.h"
-#include "core/run/ending.h"
-#include "core/run/settings.h"
+#include "core/experiment/ending.h"
+#include "core/experiment/settings.h"
 #include "widgets/base/banner.h"
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/table_view.h"
 #include "widgets/base/theme.h"

@@ -1,7 +1,7 @@
 #include "widgets/runs/run_actions.h"
 
 #include "core/base/lists.h"
-#include "core/run/run_lock.h"
+#include "core/run/storage/run_lock.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/question.h"
 #include "widgets/base/strings.h"

@@ -1,6 +1,6 @@
 #include "widgets/runs/run_delegate.h"
 
-#include "core/run/ending.h"
+#include "core/experiment/ending.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 #include "widgets/runs/library.h"

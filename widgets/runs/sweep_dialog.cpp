@@ -1,10 +1,10 @@
 #include "widgets/runs/sweep_dialog.h"
 
 #include "core/base/error.h"
-#include "core/run/run_folder.h"
-#include "core/run/settings.h"
+#include "core/experiment/settings.h"
+#include "core/run/storage/run_folder.h"
 #include "core/run/sweep/sweep.h"
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/question.h"
 #include "widgets/base/strings.h"
 

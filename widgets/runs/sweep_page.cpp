@@ -2,10 +2,10 @@
 
 #include "core/analysis/sweep_ties.h"
 #include "core/base/lists.h"
-#include "core/run/ending.h"
+#include "core/experiment/ending.h"
 #include "core/run/sweep/queue.h"
 #include "widgets/base/banner.h"
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/table_view.h"
 #include "widgets/base/theme.h"

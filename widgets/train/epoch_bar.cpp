@@ -1,8 +1,8 @@
 #include "widgets/train/epoch_bar.h"
 
-#include "core/run/ending.h"
-#include "widgets/base/building.h"
+#include "core/experiment/ending.h"
 #include "widgets/base/file_dialogs.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/train/run_dialogs.h"
 #include "widgets/train/run_view.h"

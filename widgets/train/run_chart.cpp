@@ -1,8 +1,8 @@
 #include "widgets/train/run_chart.h"
 
-#include "core/run/ending.h"
-#include "widgets/base/building.h"
+#include "core/experiment/ending.h"
 #include "widgets/base/card.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 #include "widgets/plots/plot.h"

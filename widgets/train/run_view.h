@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/run/library/summary.h"
-#include "core/run/stored_run.h"
+#include "core/run/storage/stored_run.h"
 #include "widgets/plots/chart.h"
 
 namespace cairn {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/launch.h"
+#include "core/run/training/launch.h"
 #include "widgets/checkpoints/checkpoint_ref.h"
 #include "widgets/train/training.h"
 

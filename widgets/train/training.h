@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/session.h"
+#include "core/run/training/session.h"
 #include "widgets/base/job.h"
 #include "widgets/train/run_view.h"
 

@@ -1,6 +1,6 @@
 #include "widgets/window/application.h"
 
-#include "core/base/message.h"
+#include "core/platform/message.h"
 #include "widgets/base/style.h"
 #include "widgets/window/menus.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 
 namespace cairn {
 

@@ -1,6 +1,6 @@
 #include "widgets/window/main_window.h"
 
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/experiment/experiment_form.h"
 #include "widgets/runs/library_panel.h"

@@ -1,6 +1,6 @@
 #include "widgets/window/manual.h"
 
-#include "widgets/base/building.h"
+#include "widgets/base/layouts.h"
 #include "widgets/base/theme.h"
 
 #include <QAbstractTextDocumentLayout>

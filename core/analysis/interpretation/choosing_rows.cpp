@@ -7,7 +7,7 @@
 #include "core/data/images/resize.h"
 #include "core/data/labels.h"
 #include "core/data/target.h"
-#include "core/run/run_checkpoint.h"
+#include "core/run/storage/run_checkpoint.h"
 #include "core/train/evaluator.h"
 
 namespace cairn {
@@ -72,7 +72,7 @@ std::span<const float> ChoosingRows::outputsOf(const Objective& objective, Prepr
     std::vector<std::string> ignored;
     const Samples samples = encodeInputs(rowsOfShape(preprocessing.inputShape()), preprocessing, ignored);
     return known
-        .emplace_back(preprocessing, judge(objective, m_foreign.weights, samples, 0, {progress.stop}).outputs.all())
+        .emplace_back(preprocessing, infer(objective, m_foreign.weights, samples, 0, {progress.stop}).outputs.all())
         .second;
 }
 

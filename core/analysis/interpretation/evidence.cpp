@@ -78,10 +78,10 @@ private:
 };
 
 /// The same rows, with a network's outputs as their inputs.
-Samples asInputs(const Samples& samples, const Judgement& judgement) {
+Samples asInputs(const Samples& samples, const Inference& inference) {
     return {.rows = samples.rows,
-            .rowShape = {judgement.outputs.width()},
-            .inputs = Bytes::own(judgement.outputs.all()),
+            .rowShape = {inference.outputs.width()},
+            .inputs = Bytes::own(inference.outputs.all()),
             .targets = samples.targets};
 }
 
@@ -110,10 +110,10 @@ Evidence weighLoad(const Objective& objective, const StateDict& weights, const D
     const Scales scales(objective, data);
     const Yardstick& yardstick = scales.yardstick();
     const auto run = [&](const StateDict& state, const Samples& samples) {
-        return judge(objective, state, samples, 0, {progress.stop});
+        return infer(objective, state, samples, 0, {progress.stop});
     };
-    const Judgement loaded = run(weights, scales.samples());
-    const Judgement untrained = run(initialWeights(objective.network, seed), scales.samples());
+    const Inference loaded = run(weights, scales.samples());
+    const Inference untrained = run(initialWeights(objective.network, seed), scales.samples());
     const RowErrors errors = scales.errorsOf(objective.loss, loaded.outputs);
     Evidence evidence{
         {scales.row("This load", errors, loaded.score.loss),

@@ -5,7 +5,7 @@
 #include "core/base/lists.h"
 #include "core/data/labels.h"
 #include "core/data/target.h"
-#include "core/model/layer_groups.h"
+#include "core/matching/layer_groups.h"
 
 namespace cairn {
 namespace {

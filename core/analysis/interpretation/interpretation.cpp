@@ -1,12 +1,12 @@
 #include "core/analysis/interpretation/interpretation.h"
 
-#include "core/analysis/earlier_split.h"
 #include "core/analysis/interpretation/account.h"
 #include "core/analysis/interpretation/first_reading.h"
 #include "core/analysis/interpretation/reading_search.h"
+#include "core/analysis/loading/earlier_split.h"
 #include "core/base/lists.h"
 #include "core/base/parse_number.h"
-#include "core/model/guess.h"
+#include "core/matching/guess.h"
 #include "core/run/run_data.h"
 
 namespace cairn {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/interpretation/evidence.h"
-#include "core/analysis/loading.h"
+#include "core/analysis/loading/loading.h"
 
 namespace cairn {
 

@@ -3,7 +3,7 @@
 #include "core/base/lists.h"
 #include "core/data/input_choice.h"
 #include "core/data/labels.h"
-#include "core/model/geometry.h"
+#include "core/matching/geometry.h"
 
 namespace cairn {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/data_spec.h"
-#include "core/model/variants.h"
+#include "core/matching/variants.h"
 
 namespace cairn {
 

@@ -2,11 +2,11 @@
 
 #include "core/analysis/interpretation/layouts.h"
 #include "core/analysis/interpretation/scalings.h"
-#include "core/analysis/loading.h"
+#include "core/analysis/loading/loading.h"
 #include "core/base/lists.h"
-#include "core/model/geometry.h"
-#include "core/model/guess.h"
-#include "core/model/variants.h"
+#include "core/matching/geometry.h"
+#include "core/matching/guess.h"
+#include "core/matching/variants.h"
 #include "core/train/objective.h"
 
 namespace cairn {

@@ -12,7 +12,7 @@ struct Assessment::Fixed {
     bool hasTestRows = false;
 };
 
-Assessment::Assessment(const Model& model, Split split, const Progress& progress)
+Assessment::Assessment(const LoadedModel& model, Split split, const Progress& progress)
     : m_evaluation(evaluate(model, split, progress.part(0, 2))) {
     const Dataset& data = *model.data;
     ScoreContext context = scoreContextOf(data, split);

@@ -8,7 +8,7 @@ namespace cairn {
 class Assessment {
 public:
     /// Scoring the test rows adds a line to the run's test_looks.csv.
-    Assessment(const Model& model, Split split, const Progress& progress = {});
+    Assessment(const LoadedModel& model, Split split, const Progress& progress = {});
 
     /// The same with another threshold, which is quick. Empty for the likelier class.
     Assessment at(const std::optional<Threshold>& threshold) const;

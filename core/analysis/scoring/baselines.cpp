@@ -9,15 +9,15 @@ namespace cairn {
 namespace {
 
 /// `outputs` are scaled numbers or logits.
-Evaluation evaluateOutputs(const Model& model, Split split, RowValues outputs) {
+Evaluation evaluateOutputs(const LoadedModel& model, Split split, RowValues outputs) {
     const Loss loss = model.objective.loss.onLogits();
     const Samples& samples = model.data->of(split);
     if (RowValues::canHold(samples, outputs.width()))
         outputs = {outputs.width(), outputs.all()};
-    return evaluationOf(*model.data, split, loss, judgeOutputs(loss, std::move(outputs), samples));
+    return evaluationOf(*model.data, split, loss, scoreOutputs(loss, std::move(outputs), samples));
 }
 
-Evaluation evaluateConstant(const Model& model, Split split, const std::vector<double>& outputs) {
+Evaluation evaluateConstant(const LoadedModel& model, Split split, const std::vector<double>& outputs) {
     const auto repeat = [each = std::vector<float>(outputs.begin(), outputs.end()),
                          rows = model.data->of(split).rows](const RowValues::Take& take) {
         for (std::int64_t row = 0; row < rows; ++row)
@@ -41,7 +41,7 @@ std::vector<float> fittedToLoss(const Loss& loss, std::span<const float> linear)
     return logits;
 }
 
-Baseline constantNumber(const Model& model, Split split, const Resampling& resampling) {
+Baseline constantNumber(const LoadedModel& model, Split split, const Resampling& resampling) {
     const std::vector<double> targets = model.data->targetsOf(Split::Fit);
     const double mean = std::accumulate(targets.begin(), targets.end(), 0.0) / static_cast<double>(targets.size());
     const double median = medianTarget(*model.data);
@@ -61,7 +61,7 @@ Baseline constantNumber(const Model& model, Split split, const Resampling& resam
             std::move(scores)};
 }
 
-Baseline constantClass(const Model& model, Split split, const Resampling& resampling) {
+Baseline constantClass(const LoadedModel& model, Split split, const Resampling& resampling) {
     const Loss& loss = model.objective.loss;
     const std::vector<std::int64_t> counts = model.data->rowsOfClasses(Split::Fit);
     const auto logitsFor = [&](const std::vector<double>& weights) {
@@ -81,11 +81,11 @@ Baseline constantClass(const Model& model, Split split, const Resampling& resamp
 
 } // namespace
 
-Baseline constantBaseline(const Model& model, Split split, const Resampling& resampling) {
+Baseline constantBaseline(const LoadedModel& model, Split split, const Resampling& resampling) {
     return (model.preprocessing.classes.empty() ? constantNumber : constantClass)(model, split, resampling);
 }
 
-LinearBaseline fitLinearBaseline(const Model& model, Split split, const Progress& progress) {
+LinearBaseline fitLinearBaseline(const LoadedModel& model, Split split, const Progress& progress) {
     const Loss& loss = model.objective.loss;
     const Samples& fit = model.data->of(Split::Fit);
     const LinearOutputs linear = predictLinearly(fit, model.data->of(split), loss.classes, progress);

@@ -14,7 +14,7 @@ struct Baseline {
 };
 
 /// For each score, the constant from the fit rows that suits it.
-Baseline constantBaseline(const Model& model, Split split, const Resampling& resampling);
+Baseline constantBaseline(const LoadedModel& model, Split split, const Resampling& resampling);
 
 /// A linear model of the same inputs. It is kept as an evaluation, which another threshold can be applied to.
 struct LinearBaseline {
@@ -22,6 +22,6 @@ struct LinearBaseline {
     Evaluation evaluation;
 };
 
-LinearBaseline fitLinearBaseline(const Model& model, Split split, const Progress& progress);
+LinearBaseline fitLinearBaseline(const LoadedModel& model, Split split, const Progress& progress);
 
 } // namespace cairn

@@ -39,12 +39,12 @@ const Description& describe(ScoreKind kind) {
 }
 
 /// With hardly a miss, or hardly a hit, resampling cannot show the ones that other rows would bring. Wilson's interval
-/// for that many trials can.
-Estimate allowingForTheUnseen(Estimate share, double trials, double fewestSeen = 5) {
+/// for that many draws can.
+Estimate allowingForTheUnseen(Estimate share, double draws, double fewestSeen = 5) {
     const double p = share.value;
-    if (!(trials * std::min(p, 1 - p) < fewestSeen) || trials <= 0)
+    if (!(draws * std::min(p, 1 - p) < fewestSeen) || draws <= 0)
         return share;
-    const double prior = std::pow(errorsForInterval(INFINITY), 2) / trials;
+    const double prior = std::pow(errorsForInterval(INFINITY), 2) / draws;
     const double centre = (p + prior / 2) / (1 + prior);
     const double reach = std::sqrt(prior * p * (1 - p) + prior * prior / 4) / (1 + prior);
     share.low = std::fmin(share.low, std::clamp(centre - reach, 0.0, p));
@@ -101,8 +101,8 @@ private:
         return terms;
     }
 
-    /// Rows of one subject or one block of time count as one trial together.
-    double trialsIn(double rows) const {
+    /// Rows of one subject or one block of time count as one draw together.
+    double independentRows(double rows) const {
         return rows * static_cast<double>(m_resampling.units()) / static_cast<double>(m_found.rows());
     }
 
@@ -128,7 +128,7 @@ private:
         std::ranges::transform(hits, counts, hits.begin(), std::multiplies());
         return allowingForTheUnseen(m_resampling.estimate(
                                         {hits, counts}, [](Sums sums) { return sums[1] / sums[2]; }, fraction),
-                                    trialsIn(std::reduce(counts.begin(), counts.end())));
+                                    independentRows(std::reduce(counts.begin(), counts.end())));
     }
 
     /// A score that is no sum over rows is resampled through each row's influence on it, as DeLong did for the AUC.
@@ -159,7 +159,8 @@ private:
             sum += scores.rows > 0 ? scores.recall : 0;
             if (scores.recall != 0 && scores.recall != 1)
                 continue;
-            const Estimate recall = allowingForTheUnseen({scores.recall}, trialsIn(static_cast<double>(scores.rows)));
+            const Estimate recall =
+                allowingForTheUnseen({scores.recall}, independentRows(static_cast<double>(scores.rows)));
             unseenMisses = std::hypot(unseenMisses, (recall.value - recall.low) / present);
             unseenHits = std::hypot(unseenHits, (recall.high - recall.value) / present);
         }
@@ -178,14 +179,14 @@ private:
         const double area = areaUnderRoc(m_found.probabilities,
                                          std::vector<float>(m_found.actual.begin(), m_found.actual.end()), &influence);
         // A ranking shows its near misses too, so resampling needs fewer real ones.
-        return allowingForTheUnseen(fromInfluence(area, influence), trialsIn(effectiveRows()), 2);
+        return allowingForTheUnseen(fromInfluence(area, influence), independentRows(effectiveRows()), 2);
     }
 
     Estimate meanPrecision() const {
         std::vector<double> influence;
         const double area = averagePrecision(m_found, m_found.positive, influence);
         return allowingForTheUnseen(fromInfluence(area, influence),
-                                    trialsIn(static_cast<double>(m_found.classes[m_found.positive].rows)));
+                                    independentRows(static_cast<double>(m_found.classes[m_found.positive].rows)));
     }
 
     Estimate brier() const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/array.h"
-#include "core/base/file.h"
+#include "core/platform/file.h"
 
 namespace cairn {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/file.h"
 #include "core/data/images/picture.h"
+#include "core/platform/file.h"
 
 #include <map>
 #include <optional>

@@ -1,10 +1,10 @@
 #include "core/data/images/decode_list.h"
 
-#include "core/base/memory.h"
-#include "core/base/parallel.h"
 #include "core/data/images/colour_profiles.h"
 #include "core/data/images/ground.h"
 #include "core/data/images/resize.h"
+#include "core/platform/memory.h"
+#include "core/platform/parallel.h"
 
 #include <algorithm>
 #include <atomic>

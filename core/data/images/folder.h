@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/file.h"
 #include "core/base/progress.h"
+#include "core/platform/file.h"
 
 #include <map>
 

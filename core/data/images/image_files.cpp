@@ -1,7 +1,7 @@
 #include "core/data/images/image_files.h"
 
-#include "core/base/parallel.h"
 #include "core/data/images/formats/image_file.h"
+#include "core/platform/parallel.h"
 
 #include <sys/stat.h>
 

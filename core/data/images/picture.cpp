@@ -1,6 +1,6 @@
 #include "core/data/images/picture.h"
 
-#include "core/base/memory.h"
+#include "core/platform/memory.h"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
 #include "core/data/reading/gather_cells.h"
 
 #include "core/base/lists.h"
-#include "core/base/memory.h"
 #include "core/data/reading/cells.h"
 #include "core/data/reading/column_clues.h"
 #include "core/data/reading/label_clues.h"
 #include "core/data/reading/number_cell.h"
+#include "core/platform/memory.h"
 
 #include <set>
 #include <utility>
@@ -85,12 +85,12 @@ ColumnCells startColumn(const Layout& layout, std::size_t index, const TableOpti
         return {};
     const bool isSurelyNumbers = options.format1 || forced != options.kinds.end();
     const ColumnCells numbers(gathered.decimal, isSurelyNumbers || isQuantityName(name));
-    ColumnCells trial = numbers;
+    ColumnCells attempt = numbers;
     for (const KeptRow& row : layout.sample)
         if (index < row.cells.size())
-            trial.append(row.cells[index], gathered.missing);
-    return trial.gaveUp() || (!isSurelyNumbers && mayNeedSpelling(trial.numbers, layout, index)) ? ColumnCells()
-                                                                                                 : numbers;
+            attempt.append(row.cells[index], gathered.missing);
+    return attempt.gaveUp() || (!isSurelyNumbers && mayNeedSpelling(attempt.numbers, layout, index)) ? ColumnCells()
+                                                                                                     : numbers;
 }
 
 /// One scan of the file, which fills some of the columns.

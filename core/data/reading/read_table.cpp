@@ -1,13 +1,13 @@
 #include "core/data/reading/read_table.h"
 
 #include "core/base/lists.h"
-#include "core/base/mapped_file.h"
 #include "core/data/reading/foreign_formats.h"
 #include "core/data/reading/gather_cells.h"
 #include "core/data/reading/make_column.h"
 #include "core/data/reading/missing_codes.h"
 #include "core/data/reading/text_source.h"
 #include "core/data/reading/workbook_source.h"
+#include "core/platform/mapped_file.h"
 
 #include <array>
 #include <cmath>

@@ -49,14 +49,14 @@ bool looksUnsplit(std::string_view cell) {
 }
 
 /// A splitter for a first look, when the width of a row is not known.
-std::unique_ptr<Splitter> trialSplitter(char delimiter, const TableOptions& options) {
+std::unique_ptr<Splitter> splitterToTry(char delimiter, const TableOptions& options) {
     return delimitedSplitter(delimiter, options.format1 ? std::nullopt : std::optional(RowHabits()));
 }
 
 RowHabits habitsOf(std::string_view head, char delimiter, const TableOptions& options) {
     std::vector<std::size_t> widths;
     bool quotesCells = false;
-    trialSplitter(delimiter, options)->feed(head, 1, [&](const Row& row) {
+    splitterToTry(delimiter, options)->feed(head, 1, [&](const Row& row) {
         if (filledCount(row.cells) > 0)
             widths.push_back(row.cells.size());
         // Swallowed rows would bring both a delimiter and a line end.
@@ -80,7 +80,7 @@ double fitOf(char delimiter, std::string_view head, const TableOptions& options)
     double unsplit = 0;
     bool hasValues = false;
     bool hasOneName = false;
-    trialSplitter(delimiter, options)->feed(head, 1, [&](const Row& row) {
+    splitterToTry(delimiter, options)->feed(head, 1, [&](const Row& row) {
         if (filledCount(row.cells) == 0 || isComment(row.cells))
             return true;
         if (row.cells.size() > 1) {

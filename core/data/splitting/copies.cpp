@@ -1,7 +1,7 @@
 #include "core/data/splitting/copies.h"
 
 #include "core/base/lists.h"
-#include "core/base/parallel.h"
+#include "core/platform/parallel.h"
 
 #include <xxhash.h>
 

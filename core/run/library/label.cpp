@@ -1,10 +1,10 @@
 #include "core/run/library/label.h"
 
 #include "core/base/error.h"
-#include "core/base/new_folder.h"
 #include "core/base/value_lists.h"
-#include "core/run/run_lock.h"
-#include "core/run/toml.h"
+#include "core/experiment/toml.h"
+#include "core/platform/new_folder.h"
+#include "core/run/storage/run_lock.h"
 
 #include <algorithm>
 

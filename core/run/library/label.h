@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/run_folder.h"
+#include "core/run/storage/run_folder.h"
 
 namespace cairn {
 

@@ -1,14 +1,14 @@
 #include "core/run/library/path_kind.h"
 
 #include "core/base/error.h"
-#include "core/base/mapped_file.h"
 #include "core/checkpoint/checkpoint.h"
+#include "core/experiment/toml.h"
+#include "core/platform/mapped_file.h"
 #include "core/run/logs/event_file.h"
 #include "core/run/logs/log_files.h"
 #include "core/run/logs/measure_name.h"
-#include "core/run/run_folder.h"
+#include "core/run/storage/run_folder.h"
 #include "core/run/sweep/sweep.h"
-#include "core/run/toml.h"
 
 #include <algorithm>
 

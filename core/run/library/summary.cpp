@@ -1,11 +1,11 @@
 #include "core/run/library/summary.h"
 
-#include "core/base/mapped_file.h"
-#include "core/base/message.h"
-#include "core/run/ending.h"
-#include "core/run/metrics_file.h"
-#include "core/run/run_checkpoint.h"
-#include "core/run/run_lock.h"
+#include "core/experiment/ending.h"
+#include "core/platform/mapped_file.h"
+#include "core/platform/message.h"
+#include "core/run/storage/metrics_file.h"
+#include "core/run/storage/run_checkpoint.h"
+#include "core/run/storage/run_lock.h"
 
 namespace cairn {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/run/logs/log_entry.h"
-#include "core/run/metrics_file.h"
+#include "core/run/storage/metrics_file.h"
 
 namespace cairn {
 

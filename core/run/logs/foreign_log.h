@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/file.h"
+#include "core/platform/file.h"
 #include "core/run/logs/csv_log.h"
 #include "core/run/logs/measure_name.h"
 

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/run/logs/event_file.h"
 #include "core/run/logs/measure_name.h"
-#include "core/run/run_folder.h"
+#include "core/run/storage/run_folder.h"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
 #include "core/run/sweep/queue.h"
 
 #include "core/base/lists.h"
-#include "core/base/message.h"
-#include "core/base/parallel.h"
-#include "core/run/launch.h"
+#include "core/platform/message.h"
+#include "core/platform/parallel.h"
 #include "core/run/library/summary.h"
 #include "core/run/run_data.h"
+#include "core/run/training/launch.h"
 
 #include <sys/resource.h>
 

@@ -1,8 +1,8 @@
 #include "core/run/sweep/slurm.h"
 
 #include "core/base/error.h"
-#include "core/run/process.h"
-#include "core/run/run_folder.h"
+#include "core/platform/process.h"
+#include "core/run/storage/run_folder.h"
 
 namespace cairn {
 namespace {

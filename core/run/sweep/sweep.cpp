@@ -3,11 +3,11 @@
 #include "core/base/error.h"
 #include "core/base/lists.h"
 #include "core/base/value_lists.h"
-#include "core/model/arguments.h"
-#include "core/run/format_1.h"
-#include "core/run/run_checkpoint.h"
-#include "core/run/run_folder.h"
-#include "core/run/toml.h"
+#include "core/experiment/format_1.h"
+#include "core/experiment/toml.h"
+#include "core/network/notation/arguments.h"
+#include "core/run/storage/run_checkpoint.h"
+#include "core/run/storage/run_folder.h"
 
 #include <algorithm>
 #include <fcntl.h>

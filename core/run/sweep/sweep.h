@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/held_folder.h"
-#include "core/run/experiment.h"
+#include "core/experiment/experiment.h"
+#include "core/platform/held_folder.h"
 
 namespace cairn {
 

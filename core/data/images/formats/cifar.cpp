@@ -1,7 +1,7 @@
 #include "core/data/images/formats/cifar.h"
 
 #include "core/base/error.h"
-#include "core/base/mapped_file.h"
+#include "core/platform/mapped_file.h"
 
 namespace cairn {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/data/images/formats/idx.h"
 
-#include "core/base/memory.h"
 #include "core/base/shape.h"
+#include "core/platform/memory.h"
 
 #include <QRegularExpression>
 #include <QtEndian>

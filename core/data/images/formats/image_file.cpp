@@ -1,8 +1,8 @@
 #include "core/data/images/formats/image_file.h"
 
 #include "core/base/error.h"
-#include "core/base/mapped_file.h"
 #include "core/data/images/formats/decoders.h"
+#include "core/platform/mapped_file.h"
 
 #include <algorithm>
 #include <fstream>

@@ -1,7 +1,7 @@
 #include "core/base/error.h"
-#include "core/base/memory.h"
 #include "core/data/images/formats/decoders.h"
 #include "core/data/images/formats/orientation.h"
+#include "core/platform/memory.h"
 
 #include <tiffio.h>
 

@@ -1,0 +1,17 @@
+cairn_add_library(cairn_engine)
+target_link_libraries(cairn_engine PUBLIC cairn_network cairn_platform PRIVATE LibTorch)
+set_property(SOURCE fusion/team.cpp PROPERTY COMPILE_OPTIONS -fopenmp)
+
+if(CAIRN_FUSION)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
+    target_link_libraries(cairn_engine PRIVATE PkgConfig::HIGHWAY)
+    set_property(SOURCE fusion/kernels/none.cpp PROPERTY HEADER_FILE_ONLY ON)
+else()
+    set_property(SOURCE fusion/kernels/kernels.cpp PROPERTY HEADER_FILE_ONLY ON)
+endif()
+
+if(CUDAToolkit_FOUND)
+    set_property(SOURCE step_list.cpp PROPERTY COMPILE_DEFINITIONS CAIRN_CUDA_GRAPHS)
+    target_include_directories(cairn_engine SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()

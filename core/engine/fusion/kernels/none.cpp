@@ -1,0 +1,9 @@
+#include "core/engine/fusion/kernels.h"
+
+namespace cairn {
+
+const Kernels* fastKernels() {
+    return nullptr;
+}
+
+} // namespace cairn

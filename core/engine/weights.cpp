@@ -1,0 +1,179 @@
+#include "core/engine/weights.h"
+
+#include "core/base/dotted_path.h"
+#include "core/engine/fusion/fusion.h"
+#include "core/network/network.h"
+
+#include <ATen/ops/empty.h>
+#include <ATen/ops/from_blob.h>
+#include <ATen/ops/zeros.h>
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+/// Row-major, except that filters lie channels-last like the images that they meet.
+Shape stridesFor(const Shape& shape) {
+    if (shape.size() == 4)
+        return {shape[1] * shape[2] * shape[3], 1, shape[3] * shape[1], shape[1]};
+    return rowMajorStrides(shape);
+}
+
+/// Whole cache lines, so that every tensor begins on one. The gaps hold zeros, and no optimizer changes those.
+std::int64_t roomFor(const Entry& entry) {
+    return (elementCount(entry.shape) + 15) / 16 * 16;
+}
+
+at::Tensor partOf(const at::Tensor& block, const Weights::Placement& placement) {
+    return block.as_strided(placement.entry.shape, placement.strides, placement.offset);
+}
+
+void checkFrozen(const Network& network, const std::vector<std::string>& frozen) {
+    const std::vector<Entry>& entries = network.entries();
+    for (const std::string& name : frozen)
+        if (std::ranges::none_of(entries, [&](const Entry& entry) { return isWithinAny(entry.key, {name}); }))
+            throw Error("train.freeze: the network has no layer with weights called ", inQuotes(name), ". ",
+                        suggestion(name, network.layersWithWeights()));
+}
+
+} // namespace
+
+struct Weights::Tensors {
+    at::Tensor floats;
+    at::Tensor counters;
+    at::Tensor learning;
+    at::Tensor gradients;
+    at::Tensor absent;
+    std::map<std::string, at::Tensor> values;
+    std::map<std::string, at::Tensor> gradientParts;
+
+    const at::Tensor& blockOf(const Placement& placement) const {
+        return placement.entry.role == Entry::Role::Counter ? counters : floats;
+    }
+};
+
+Weights::Weights(const Network& network, const std::vector<std::string>& frozen, const Kernels* kernels, Device device)
+    : m_frozen(frozen), m_kernels(kernels), m_tensors(std::make_unique<Tensors>()) {
+    checkFrozen(network, frozen);
+    std::map<std::string, Shape> wishes;
+    for (const Layer* layer : network.layers())
+        if (const Shape strides = kernels && !layer->entries().empty() ? fusedStrides(*layer) : Shape();
+            !strides.empty())
+            wishes[layer->key("weight")] = strides;
+    std::int64_t learningCount = 0;
+    for (const Entry& entry : network.entries()) {
+        const bool learns = entry.role == Entry::Role::Parameter && !isFrozen(entry.key);
+        m_placements.push_back(
+            {entry, learningCount, wishes.contains(entry.key) ? wishes[entry.key] : stridesFor(entry.shape), learns});
+        learningCount += learns ? roomFor(entry) : 0;
+    }
+    std::int64_t floatCount = learningCount;
+    std::int64_t counterCount = 0;
+    for (Placement& placement : m_placements) {
+        std::int64_t& count = placement.entry.role == Entry::Role::Counter ? counterCount : floatCount;
+        if (!placement.learns)
+            placement.offset = std::exchange(count, count + roomFor(placement.entry));
+    }
+
+    Tensors& tensors = *m_tensors;
+    const at::TensorOptions place(device == Device::Cuda ? at::kCUDA : at::kCPU);
+    tensors.floats = at::zeros({floatCount}, place);
+    tensors.counters = at::zeros({counterCount}, place.dtype(at::kLong));
+    tensors.learning = tensors.floats.narrow(0, 0, learningCount);
+    tensors.gradients = at::zeros({learningCount}, place);
+    for (const Placement& placement : m_placements) {
+        tensors.values[placement.entry.key] = partOf(tensors.blockOf(placement), placement);
+        if (placement.learns)
+            tensors.gradientParts[placement.entry.key] = partOf(tensors.gradients, placement);
+    }
+}
+
+Weights::~Weights() = default;
+
+void Weights::initialise(const at::Generator& generator) {
+    for (const Placement& placement : m_placements) {
+        const Entry& entry = placement.entry;
+        if (entry.bound > 0)
+            tensor(entry.key).copy_(at::empty(entry.shape).uniform_(-entry.bound, entry.bound, generator));
+        else
+            tensor(entry.key).fill_(entry.fill);
+    }
+}
+
+void Weights::load(const StateDict& state) {
+    for (const NamedArray& named : state) {
+        const auto placement =
+            std::ranges::find_if(m_placements, [&](const Placement& own) { return own.entry.key == named.name; });
+        if (placement == m_placements.end())
+            throw Error("The network has no tensor called ", inQuotes(named.name), '.');
+        copyInto(m_tensors->blockOf(*placement), *placement, named.array);
+    }
+}
+
+StateDict Weights::stateDict() const {
+    const Bytes floats = copyBytes(m_tensors->floats);
+    const Bytes counters = copyBytes(m_tensors->counters);
+    StateDict state;
+    state.reserve(m_placements.size());
+    for (const Placement& placement : m_placements)
+        state.push_back(
+            {placement.entry.key, viewIn(placement.entry.role == Entry::Role::Counter ? counters : floats, placement)});
+    return state;
+}
+
+bool Weights::allFinite() const {
+    // A sum is finite only if every term is; weights so large that it overflows are lost anyway.
+    return std::isfinite(m_tensors->floats.sum().item<float>());
+}
+
+const at::Tensor& Weights::tensor(const std::string& key) const {
+    const auto found = m_tensors->values.find(key);
+    return found == m_tensors->values.end() ? m_tensors->absent : found->second;
+}
+
+at::Tensor* Weights::gradient(const std::string& key) const {
+    const auto found = m_tensors->gradientParts.find(key);
+    return found == m_tensors->gradientParts.end() ? nullptr : &found->second;
+}
+
+bool Weights::isFrozen(std::string_view key) const {
+    return isWithinAny(key, m_frozen);
+}
+
+bool Weights::isOnGpu() const {
+    return m_tensors->floats.is_cuda();
+}
+
+at::Tensor& Weights::learning() const {
+    return m_tensors->learning;
+}
+
+at::Tensor& Weights::gradients() const {
+    return m_tensors->gradients;
+}
+
+Bytes copyBytes(const at::Tensor& tensor) {
+    const at::Tensor host = tensor.is_cpu() ? tensor : tensor.cpu();
+    const auto* const start = static_cast<const std::byte*>(host.const_data_ptr());
+    return Bytes::own(std::vector(start, start + tensor.nbytes()));
+}
+
+Array viewIn(const Bytes& block, const Weights::Placement& placement) {
+    return {placement.entry.dtype(), placement.entry.shape, placement.strides, placement.offset, block};
+}
+
+void copyInto(const at::Tensor& block, const Weights::Placement& placement, const Array& values) {
+    const Entry& entry = placement.entry;
+    if (entry.role == Entry::Role::Counter ? values.size() != 1 : values.shape() != entry.shape)
+        throw Error(inQuotes(entry.key), " has the shape ", formatShape(values.shape()), " in the file, but ",
+                    formatShape(entry.shape), " in the network.");
+    if (entry.role == Entry::Role::Counter) {
+        partOf(block, placement).fill_(Value(values).integer());
+    } else {
+        std::vector<float> floats = values.floats();
+        partOf(block, placement).copy_(at::from_blob(floats.data(), entry.shape));
+    }
+}
+
+} // namespace cairn

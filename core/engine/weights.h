@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/base/array.h"
+#include "core/engine/fusion/kernels.h"
+#include "core/network/layer.h"
+#include "core/train/device.h"
+
+#include <map>
+
+namespace at {
+class Tensor;
+struct Generator;
+} // namespace at
+
+namespace cairn {
+
+class Network;
+
+/// A network's live tensors. All the parameters that learn lie end to end in one tensor, and so do their
+/// gradients, so that an optimizer's step is one call and a snapshot is one copy.
+class Weights {
+public:
+    /// Where an entry lies in its block of floats or of counters.
+    struct Placement {
+        Entry entry;
+        std::int64_t offset = 0;
+        Shape strides;
+        bool learns = false;
+    };
+
+    /// `frozen` names layers, as their keys begin. Throws an Error if one names nothing that has parameters.
+    /// With `kernels`, plans over these weights use the fused steps, and the weights lie as those want them.
+    explicit Weights(const Network& network, const std::vector<std::string>& frozen = {},
+                     const Kernels* kernels = fastKernels(), Device device = Device::Cpu);
+    ~Weights();
+
+    /// Draws as PyTorch does when it builds the layers in order.
+    void initialise(const at::Generator& generator);
+    /// Copies the tensors of `state`, each of which must be the network's and of its shape.
+    void load(const StateDict& state);
+    /// A deep copy.
+    StateDict stateDict() const;
+    bool allFinite() const;
+
+    /// An undefined tensor if there is no such key, which is how ATen takes an absent bias.
+    const at::Tensor& tensor(const std::string& key) const;
+    /// Null unless the key names a parameter that learns.
+    at::Tensor* gradient(const std::string& key) const;
+    bool isFrozen(std::string_view key) const;
+    const Kernels* kernels() const { return m_kernels; }
+    bool isOnGpu() const;
+    at::Tensor& learning() const;
+    at::Tensor& gradients() const;
+    /// In the order of the state dict.
+    const std::vector<Placement>& placements() const { return m_placements; }
+
+private:
+    struct Tensors;
+
+    std::vector<std::string> m_frozen;
+    const Kernels* m_kernels;
+    std::vector<Placement> m_placements;
+    std::unique_ptr<Tensors> m_tensors;
+};
+
+/// A deep copy, in main memory, of the bytes of a dense tensor.
+Bytes copyBytes(const at::Tensor& tensor);
+/// One entry's part of a block that is laid out as the weights are.
+Array viewIn(const Bytes& block, const Weights::Placement& placement);
+void copyInto(const at::Tensor& block, const Weights::Placement& placement, const Array& values);
+
+} // namespace cairn

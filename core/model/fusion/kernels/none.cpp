@@ -1,9 +1,0 @@
-#include "core/model/fusion/kernels.h"
-
-namespace cairn {
-
-const Kernels* fastKernels() {
-    return nullptr;
-}
-
-} // namespace cairn

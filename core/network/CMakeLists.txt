@@ -1,0 +1,2 @@
+cairn_add_library(cairn_network)
+target_link_libraries(cairn_network PUBLIC cairn_base cairn_engine)

@@ -1,0 +1,7 @@
+cairn_add_library(cairn_platform)
+target_link_libraries(cairn_platform PUBLIC cairn_base Threads::Threads)
+if(CAIRN_ENGINE_ONLY)
+    set_property(SOURCE process.cpp PROPERTY HEADER_FILE_ONLY ON)
+else()
+    target_link_libraries(cairn_platform PRIVATE Qt6::Core)
+endif()

@@ -1,0 +1,226 @@
+#include "core/train/score_accumulator.h"
+
+#include <ATen/ops/_log_softmax.h>
+#include <ATen/ops/_softmax.h>
+#include <ATen/ops/binary_cross_entropy.h>
+#include <ATen/ops/binary_cross_entropy_backward.h>
+#include <ATen/ops/binary_cross_entropy_with_logits.h>
+#include <ATen/ops/div.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/huber_loss.h>
+#include <ATen/ops/neg.h>
+#include <ATen/ops/sigmoid.h>
+#include <ATen/ops/sub.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace cairn {
+namespace {
+
+using at::Tensor;
+using Kind = Loss::Kind;
+
+// Softmax can round a probability to 0, whose logarithm would end the run.
+constexpr double leastProbability = 1e-30;
+
+/// One loss for each output; a row's loss is the sum of its own.
+Tensor lossTerms(const Loss& loss, const Tensor& outputs, const Tensor& targets) {
+    switch (loss.kind) {
+    case Kind::SquaredError:
+        return outputs.sub(targets).square_();
+    case Kind::AbsoluteError:
+        return outputs.sub(targets).abs_();
+    case Kind::Huber:
+        return at::huber_loss(outputs, targets, at::Reduction::None, loss.delta);
+    case Kind::CrossEntropy:
+        return at::_log_softmax(outputs, 1, false).mul_(targets).neg_();
+    case Kind::NegativeLogLikelihood:
+        return outputs.mul(targets).neg_();
+    case Kind::LogOfProbability:
+        return outputs.clamp_min(leastProbability).log_().mul_(targets).neg_();
+    case Kind::BinaryCrossEntropy:
+        // ATen throws on NaN here. It should reach the score instead, where it is reported as divergence.
+        return at::binary_cross_entropy(outputs.nan_to_num(), targets, {}, at::Reduction::None).add_(outputs.mul(0));
+    case Kind::BinaryCrossEntropyWithLogits:
+        return at::binary_cross_entropy_with_logits(
+            outputs, targets, {}, loss.weights.empty() ? Tensor() : targets.new_full({1}, loss.weights[1]),
+            at::Reduction::None);
+    }
+    return {};
+}
+
+/// Writes the gradient of the summed loss, but for a constant factor, which it returns.
+double lossGradient(const Loss& loss, const Tensor& outputs, const Tensor& targets, Tensor& gradient) {
+    switch (loss.kind) {
+    case Kind::SquaredError:
+        at::sub_out(gradient, outputs, targets);
+        return 2;
+    case Kind::AbsoluteError:
+        at::sub_out(gradient, outputs, targets).sign_();
+        break;
+    case Kind::Huber:
+        at::sub_out(gradient, outputs, targets).clamp_(-loss.delta, loss.delta);
+        break;
+    case Kind::CrossEntropy:
+        at::_softmax_out(gradient, outputs, 1, false);
+        if (!loss.weights.empty())
+            gradient.mul_(targets.sum(1, true));
+        gradient.sub_(targets);
+        break;
+    case Kind::NegativeLogLikelihood:
+        at::neg_out(gradient, targets);
+        break;
+    case Kind::LogOfProbability:
+        at::div_out(gradient, targets, outputs.clamp_min(leastProbability));
+        return -1;
+    case Kind::BinaryCrossEntropy:
+        at::binary_cross_entropy_backward_out(gradient, targets.new_ones(targets.sizes()), outputs, targets, {},
+                                              at::Reduction::None);
+        break;
+    case Kind::BinaryCrossEntropyWithLogits:
+        at::sigmoid_out(gradient, outputs).sub_(targets);
+        if (!loss.weights.empty())
+            gradient.addcmul_(gradient.clone(), targets, loss.weights[1] - 1);
+        break;
+    }
+    return 1;
+}
+
+std::int64_t pageRowsFor(std::int64_t rows, std::int64_t width, std::int64_t batchRows) {
+    constexpr std::int64_t pageValues = 1 << 20;
+    // ATen rounds the tail of a tensor in another way, so one output for each row is never cut into pages.
+    return width == 1 || rows * width <= pageValues
+               ? rows
+               : std::min(rows, std::max<std::int64_t>(1, pageValues / width / batchRows) * batchRows);
+}
+
+} // namespace
+
+struct ScoreAccumulator::Tensors {
+    Tensor outputs;
+    /// Of the outputs' shape: for classes, the probabilities to aim at, times any weights.
+    Tensor targets;
+    /// Kept, because multiplying by a plain number would wrap it in a new tensor at every step.
+    Tensor factor;
+    /// On the processor, the very same tensors as the first two.
+    Tensor deviceOutputs;
+    Tensor deviceTargets;
+};
+
+ScoreAccumulator::ScoreAccumulator(Loss loss, std::int64_t rows, std::int64_t width, const Tensor& beside,
+                                   std::int64_t batchRows)
+    : m_loss(std::move(loss)),
+      m_width(width),
+      m_pageRows(pageRowsFor(rows, width, batchRows)),
+      m_labels(rows),
+      m_losses(rows),
+      m_tensors(std::make_unique<Tensors>(
+          Tensors{at::empty({m_pageRows, width}), at::empty({m_pageRows, width}), at::empty({})})) {
+    m_tensors->deviceOutputs = m_tensors->outputs.to(beside.device());
+}
+
+ScoreAccumulator::~ScoreAccumulator() = default;
+
+void ScoreAccumulator::setTargets(const Samples& samples, std::span<const std::int64_t> order) {
+    for (std::size_t i = 0; i < m_labels.size(); ++i)
+        m_labels[i] = samples.targets[order[i]];
+    turnTo(0);
+}
+
+std::int64_t ScoreAccumulator::pageEnd() const {
+    return std::min(m_pageStart + m_pageRows, std::ssize(m_labels));
+}
+
+void ScoreAccumulator::turnTo(std::int64_t firstRow) {
+    m_pageStart = firstRow;
+    const auto labels = std::span(m_labels).subspan(firstRow, pageEnd() - firstRow);
+    auto* row = m_tensors->targets.mutable_data_ptr<float>();
+    const double share = m_loss.smoothing / static_cast<double>(m_width);
+    if (m_width == 1)
+        std::ranges::copy(labels, row);
+    for (std::size_t i = 0; m_width > 1 && i < labels.size(); ++i, row += m_width) {
+        std::fill_n(row, m_width, static_cast<float>(share));
+        row[static_cast<std::int64_t>(labels[i])] = static_cast<float>(1 - m_loss.smoothing + share);
+        for (std::size_t label = 0; label < m_loss.weights.size(); ++label)
+            row[label] *= static_cast<float>(m_loss.weights[label]);
+    }
+    m_tensors->deviceTargets = m_tensors->targets.to(m_tensors->deviceOutputs.device());
+}
+
+void ScoreAccumulator::record(std::int64_t firstRow, const Tensor& outputs) {
+    const std::int64_t end = firstRow + outputs.size(0);
+    for (std::int64_t row = firstRow; row < end; row = pageEnd()) {
+        if (row < m_pageStart || row >= pageEnd())
+            turnTo(row);
+        const std::int64_t count = std::min(end, pageEnd()) - row;
+        if (outputs.is_cpu())
+            std::copy_n(outputs.contiguous().const_data_ptr<float>() + (row - firstRow) * m_width, count * m_width,
+                        m_tensors->outputs.mutable_data_ptr<float>() + (row - m_pageStart) * m_width);
+        else
+            m_tensors->deviceOutputs.narrow(0, row - m_pageStart, count)
+                .copy_(outputs.narrow(0, row - firstRow, count));
+        if (end >= pageEnd())
+            scorePage();
+    }
+}
+
+void ScoreAccumulator::scorePage() {
+    if (!m_tensors->deviceOutputs.is_cpu())
+        m_tensors->outputs.copy_(m_tensors->deviceOutputs);
+    const std::int64_t rows = pageEnd() - m_pageStart;
+    const auto filled = [&](const Tensor& page) { return rows == m_pageRows ? page : page.narrow(0, 0, rows); };
+    const Tensor terms = lossTerms(m_loss, filled(m_tensors->outputs), filled(m_tensors->targets));
+    const Tensor losses = m_width == 1 ? terms : terms.sum(1);
+    std::copy_n(losses.const_data_ptr<float>(), rows, m_losses.begin() + m_pageStart);
+    if (m_pageStart == 0)
+        m_right = 0;
+    const float* outputs = m_tensors->outputs.const_data_ptr<float>();
+    for (std::int64_t row = m_pageStart; m_loss.classes > 0 && row < m_pageStart + rows; ++row, outputs += m_width)
+        m_right += m_loss.predictedClass(std::span(outputs, m_width)) == static_cast<std::int64_t>(m_labels[row]);
+}
+
+double ScoreAccumulator::divisorOf(std::int64_t firstRow, std::int64_t rows) const {
+    if (m_loss.weights.empty() || m_loss.isBinary())
+        return static_cast<double>(rows);
+    double sum = 0;
+    for (const float label : std::span(m_labels).subspan(firstRow, rows))
+        sum += m_loss.weights[static_cast<std::size_t>(label)];
+    return sum;
+}
+
+void ScoreAccumulator::gradient(std::int64_t firstRow, const Tensor& outputs, Tensor& gradient) const {
+    const Tensor targets =
+        m_tensors->deviceTargets.as_strided(outputs.sizes(), {m_width, 1}, (firstRow - m_pageStart) * m_width);
+    const double factor = lossGradient(m_loss, outputs, targets, gradient) / divisorOf(firstRow, outputs.size(0));
+    *m_tensors->factor.mutable_data_ptr<float>() = static_cast<float>(factor);
+    gradient.mul_(m_tensors->factor);
+}
+
+std::vector<float> ScoreAccumulator::rowLosses(std::int64_t batchRows) const {
+    std::vector<float> losses = m_losses;
+    const std::int64_t rows = std::ssize(losses);
+    for (std::int64_t first = 0, size = 0; first < rows && !m_loss.weights.empty(); first += size) {
+        size = std::min(batchRows > 0 ? batchRows : rows, rows - first);
+        const auto factor = static_cast<float>(static_cast<double>(size) / divisorOf(first, size));
+        for (float& loss : std::span(losses).subspan(first, size))
+            loss *= factor;
+    }
+    return losses;
+}
+
+Score ScoreAccumulator::score(std::int64_t batchRows) const {
+    const std::vector<float> losses = rowLosses(batchRows);
+    const auto rows = static_cast<double>(losses.size());
+    return {.loss = std::accumulate(losses.begin(), losses.end(), 0.0) / rows,
+            .accuracy = m_loss.classes > 0 ? static_cast<double>(m_right) / rows : notMeasured};
+}
+
+double ScoreAccumulator::meanAbsoluteError() const {
+    const std::span outputs(m_tensors->outputs.const_data_ptr<float>(), m_labels.size());
+    return std::transform_reduce(outputs.begin(), outputs.end(), m_labels.begin(), 0.0, std::plus(),
+                                 [](double output, double target) { return std::abs(output - target); }) /
+           static_cast<double>(outputs.size());
+}
+
+} // namespace cairn
