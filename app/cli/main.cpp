@@ -1,9 +1,9 @@
 #include "app/cli/grammar.h"
 #include "app/cli/terminal.h"
-#include "app/stop_signals.h"
 #include "core/base/value_lists.h"
 #include "core/checkpoint/json.h"
 #include "core/platform/message.h"
+#include "core/platform/stop_signals.h"
 
 #include <iostream>
 

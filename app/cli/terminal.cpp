@@ -1,9 +1,9 @@
 #include "app/cli/terminal.h"
 
+#include "core/platform/terminal.h"
+
 #include <algorithm>
 #include <iostream>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 namespace cairn::cli {
 namespace {
@@ -43,7 +43,7 @@ void printNotes(const std::vector<std::string>& notes) {
         std::cerr << "note: " << printable(note) << '\n';
 }
 
-ProgressBar::ProgressBar() : m_visible(::isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar() : m_visible(stderrIsTerminal()) {}
 
 ProgressBar::~ProgressBar() {
     if (m_visible)
@@ -56,9 +56,8 @@ void ProgressBar::show(double fraction, const std::string& text) {
     constexpr std::size_t width = 20;
     const auto filled = static_cast<std::size_t>(std::clamp(fraction, 0.0, 1.0) * width);
     const std::string line = '[' + std::string(filled, '#') + std::string(width - filled, '.') + "] " + text;
-    winsize terminal{};
-    ::ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal);
-    std::cerr << '\r' << line.substr(0, terminal.ws_col > 0 ? terminal.ws_col - 1U : line.size()) << "\x1b[K";
+    const std::optional<std::size_t> columns = terminalWidth();
+    std::cerr << '\r' << line.substr(0, columns ? *columns - 1 : line.size()) << "\x1b[K";
 }
 
 } // namespace cairn::cli

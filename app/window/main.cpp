@@ -1,4 +1,4 @@
-#include "app/stop_signals.h"
+#include "core/platform/stop_signals.h"
 #include "core/run/version.h"
 #include "widgets/base/banner.h"
 #include "widgets/train/train_page.h"

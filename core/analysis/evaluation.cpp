@@ -5,10 +5,9 @@
 #include "core/base/lists.h"
 #include "core/run/storage/run_folder.h"
 
+#include <QDateTime>
+
 #include <algorithm>
-#include <chrono>
-#include <fcntl.h>
-#include <iomanip>
 
 namespace cairn {
 namespace {
@@ -41,13 +40,10 @@ void countOutcomes(Evaluation& evaluation) {
 
 void recordTestLook(const LoadedModel& model, const Score& score) {
     const Path path = RunFolder(model.run).testLooks();
-    const std::time_t now = std::time(nullptr);
-    std::tm utc{};
-    ::gmtime_r(&now, &utc);
-    const std::string line =
-        concat(std::filesystem::exists(path) ? "" : "time,checkpoint,loss\n", std::put_time(&utc, "%FT%TZ"), ',',
-               csvText(model.name), ',', formatExact(score.loss), '\n');
-    File file(path, O_WRONLY | O_APPEND | O_CREAT);
+    const std::string now = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
+    const std::string line = concat(std::filesystem::exists(path) ? "" : "time,checkpoint,loss\n", now, ',',
+                                    csvText(model.name), ',', formatExact(score.loss), '\n');
+    File file(path, File::Mode::AppendOrCreate);
     file.write(line);
     file.sync();
 }

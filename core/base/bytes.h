@@ -9,13 +9,19 @@
 
 namespace cairn {
 
-class MappedFile;
+/// What Bytes need of a file that they lie in. mapFile() makes one.
+class FileMapping {
+public:
+    virtual ~FileMapping() = default;
+    virtual void guard(const std::function<void()>& read) const = 0;
+    virtual void release(std::span<const std::byte> part) const = 0;
+};
 
 /// Read-only bytes that keep their owner alive: a mapped file or a block of memory. Copies share them.
 class Bytes {
 public:
     Bytes() = default;
-    Bytes(std::shared_ptr<const void> owner, std::span<const std::byte> view, const MappedFile* file = nullptr)
+    Bytes(std::shared_ptr<const void> owner, std::span<const std::byte> view, const FileMapping* file = nullptr)
         : m_owner(std::move(owner)), m_view(view), m_file(file) {}
 
     /// Takes over a vector or a string.
@@ -36,14 +42,17 @@ public:
 
     /// Runs `read`, which may touch these bytes. If they lie in a file that another program has written over, the
     /// outcome is an Error, where it would otherwise be a crash or a mixture of two files.
-    void guard(const std::function<void()>& read) const;
+    void guard(const std::function<void()>& read) const { m_file ? m_file->guard(read) : read(); }
     /// Stops the pages of a mapped file from counting as this program's memory, until they are touched again.
-    void release() const;
+    void release() const {
+        if (m_file)
+            m_file->release(m_view);
+    }
 
 private:
     std::shared_ptr<const void> m_owner;
     std::span<const std::byte> m_view;
-    const MappedFile* m_file = nullptr;
+    const FileMapping* m_file = nullptr;
 };
 
 } // namespace cairn

@@ -7,8 +7,6 @@
 
 #include <xxhash.h>
 
-#include <sys/stat.h>
-
 namespace cairn {
 namespace {
 
@@ -55,11 +53,10 @@ std::uint64_t stampOf(const DataSpec& spec, const Progress& progress) {
     XXH64_hash_t hash = 0;
     for (const Path& file : filesBehind(placesOf(spec), progress)) {
         progress.check();
-        struct stat status{};
-        ::stat(file.c_str(), &status);
+        const FileStamp stamp = readStamp(file).value_or(FileStamp());
         // The time of the last change of status, since copying and unpacking can keep that of the contents.
         const std::string facts =
-            concat(file, status.st_ino, ' ', status.st_size, ' ', status.st_ctim.tv_sec, ' ', status.st_ctim.tv_nsec);
+            concat(file, stamp.inode, ' ', stamp.size, ' ', stamp.changed.seconds, ' ', stamp.changed.nanoseconds);
         hash = XXH3_64bits_withSeed(facts.data(), facts.size(), hash);
     }
     return hash;

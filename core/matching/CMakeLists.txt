@@ -1,2 +1,2 @@
 cairn_add_library(cairn_matching)
-target_link_libraries(cairn_matching PUBLIC cairn_network)
+target_link_libraries(cairn_matching PUBLIC cairn_network PRIVATE cairn_platform)

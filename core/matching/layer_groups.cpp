@@ -2,9 +2,9 @@
 
 #include "core/base/dotted_path.h"
 #include "core/matching/match.h"
+#include "core/platform/natural_order.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace cairn {
 namespace {
@@ -60,7 +60,7 @@ std::vector<LayerGroup> chained(const std::vector<LayerGroup>& groups) {
 }
 
 bool comesEarlierByName(const LayerGroup& first, const LayerGroup& second) {
-    return ::strverscmp(first.path.c_str(), second.path.c_str()) < 0;
+    return isNaturallyBefore(first.path, second.path);
 }
 
 } // namespace

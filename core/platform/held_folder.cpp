@@ -1,7 +1,5 @@
 #include "core/platform/held_folder.h"
 
-#include <fcntl.h>
-
 namespace cairn {
 namespace {
 
@@ -15,7 +13,7 @@ Path handleOf(const File& file) {
 
 } // namespace
 
-HeldFolder::HeldFolder(const Path& folder) : m_folder(std::make_shared<const File>(folder, O_PATH | O_DIRECTORY)) {}
+HeldFolder::HeldFolder(const Path& folder) : m_folder(std::make_shared<const File>(folder, File::Mode::HoldFolder)) {}
 
 Path HeldFolder::path() const {
     return handleOf(*m_folder);

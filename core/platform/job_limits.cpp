@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fstream>
 #include <map>
+#include <sys/resource.h>
 
 namespace cairn {
 namespace {
@@ -67,6 +68,13 @@ JobLimits readJobLimits(const Path& root) {
         }
     }
     return limits;
+}
+
+void allowAllOpenFiles() {
+    if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        ::setrlimit(RLIMIT_NOFILE, &files);
+    }
 }
 
 } // namespace cairn

@@ -15,5 +15,7 @@ struct JobLimits {
 /// The tightest limits of the process's control groups and their ancestors, of either version.
 /// `root` is the folder that holds proc and sys.
 JobLimits readJobLimits(const Path& root = "/");
+/// Raises this process's limit on open files as far as it may.
+void allowAllOpenFiles();
 
 } // namespace cairn

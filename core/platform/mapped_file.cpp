@@ -4,22 +4,22 @@
 
 #include <atomic>
 #include <csignal>
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 namespace cairn {
+namespace {
 
 /// torch.save truncates the file that it writes over, and touching a page that has gone raises SIGBUS. Inside guard(),
 /// the handler puts zeros in the file's place, so that the reading can come to an end and be reported.
-class MappedFile {
+class MappedFile : public FileMapping {
 public:
     explicit MappedFile(std::unique_ptr<File> file)
         : m_file(std::move(file)),
           m_stamp(m_file->stamp()),
           m_start(::mmap(nullptr, m_stamp.size, PROT_READ, MAP_PRIVATE, m_file->descriptor(), 0)) {
         if (m_start == MAP_FAILED)
-            m_file->fail("read");
+            failOnFile(m_file->path(), "read");
         [[maybe_unused]] static const int handled = [] {
             struct sigaction action{};
             action.sa_sigaction = onBusError;
@@ -29,11 +29,11 @@ public:
     }
     MappedFile(const MappedFile&) = delete;
     MappedFile& operator=(const MappedFile&) = delete;
-    ~MappedFile() { ::munmap(m_start, m_stamp.size); }
+    ~MappedFile() override { ::munmap(m_start, m_stamp.size); }
 
     std::span<const std::byte> bytes() const { return {static_cast<const std::byte*>(m_start), m_stamp.size}; }
 
-    void guard(const std::function<void()>& read) const {
+    void guard(const std::function<void()>& read) const override {
         const Reader reader(*this);
         try {
             read();
@@ -42,6 +42,11 @@ public:
             throw;
         }
         requireUnchanged();
+    }
+
+    void release(std::span<const std::byte> part) const override {
+        const std::size_t intoPage = reinterpret_cast<std::uintptr_t>(part.data()) % ::getpagesize();
+        ::madvise(const_cast<std::byte*>(part.data()) - intoPage, part.size() + intoPage, MADV_DONTNEED);
     }
 
 private:
@@ -73,29 +78,21 @@ private:
     }
 
     void requireUnchanged() const {
-        if (m_isLost || m_file->stamp() != m_stamp)
+        const FileStamp now = m_file->stamp();
+        if (m_isLost || now.size != m_stamp.size || now.modified != m_stamp.modified)
             throw Error(m_file->path().string(), " has changed on the disk since Cairn opened it. Open it again.");
     }
 
     std::unique_ptr<File> m_file;
-    File::Stamp m_stamp;
+    FileStamp m_stamp;
     void* m_start;
     mutable std::atomic<bool> m_isLost = false;
 };
 
-void Bytes::guard(const std::function<void()>& read) const {
-    m_file ? m_file->guard(read) : read();
-}
-
-void Bytes::release() const {
-    const std::size_t intoPage = reinterpret_cast<std::uintptr_t>(data()) % ::getpagesize();
-    if (m_file)
-        ::madvise(const_cast<std::byte*>(data()) - intoPage, size() + intoPage, MADV_DONTNEED);
-}
+} // namespace
 
 Bytes mapFile(const Path& path, std::size_t mostCopied) {
-    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-    auto file = std::make_unique<File>(path, O_RDONLY | O_NONBLOCK);
+    auto file = std::make_unique<File>(path, File::Mode::Read);
     if (const std::size_t size = file->stamp().size; size <= mostCopied)
         return Bytes::own(file->read(0, size));
     const auto mapped = std::make_shared<const MappedFile>(std::move(file));

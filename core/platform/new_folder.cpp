@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 
 #include <algorithm>
-#include <fcntl.h>
 #include <fstream>
 
 namespace cairn {
@@ -22,7 +21,7 @@ constexpr const char* listName = "list";
 
 /// Null if another process has it.
 std::unique_ptr<File> lockStage(const Path& stage) {
-    auto lock = std::make_unique<File>(stage / "lock", O_RDWR | O_CREAT);
+    auto lock = std::make_unique<File>(stage / "lock", File::Mode::ReadWrite);
     return lock->tryLock() && isInPlace(*lock) ? std::move(lock) : nullptr;
 }
 
@@ -106,7 +105,7 @@ HeldFolder NewFolder::publish(const Path& last) {
     } catch (const fs::filesystem_error& error) {
         failToMake(home(), error.code());
     }
-    File(m_around.path(), O_RDONLY | O_DIRECTORY).sync();
+    File(m_around.path(), File::Mode::Read).sync();
     return made;
 }
 

@@ -1,5 +1,7 @@
 #include "core/platform/process.h"
 
+#include "core/platform/program_folder.h"
+
 #include <QProcess>
 
 #include <csignal>
@@ -40,7 +42,7 @@ ProcessOutcome runProcess(const Path& program, const std::vector<std::string>& a
 }
 
 Path commandLineProgram() {
-    return std::filesystem::canonical("/proc/self/exe").parent_path() / "cairn-cli";
+    return programFolder() / "cairn-cli";
 }
 
 } // namespace cairn

@@ -3,8 +3,6 @@
 #include "core/platform/mapped_file.h"
 #include "tests/support/fixtures.h"
 
-#include <fcntl.h>
-
 using namespace cairn;
 
 class FileTest : public QObject {
@@ -56,11 +54,11 @@ private slots:
     void aLockEndsWithItsHolder() {
         const test::Scratch scratch;
         const Path path = scratch.write("lock", "");
-        auto holder = std::make_unique<File>(path, O_RDWR);
+        auto holder = std::make_unique<File>(path, File::Mode::ReadWrite);
         QVERIFY(holder->tryLock());
-        QVERIFY(!File(path, O_RDWR).tryLock());
+        QVERIFY(!File(path, File::Mode::ReadWrite).tryLock());
         holder.reset();
-        QVERIFY(File(path, O_RDWR).tryLock());
+        QVERIFY(File(path, File::Mode::ReadWrite).tryLock());
     }
 };
 

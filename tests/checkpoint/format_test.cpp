@@ -7,7 +7,6 @@
 #include "tests/support/fixtures.h"
 
 #include <cmath>
-#include <fcntl.h>
 #include <random>
 
 using namespace cairn;
@@ -25,7 +24,7 @@ Checkpoint readBytes(std::string bytes) {
 
 std::string zipOf(const std::vector<std::pair<std::string, std::string>>& records) {
     const test::Scratch scratch;
-    File file(scratch.path("f"), O_WRONLY | O_CREAT);
+    File file(scratch.path("f"), File::Mode::Overwrite);
     ZipWriter zip(file);
     for (const auto& [name, contents] : records)
         zip.add(name, contents);

@@ -3,8 +3,6 @@
 #include "core/data/images/formats/image_file.h"
 #include "core/platform/parallel.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 
 namespace cairn {
@@ -13,13 +11,11 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Device and inode, with the size and time too, because some network drives give one inode to several files.
-using Identity = std::tuple<dev_t, ino_t, off_t, time_t, long>;
+using Identity = std::tuple<std::uint64_t, std::uint64_t, std::size_t, FileStamp::Time>;
 
-std::optional<Identity> identityOf(const std::string& file) {
-    struct stat status{};
-    if (::stat(file.c_str(), &status) != 0)
-        return {};
-    return Identity{status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+std::optional<Identity> identityOf(const Path& file) {
+    const std::optional<FileStamp> stamp = readStamp(file);
+    return stamp ? std::optional(Identity{stamp->device, stamp->inode, stamp->size, stamp->modified}) : std::nullopt;
 }
 
 int countLinks(Path place, const Path& below) {
@@ -114,10 +110,9 @@ void ImageFiles::dropRepeats(std::vector<std::vector<std::string>>& groups) {
     for (std::vector<std::string>& group : groups)
         for (std::string& name : group)
             names.push_back(&name);
-    const std::string prefix = m_source.path / "";
     std::vector<std::optional<Identity>> identities(names.size());
     forEachInParallel(std::ssize(names), {m_progress.stop},
-                      [&](std::int64_t index) { identities[index] = identityOf(prefix + *names[index]); });
+                      [&](std::int64_t index) { identities[index] = identityOf(m_source.path / *names[index]); });
 
     std::map<Identity, std::string*> kept;
     for (std::size_t index = 0; index < names.size(); ++index) {

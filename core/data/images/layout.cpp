@@ -3,8 +3,6 @@
 #include "core/base/lists.h"
 #include "core/data/images/part_name.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <set>
 
@@ -84,7 +82,7 @@ std::vector<Candidate> candidatesIn(const Folder& root, const Progress& progress
     std::vector<Candidate> candidates;
     for (const Path& path : root.folders) {
         // Beside the parts, a folder such as lost+found does no harm.
-        if (::access(path.c_str(), R_OK) != 0)
+        if (!isReadable(path))
             continue;
         const Folder& folder = openPart(root, path);
         Candidate candidate{path, PartName(path), {}, std::ssize(folder.images), std::ssize(folder.images)};

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <ctime>
-#include <sys/stat.h>
 
 namespace cairn {
 namespace {
@@ -38,9 +37,8 @@ RunSummary plainSummary(const Path& folder, State state) {
 } // namespace
 
 Workspace::Stamp Workspace::stampOf(const Path& path) {
-    struct stat status{};
-    ::stat(path.c_str(), &status);
-    return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec, status.st_size};
+    const FileStamp stamp = readStamp(path).value_or(FileStamp());
+    return {stamp.changed, stamp.size};
 }
 
 std::vector<Workspace::Stamp> Workspace::stampsOfRun(const Path& folder) {
@@ -81,7 +79,7 @@ void Workspace::read(const Path& path, Folder& folder, const Progress& progress)
     progress.check();
     folder.stamp = stampOf(path);
     // A second change within one tick of the disk's clock would leave the stamp as it is.
-    folder.isRestless = std::abs(std::time(nullptr) - folder.stamp[0]) <= 2;
+    folder.isRestless = std::abs(std::time(nullptr) - folder.stamp.changed.seconds) <= 2;
     std::vector<Path> below;
     bool isSweep = false;
     if (holdsRunFiles(path)) {

@@ -32,14 +32,19 @@ public:
 
 private:
     /// Changes whenever the file does.
-    using Stamp = std::array<std::int64_t, 3>;
+    struct Stamp {
+        FileStamp::Time changed;
+        std::size_t size = 0;
+
+        bool operator==(const Stamp&) const = default;
+    };
 
     struct Folder {
         int depth = 0;
         /// To be read again whatever its stamps say.
         bool isRestless = true;
         std::vector<Path> below;
-        Stamp stamp{};
+        Stamp stamp;
         /// Those of a run's files, which can change without their folder.
         std::vector<Stamp> fileStamps;
         /// The sweep that it lies in.

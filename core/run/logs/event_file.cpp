@@ -8,7 +8,6 @@
 
 #include <bit>
 #include <chrono>
-#include <fcntl.h>
 #include <optional>
 
 namespace cairn {
@@ -158,7 +157,7 @@ EventWriter::EventWriter(const Path& folder, const History& history)
     protozero::pbf_writer event(first);
     event.add_double(eventTime, now());
     event.add_string(eventVersion, "brain.Event:2");
-    File(m_file, O_WRONLY | O_CREAT).write(framed(first));
+    File(m_file, File::Mode::Overwrite).write(framed(first));
     append(history);
 }
 
@@ -169,7 +168,7 @@ void EventWriter::append(const History& epochs) const {
     std::string records;
     for (const EpochMetrics& metrics : epochs)
         records += recordOf(metrics, time += metrics.seconds);
-    File(m_file, O_WRONLY | O_APPEND).write(records);
+    File(m_file, File::Mode::Append).write(records);
 }
 
 bool isEventFile(const Path& file) {

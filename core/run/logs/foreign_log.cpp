@@ -6,7 +6,6 @@
 #include "core/run/logs/log_files.h"
 
 #include <algorithm>
-#include <fcntl.h>
 
 namespace cairn {
 namespace {
@@ -74,7 +73,7 @@ bool ForeignLog::readOn(const Path& file, std::size_t size) {
         return false;
     std::vector<LogEntry> entries;
     try {
-        const std::string bytes = File(file, O_RDONLY).read(cursor.offset, size - cursor.offset);
+        const std::string bytes = File(file, File::Mode::Read).read(cursor.offset, size - cursor.offset);
         cursor.offset += isEventFile(file) ? parseEvents(bytes, entries) : cursor.csv.parse(bytes, entries);
     } catch (const Error& error) {
         m_problems[file] = error.what();
@@ -99,7 +98,7 @@ bool ForeignLog::update() {
         if (!std::ranges::binary_search(files, file) || sizeOf(file) < cursor.offset || prefixOf(file) != cursor.prefix)
             return true;
         const std::string& start = cursor.csv.start();
-        return !start.empty() && File(file, O_RDONLY).read(0, start.size()) != start;
+        return !start.empty() && File(file, File::Mode::Read).read(0, start.size()) != start;
     });
     if (changed)
         *this = ForeignLog(m_folder);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <fcntl.h>
 
 namespace cairn {
 namespace {
@@ -94,7 +93,7 @@ void trimAfter(History& history, std::int64_t epoch) {
 History sampleMetrics(const Path& file, std::size_t count) {
     if (!std::filesystem::exists(file))
         return {};
-    File opened(file, O_RDONLY);
+    File opened(file, File::Mode::Read);
     const std::size_t size = std::filesystem::file_size(file);
     const std::string start = opened.read(0, 128);
     const MetricColumns columns = columnsOf(trimmed(std::string_view(start).substr(0, start.find('\n'))));

@@ -4,8 +4,6 @@
 #include "core/checkpoint/writer.h"
 #include "core/platform/mapped_file.h"
 
-#include <fcntl.h>
-
 namespace cairn {
 namespace {
 
@@ -80,7 +78,7 @@ void RunFiles::adopt(const RunRecord& record, std::size_t metricsBytes) {
 void RunFiles::keepOpen() {
     for (const Path& file : {m_folder.metrics(), m_folder.start(), m_folder.best(), m_folder.latest()})
         if (fs::exists(file))
-            m_open.insert_or_assign(file, std::make_unique<File>(file, O_RDONLY));
+            m_open.insert_or_assign(file, std::make_unique<File>(file, File::Mode::Read));
 }
 
 void RunFiles::requireInPlace() const {
@@ -118,7 +116,7 @@ void RunFiles::commit(const Unsaved& unsaved) {
         seconds += metrics.seconds;
     }
     // Appended, not replaced, so that an epoch costs the same however long the run is.
-    File file(m_folder.metrics(), O_WRONLY | O_APPEND);
+    File file(m_folder.metrics(), File::Mode::Append);
     file.truncate(m_metricsBytes);
     file.write(lines);
     file.sync();

@@ -2,8 +2,6 @@
 
 #include "core/base/error.h"
 
-#include <fcntl.h>
-
 namespace cairn {
 namespace {
 
@@ -15,7 +13,7 @@ namespace {
 
 RunLock::RunLock(const RunFolder& folder) {
     createFolders(folder.snapshots());
-    m_file = std::make_unique<File>(folder.lock(), O_RDWR | O_CREAT);
+    m_file = std::make_unique<File>(folder.lock(), File::Mode::ReadWrite);
     if (!m_file->tryLock())
         refuse(folder);
 }
@@ -25,7 +23,9 @@ RunLock::State RunLock::stateOf(const RunFolder& folder) {
     const std::uintmax_t size = std::filesystem::file_size(folder.lock(), absent);
     if (absent)
         return State::Free;
-    return File(folder.lock(), O_RDONLY).isLockedByOther() ? State::Held : size > 0 ? State::Abandoned : State::Free;
+    if (File(folder.lock(), File::Mode::Read).isLockedByOther())
+        return State::Held;
+    return size > 0 ? State::Abandoned : State::Free;
 }
 
 void RunLock::requireFree(const RunFolder& folder) {

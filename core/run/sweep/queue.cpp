@@ -1,13 +1,12 @@
 #include "core/run/sweep/queue.h"
 
 #include "core/base/lists.h"
+#include "core/platform/job_limits.h"
 #include "core/platform/message.h"
 #include "core/platform/parallel.h"
 #include "core/run/library/summary.h"
 #include "core/run/run_data.h"
 #include "core/run/training/launch.h"
-
-#include <sys/resource.h>
 
 namespace cairn {
 namespace {
@@ -29,14 +28,6 @@ private:
     DataSpec m_spec;
     std::optional<Source> m_source;
 };
-
-/// Each trial keeps several files open, and a large machine trains hundreds at once.
-void allowAllOpenFiles() {
-    if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = files.rlim_max;
-        ::setrlimit(RLIMIT_NOFILE, &files);
-    }
-}
 
 void trainTrial(const Sweep& sweep, std::int64_t trial, SourceCache& sources, const std::stop_token& stop) {
     using State = RunSummary::State;
@@ -65,6 +56,7 @@ void trainTrials(const Sweep& sweep, const std::vector<std::int64_t>& trials, in
     // More than fill the cores, since a short trial spends much of its time waiting for the disk.
     if (const int threads = sweep.experimentOf(trials.at(0)).recipe.threads; jobs <= 0)
         jobs = threads == 1 ? availableCores() + 3 : std::max(1, availableCores() / threads);
+    // Each trial keeps several files open, and a large machine trains hundreds at once.
     allowAllOpenFiles();
     SourceCache sources;
     std::mutex mutex;

@@ -10,7 +10,6 @@
 #include "core/run/storage/run_folder.h"
 
 #include <algorithm>
-#include <fcntl.h>
 #include <iomanip>
 #include <random>
 #include <set>
@@ -169,7 +168,7 @@ bool Sweep::isPlan(const Path& file) {
 
 void Sweep::hold(HeldFolder folder) {
     m_folder = std::move(folder);
-    m_plan = std::make_shared<const File>(m_folder.path() / planFile, O_RDONLY);
+    m_plan = std::make_shared<const File>(m_folder.path() / planFile, File::Mode::Read);
 }
 
 Path Sweep::toWrite(const Path& entry) const {

@@ -19,7 +19,7 @@ public:
     Unzipper(const Path& file, const Progress& progress)
         : m_file(file), m_progress(progress), m_stream(gzopen(file.c_str(), "rbe"), gzclose) {
         if (!m_stream)
-            throw Error("Cannot open ", file.string(), ": ", std::generic_category().message(errno), '.');
+            failOnFile(file, "open");
     }
 
     std::vector<std::uint8_t> take(std::size_t count) {

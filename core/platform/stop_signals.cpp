@@ -1,4 +1,4 @@
-#include "app/stop_signals.h"
+#include "core/platform/stop_signals.h"
 
 #include <csignal>
 #include <cstdlib>
