@@ -90,7 +90,7 @@ Answer evaluate(const Options& options) {
     extend(answer.fields, {{"split", options.split},
                            {"split_by", model.data->spec.splitBy.text()},
                            {"rows", result.rows()},
-                           {"interpretation", describeInterpretation(model.parts)},
+                           {"interpretation", describeInterpretation(model.diagnosis.parts)},
                            {"verdict", assessment.verdict()},
                            {"baselines", listOf(assessment.baselines(), describeBaseline)},
                            {"trivial", describeBaseline(assessment.baselines()[0])}});

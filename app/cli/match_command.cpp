@@ -52,15 +52,15 @@ std::string describe(const LoadReport& report, const std::vector<std::string>& b
         for (const std::string& line : lines)
             text += concat(label, line, '\n');
     };
-    list("Warning: ", report.warnings);
-    list("", report.doubts);
+    list("Warning: ", report.diagnosis.warnings);
+    list("", report.diagnosis.doubts);
     list("", report.notes);
     list("Repair: ", mapped(report.repairs, &Repair::description));
     if (report.better)
         list("Better: ", {report.better->description});
     list("  ", betterSettings);
-    if (!report.parts.empty())
-        text += '\n' + formatColumns(mapped(report.parts, [](const InterpretedPart& part) {
+    if (!report.diagnosis.parts.empty())
+        text += '\n' + formatColumns(mapped(report.diagnosis.parts, [](const InterpretedPart& part) {
                     return std::vector{part.name, std::string(part.source()), part.text};
                 }));
     if (report.evidence)
@@ -109,10 +109,10 @@ Answer match(const Options& options) {
                      {"size_mismatch", sizeMismatches(report.keys)},
                      {"other_dtype", listOf(report.keys.keys(Status::OtherDtype))},
                      {"repairs", listOf(report.repairs, describeRepair)},
-                     {"warnings", listOf(report.warnings)},
+                     {"warnings", listOf(report.diagnosis.warnings)},
                      {"better", report.better ? Value(report.better->description) : Value()},
                      {"better_settings", listOf(betterSettings)},
-                     {"interpretation", describeInterpretation(report.parts)},
+                     {"interpretation", describeInterpretation(report.diagnosis.parts)},
                      {"pytorch_error", report.keys.pytorchError()},
                      {"network", report.network}};
     if (const std::optional<Evidence>& evidence = report.evidence)
@@ -120,7 +120,7 @@ Answer match(const Options& options) {
                                {"accuracy", evidence->loaded().accuracy},
                                {"evidence", listOf(evidence->rows, describeEvidence)}});
     if (options.json) {
-        answer.notes = report.doubts;
+        answer.notes = report.diagnosis.doubts;
         extend(answer.notes, report.notes);
     }
     answer.status = report.isSound() ? Answer::Status::Success : Answer::Status::Negative;

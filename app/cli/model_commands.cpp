@@ -29,7 +29,7 @@ Value describeScores(const ComparedCheckpoint& compared, const std::optional<Sco
     return Value::dict({{"name", compared.name},
                         {"loss", score.loss},
                         {"accuracy", score.accuracy},
-                        {"interpretation", describeInterpretation(compared.model ? compared.model->parts
+                        {"interpretation", describeInterpretation(compared.model ? compared.model->diagnosis.parts
                                                                                  : std::vector<InterpretedPart>())}});
 }
 
@@ -51,10 +51,11 @@ Answer predict(const Options& options) {
     const Predictions result =
         cairn::predict(model, readInputFor(model, options.second, options.overrides, options.progress),
                        options.fill ? EmptyColumns::Fill : EmptyColumns::Refuse, options.progress);
-    Answer answer{.fields = {{"rows", result.values.size()}, {"interpretation", describeInterpretation(model.parts)}},
-                  .notes = model.notes,
-                  .textIsData = true,
-                  .caveats = result.caveats};
+    Answer answer{
+        .fields = {{"rows", result.values.size()}, {"interpretation", describeInterpretation(model.diagnosis.parts)}},
+        .notes = model.notes,
+        .textIsData = true,
+        .caveats = result.caveats};
     extend(answer.notes, result.notes);
     if (!options.out.empty()) {
         savePredictions(options.out, result, model, options.second, options.progress);

@@ -113,9 +113,9 @@ Part typedRow(const Preprocessing& preprocessing, const std::vector<Value>& cell
 }
 
 Predictions predict(const LoadedModel& model, const Part& input, EmptyColumns empty, const Progress& progress) {
-    if (model.isScalingLost)
+    if (model.diagnosis.isScalingLost)
         throw OptionError(concat("Cairn cannot tell how the table was prepared for ", model.name,
-                                 ", so its answers would mean nothing. ", joined(model.misreadings, " ")),
+                                 ", so its answers would mean nothing. ", joined(model.diagnosis.warnings, " ")),
                           "Say how, with data.scale, or mean, std, target_mean and target_std. For the numbers as "
                           "they are, pass --set data.scale=none.");
     const Preprocessing& preprocessing = model.preprocessing;
@@ -131,7 +131,7 @@ Predictions predict(const LoadedModel& model, const Part& input, EmptyColumns em
                           "Pass --fill to put the fit rows' mean there, or no category.");
     noteFilledCells(input, preprocessing, predictions.notes);
     predictions.caveats = describeUnlike(rows, preprocessing);
-    extend(predictions.caveats, model.cautions());
+    extend(predictions.caveats, model.diagnosis.cautions());
     answer(model, samples, predictions, progress);
     if (model.threshold)
         predictions.notes.push_back(describeThreshold(*model.threshold, predictions.classes));

@@ -55,14 +55,14 @@ Tuning tuningOfForeign(const WeightFile& file, const Experiment& given, const Lo
     const Interpretation found = interpret(file, {given, readSource(given.data, progress)},
                                            {{options.location, options.repair, true}}, progress);
     Tuning tuning{found.experiment, found.data, found.experiment.data.classes, found.summary()};
-    extend(tuning.notes, found.warnings);
+    extend(tuning.notes, found.diagnosis.warnings);
     tuning.hasMoreClasses = found.weights && found.weights->untouched.empty();
     if (const auto lists = hintsIn(file.checkpoint.root).classes;
         tuning.fileClasses.empty() && !tuning.hasMoreClasses && !lists.empty())
         tuning.fileClasses = lists[0].items;
     DataSpec& spec = tuning.experiment.data;
     spec.classes = given.data.classes;
-    if (found.isScalingLost) {
+    if (found.diagnosis.isScalingLost) {
         const auto scalingOf = [](auto& data) {
             return std::tie(data.standardise, data.mean, data.deviation, data.targetMean, data.targetDeviation);
         };

@@ -127,7 +127,7 @@ View load(const ActionContext& context) {
     const GivenData given{experiment, readSource(experiment.data, context.progress)};
     LoadReport report = assessLoad(file, experiment.network, &given, context.progress);
     // The lesson has only just trained these weights, so how to read them is not in question.
-    report.parts.clear();
+    report.diagnosis.parts.clear();
     using Status = KeyMatch::Status;
     context.report("matches", report.keys.matches());
     context.report("loadable", report.keys.loadable());
@@ -136,7 +136,7 @@ View load(const ActionContext& context) {
     context.report("mismatched", report.keys.keys(Status::SizeMismatch).size());
     context.report("loss", report.evidence ? report.evidence->loaded().loss : notMeasured);
     context.report("untrained_loss", report.evidence ? report.evidence->untrained().loss : notMeasured);
-    context.report("caught", !report.warnings.empty());
+    context.report("caught", !report.diagnosis.warnings.empty());
     context.report("repairs", report.repairs.size());
     context.report("repair", report.repairs.empty() ? "" : report.repairs[0].description);
     return report;

@@ -203,7 +203,7 @@ void LoadDialog::assess() {
         if (!data)
             return showReport(report);
         report.notes.clear();
-        report.doubts = {tr("Scoring it on the data…").toStdString()};
+        report.diagnosis.doubts = {tr("Scoring it on the data…").toStdString()};
         m_view->setReport(report);
         m_assessing.start({}, assessOn(data), [this](const LoadReport& scored) { showReport(scored); });
     });

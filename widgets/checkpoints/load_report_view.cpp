@@ -36,9 +36,9 @@ LoadReportView::LoadReportView()
 void LoadReportView::setReport(const LoadReport& report) {
     using Tone = Banner::Tone;
     std::vector<std::string> verdict{report.verdict()};
-    extend(verdict, report.warnings);
+    extend(verdict, report.diagnosis.warnings);
     if (report.keys.matches())
-        extend(verdict, report.doubts);
+        extend(verdict, report.diagnosis.doubts);
     m_verdict->say(report.isShownRight()   ? Tone::Good
                    : report.isSound()      ? Tone::Note
                    : report.keys.matches() ? Tone::Warning
@@ -53,11 +53,11 @@ void LoadReportView::setReport(const LoadReport& report) {
 
 void LoadReportView::showEvidence(const LoadReport& report) {
     m_parts->setRows(
-        Rows::of({tr("Part"), tr("Is"), tr("Read as")}, mapped(report.parts, [](const InterpretedPart& part) {
+        Rows::of({tr("Part"), tr("Is"), tr("Read as")}, mapped(report.diagnosis.parts, [](const InterpretedPart& part) {
                      const QColor colour = part.certainty == Certainty::Unknown ? colours::bad : QColor();
                      return std::vector<Cell>{qs(part.name), {qs(part.source()), colour}, qs(part.text)};
                  })));
-    m_parts->setVisible(!report.parts.empty());
+    m_parts->setVisible(!report.diagnosis.parts.empty());
     if (!report.evidence)
         return m_evidence->setRows({});
     const std::vector<std::vector<std::string>> table = report.evidence->table();

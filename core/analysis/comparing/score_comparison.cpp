@@ -96,12 +96,12 @@ void gatherCaveats(ScoreComparison& scores) {
          {std::tuple('A', &scores.modelA, &scores.a), {'B', &scores.modelB, &scores.b}}) {
         const auto marked = [letter = side](const std::string& text) { return concat(letter, ": ", text); };
         addNew(scores.caveats, model->context.value().caveatsFor(found->score.accuracy));
-        extend(scores.caveats, mapped(model->cautions(), marked));
+        extend(scores.caveats, mapped(model->diagnosis.cautions(), marked));
         if (scores.modelA.notes != scores.modelB.notes)
             extend(scores.notes, mapped(model->notes, marked));
         else
             addNew(scores.notes, model->notes);
-        if (!model->parts.empty() && !model->misreadings.empty())
+        if (!model->diagnosis.parts.empty() && !model->diagnosis.warnings.empty())
             scores.verdict += concat(" But ", side, " may be misread, and then this says nothing about its weights.");
     }
     if (scores.modelA.isChosenEpoch != scores.modelB.isChosenEpoch)

@@ -37,7 +37,7 @@ void addRivals(Interpretation& found, std::vector<Tried> tried, const Reading& c
     });
     const auto standing = [&](const Tried& one) { return std::pair(one.rows, hasClasses ? one.score : -one.score); };
     std::ranges::stable_sort(tried, std::greater(), standing);
-    if (tried[0].choices != chosen.choices && better.choices == chosen.choices && found.warnings.empty())
+    if (tried[0].choices != chosen.choices && better.choices == chosen.choices && found.diagnosis.warnings.empty())
         found.evidence->remark =
             "A rival that scores only a little better does not take the place of a commoner reading.";
     std::ranges::stable_partition(tried, [&](const Tried& one) { return one.choices == chosen.choices; });
@@ -64,7 +64,7 @@ void addParts(Interpretation& found, const FirstReading& first, const Reading& c
         // Such a network scores much the same at many sizes, and yet gives other answers.
         const bool isAnySize = aspect == Aspect::Layout && isUnchanged && takesAnySize(found.objective.network);
         InterpretedPart& part =
-            found.parts.emplace_back(partName(aspect, *found.data), Certainty::Measured, choice.text);
+            found.diagnosis.parts.emplace_back(partName(aspect, *found.data), Certainty::Measured, choice.text);
         if (choice.isStated)
             part.certainty = Certainty::Stated;
         else if (first.isGiven.of(aspect) && isUnchanged)
@@ -77,30 +77,32 @@ void addParts(Interpretation& found, const FirstReading& first, const Reading& c
                                                           : "a plain chain",
                                choice.text.empty() ? "" : ", but with ", choice.text);
         if (part.certainty == Certainty::Unknown && fits && tie != ties.end())
-            addNew(found.doubts, {concat("Another reading fits about as well, and gives other answers (",
-                                         changesBetween(chosen.choices, tie->choices, *found.data), ").")});
+            addNew(found.diagnosis.doubts, {concat("Another reading fits about as well, and gives other answers (",
+                                                   changesBetween(chosen.choices, tie->choices, *found.data), ").")});
         if (part.certainty == Certainty::Unknown && fits && isAnySize)
-            found.doubts.emplace_back(
+            found.diagnosis.doubts.emplace_back(
                 "The network takes images of any size, and nothing says which it was trained at.");
         const bool isScaling = part.name == "scaling" || part.name == "target";
-        found.isScalingLost |= isScaling && part.certainty == Certainty::Unknown && !fits && chosen.input.size() == 1;
+        found.diagnosis.isScalingLost |=
+            isScaling && part.certainty == Certainty::Unknown && !fits && chosen.input.size() == 1;
     }
-    found.isScalingLost |= found.evidence->needsOtherTarget;
+    found.diagnosis.isScalingLost |= found.evidence->needsOtherTarget;
     if (fits && !found.evidence->doubt.empty())
-        addNew(found.doubts, {found.evidence->doubt});
+        addNew(found.diagnosis.doubts, {found.evidence->doubt});
     const bool hasCategories =
         std::ranges::count(found.data->preprocessing.columns, ColumnKind::Category, &InputColumn::kind) > 0;
-    if (isWhole && hasCategories && found.parts[1].certainty == Certainty::Unknown)
-        found.doubts.emplace_back("Its author may have ordered or numbered the categories in a way of their own, which "
-                                  "data.columns and data.codes can spell out.");
+    if (isWhole && hasCategories && found.diagnosis.parts[1].certainty == Certainty::Unknown)
+        found.diagnosis.doubts.emplace_back(
+            "Its author may have ordered or numbered the categories in a way of their own, which "
+            "data.columns and data.codes can spell out.");
 }
 
 void addOffer(Interpretation& found, const Interpretation& better, const std::string& changes, Experiment given) {
     applyOverrides(given, mapped(differences(found.experiment, better.experiment), &SettingChange::asOverride));
-    found.warnings = {concat("Another reading fits the file clearly better (", changes, "). It has ",
-                             describeScore(better.evidence->loaded()), ", and this one ",
-                             describeScore(found.evidence->loaded()), '.')};
-    found.doubts.clear();
+    found.diagnosis.warnings = {concat("Another reading fits the file clearly better (", changes, "). It has ",
+                                       describeScore(better.evidence->loaded()), ", and this one ",
+                                       describeScore(found.evidence->loaded()), '.')};
+    found.diagnosis.doubts.clear();
     found.better = {concat("Switch to that reading (", changes, ")."), std::move(given)};
 }
 

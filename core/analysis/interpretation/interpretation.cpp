@@ -29,7 +29,7 @@ void weigh(Interpretation& found, const FileHints& hints, Provenance provenance,
     if (!found.weights->untouched.empty())
         found.evidence->rows[0].what = "This partial load";
     else if (!found.evidence->fault.empty())
-        found.warnings.push_back(found.evidence->fault);
+        found.diagnosis.warnings.push_back(found.evidence->fault);
 }
 
 /// Its weights mean nothing under another scaling, and its scores little on rows that it was fitted on.
@@ -154,9 +154,9 @@ Interpretation interpretForeign(const WeightFile& file, GivenData given, const I
     if (rival && !takesRival)
         addOffer(found, *rival, changesBetween(chosen.choices, search.best().choices, *data), given.experiment);
     if (!hints.unusable.empty() && !first.isGiven.of(Aspect::Scaling)) {
-        found.warnings.push_back(concat("The file holds scikit-learn's ", hints.unusable,
-                                        ", which Cairn cannot apply. Apply it to the table first."));
-        found.isScalingLost = true;
+        found.diagnosis.warnings.push_back(concat("The file holds scikit-learn's ", hints.unusable,
+                                                  ", which Cairn cannot apply. Apply it to the table first."));
+        found.diagnosis.isScalingLost = true;
     }
     if (provenance == Provenance::Guessed)
         found.notes.push_back(limitsOfGuess(file.tensors()));
@@ -175,9 +175,15 @@ std::string_view InterpretedPart::source() const {
                                             : certaintyName();
 }
 
+std::vector<std::string> Diagnosis::cautions() const {
+    std::vector<std::string> all = warnings;
+    extend(all, doubts);
+    return all;
+}
+
 std::vector<std::string> Interpretation::summary() const {
     std::vector<std::string> read;
-    for (const InterpretedPart& part : parts)
+    for (const InterpretedPart& part : diagnosis.parts)
         if (part.certainty != Certainty::Given)
             read.push_back(concat(part.name, ": ", part.text, " (", part.source(), ')'));
     std::vector<std::string> lines(read.empty() ? 0 : 1, concat("Read with ", joined(read, "; "), '.'));

@@ -29,6 +29,20 @@ struct InterpretedPart {
     std::string_view source() const;
 };
 
+/// How a file has been read, and how far that can be trusted.
+struct Diagnosis {
+    std::vector<InterpretedPart> parts;
+    /// Signs that the file is misread, whatever its keys say.
+    std::vector<std::string> warnings;
+    /// What is unknown, or keeps the load from being shown to be right.
+    std::vector<std::string> doubts;
+    /// Nothing says how the table was scaled, and no common way fits.
+    bool isScalingLost = false;
+
+    /// What must stand beside the file's scores and answers, because it may be misread.
+    std::vector<std::string> cautions() const;
+};
+
 /// Settings that suit the file clearly better than some that the user or the file has given.
 struct BetterFit {
     std::string description;
@@ -43,16 +57,10 @@ struct Interpretation {
     Objective objective;
     /// Empty if the keys do not fit as the options demand, and then nothing below is known.
     std::optional<LoadedWeights> weights;
-    std::vector<InterpretedPart> parts;
+    Diagnosis diagnosis;
     std::optional<Evidence> evidence;
     std::optional<BetterFit> better;
-    /// Signs that the file is misread.
-    std::vector<std::string> warnings;
-    /// What is unknown, or keeps the load from being shown to be right.
-    std::vector<std::string> doubts;
     std::vector<std::string> notes;
-    /// Nothing says how the table was scaled, and no common way fits.
-    bool isScalingLost = false;
 
     /// The notes, after a line on the parts that the user has not given.
     std::vector<std::string> summary() const;

@@ -18,7 +18,7 @@ void warnOfNonFinite(const WeightFile& file, LoadReport& report) {
             keys.push_back(row.key);
     }
     if (!keys.empty())
-        report.warnings.push_back(concat("The file has NaN or infinite values in ", listed(keys, 4), '.'));
+        report.diagnosis.warnings.push_back(concat("The file has NaN or infinite values in ", listed(keys, 4), '.'));
 }
 
 } // namespace
@@ -26,12 +26,12 @@ void warnOfNonFinite(const WeightFile& file, LoadReport& report) {
 std::string LoadReport::verdict() const {
     if (!keys.matches())
         return keys.verdict();
-    if (!warnings.empty())
+    if (!diagnosis.warnings.empty())
         return "Every key matches and PyTorch would load this file without a word, but something is wrong.";
     return keys.verdict() +
-           (!doubts.empty() ? " The load is not shown to be right."
-            : evidence      ? concat(" The load is shown to be right, with ", describeScore(evidence->loaded()), '.')
-                            : " The file records this very network.");
+           (!diagnosis.doubts.empty() ? " The load is not shown to be right."
+            : evidence ? concat(" The load is shown to be right, with ", describeScore(evidence->loaded()), '.')
+                       : " The file records this very network.");
 }
 
 LoadReport assessLoad(const WeightFile& file, const std::string& text, const GivenData* data,
@@ -46,8 +46,11 @@ LoadReport assessLoad(const WeightFile& file, const std::string& text, const Giv
             given.experiment.network = text;
             given.experiment.recipe.loss.clear();
             const Interpretation found = interpret(file, given, {{.partial = true}}, progress);
-            report = {found.experiment.network, {},          {}, found.warnings, found.doubts, found.notes, found.parts,
-                      found.evidence,           found.better};
+            report = {.network = found.experiment.network,
+                      .diagnosis = found.diagnosis,
+                      .notes = found.notes,
+                      .evidence = found.evidence,
+                      .better = found.better};
             network = found.objective.network;
             if (found.evidence && !found.evidence->remark.empty())
                 report.notes.push_back(found.evidence->remark);
@@ -67,7 +70,7 @@ LoadReport assessLoad(const WeightFile& file, const std::string& text, const Giv
     const std::optional<std::string> stored = file.storedNetwork();
     if (const auto differences = stored ? computesDifferently(Network(*stored), network) : std::vector<std::string>();
         !differences.empty()) {
-        report.warnings = differences;
+        report.diagnosis.warnings = differences;
         report.better = {"Use the network that the file records.", data ? data->experiment : Experiment()};
         report.better->experiment.network = *stored;
     }
@@ -77,7 +80,7 @@ LoadReport assessLoad(const WeightFile& file, const std::string& text, const Giv
     if (isProposal && !stored)
         report.notes.push_back(limitsOfGuess(file.tensors()));
     if (!file.own && report.keys.loadable() > 0)
-        report.doubts.push_back(
+        report.diagnosis.doubts.push_back(
             concat("Not checked: ", stored ? "" : "activations, pooling, padding, the order of the layers, ",
                    "the scaling of the inputs and the order of the classes. The file does not record them, and ",
                    obstacle, '.'));

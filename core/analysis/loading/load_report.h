@@ -10,19 +10,15 @@ struct LoadReport {
     std::string network;
     MatchReport keys;
     std::vector<Repair> repairs;
-    /// Signs that the file is misread, whatever its keys say.
-    std::vector<std::string> warnings;
-    /// What keeps the load from being shown to be right.
-    std::vector<std::string> doubts;
+    Diagnosis diagnosis;
     std::vector<std::string> notes;
-    std::vector<InterpretedPart> parts;
     /// With whatever fits loaded. Empty without data.
     std::optional<Evidence> evidence;
     std::optional<BetterFit> better;
 
     /// Nothing speaks against the load.
-    bool isSound() const { return keys.matches() && warnings.empty(); }
-    bool isShownRight() const { return isSound() && doubts.empty(); }
+    bool isSound() const { return keys.matches() && diagnosis.warnings.empty(); }
+    bool isShownRight() const { return isSound() && diagnosis.doubts.empty(); }
     std::string verdict() const;
 };
 

@@ -20,12 +20,6 @@ bool isItsRunsBest(const RunState& state) {
 
 } // namespace
 
-std::vector<std::string> LoadedModel::cautions() const {
-    std::vector<std::string> all = misreadings;
-    extend(all, doubts);
-    return all;
-}
-
 Inference LoadedModel::infer(const Samples& samples, const Progress& progress) const {
     return cairn::infer(objective, weights, samples, experiment.recipe.threads, progress);
 }
@@ -69,10 +63,7 @@ LoadedModel loadModel(const WeightFile& file, const ModelOptions& options, const
     LoadedModel model{name, found.objective, loaded.state, data->preprocessing, found.experiment, data,
                       {},   found.summary()};
     extend(model.notes, loaded.allNotes());
-    model.parts = found.parts;
-    model.misreadings = found.warnings;
-    model.doubts = found.doubts;
-    model.isScalingLost = found.isScalingLost;
+    model.diagnosis = found.diagnosis;
     model.context = scoreContextOf(*data, Split::Validation);
     model.file = file.checkpoint.path;
     if (!own)

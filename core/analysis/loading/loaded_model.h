@@ -26,16 +26,11 @@ struct LoadedModel {
     std::string originCaveat;
     /// Of the validation rows. Empty only without data.
     std::optional<ScoreContext> context;
-    /// These four are as in an Interpretation, whose warnings the misreadings are.
-    std::vector<InterpretedPart> parts;
-    std::vector<std::string> misreadings;
-    std::vector<std::string> doubts;
-    bool isScalingLost = false;
+    /// Empty unless the file had to be interpreted.
+    Diagnosis diagnosis;
     /// What it was opened from, which no save may overwrite.
     Path file;
 
-    /// What must stand beside its scores and answers, because the file may be misread.
-    std::vector<std::string> cautions() const;
     Inference infer(const Samples& samples, const Progress& progress = {}) const;
 };
 

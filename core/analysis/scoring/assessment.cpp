@@ -18,7 +18,7 @@ Assessment::Assessment(const LoadedModel& model, Split split, const Progress& pr
     ScoreContext context = scoreContextOf(data, split);
     if (!model.originCaveat.empty() && split != Split::Fit)
         context.caveats.push_back(model.originCaveat);
-    extend(context.caveats, model.cautions());
+    extend(context.caveats, model.diagnosis.cautions());
     m_fixed = std::make_shared<const Fixed>(Fixed{
         Resampling(data.selectionOf(split), m_evaluation.actual), fitLinearBaseline(model, split, progress.part(1, 2)),
         std::move(context), model.isChosenEpoch, data.of(Split::Test).rows > 0});

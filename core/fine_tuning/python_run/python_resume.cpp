@@ -297,7 +297,7 @@ PythonResume restorePythonRun(const WeightFile& file, const Experiment& experime
     PythonResume resume = Restorer(file, found.experiment, *found.data, options).restore(file);
     resume.data = found.data;
     resume.notes = found.summary();
-    extend(resume.notes, found.warnings);
+    extend(resume.notes, found.diagnosis.warnings);
     return resume;
 }
 
