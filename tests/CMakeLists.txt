@@ -33,7 +33,7 @@ function(cairn_add_test_program program)
     cairn_load_libtorch_late(${program})
 endfunction()
 
-cairn_add_test_program(core_tests base checkpoint data network train run analysis)
+cairn_add_test_program(core_tests base checkpoint data network train experiment run analysis)
 cairn_add_test_program(window_tests widgets)
 target_link_libraries(window_tests PRIVATE cairn_widgets)
 add_dependencies(window_tests cairn cairn-cli)

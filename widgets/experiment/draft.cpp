@@ -1,9 +1,7 @@
 #include "widgets/experiment/draft.h"
 
-#include "core/data/images/read_images.h"
 #include "core/data/source_files.h"
-#include "core/experiment/toml.h"
-#include "core/network/notation/presets.h"
+#include "core/experiment/suggestions.h"
 #include "core/platform/message.h"
 #include "core/run/run_data.h"
 
@@ -17,17 +15,12 @@ Experiment demoExperiment() {
     return parseExperiment(QResource(":/data/listings.toml").uncompressedData().toStdString(), {}, "The demo");
 }
 
-bool namesImages(const std::string& source) {
-    return source == "builtin:shapes" || (!isBuiltin(source) && holdsImages(source));
-}
-
 Draft::Data readData(DataSpec spec, Draft::Data known, const Progress& progress) {
     Draft::Data data{spec, stampOf(spec, progress)};
     try {
         const bool isRead = known.source && readAlike(known.spec, spec) && known.stamp == data.stamp;
         data.source = isRead ? std::move(*known.source) : readSource(spec, progress);
-        if (spec.target.empty() && data.source->main.table && !isBuiltin(spec.source))
-            data.spec.target = spec.target = likelyTarget(*data.source->main.table);
+        data.spec.target = spec.target = suggestTarget(spec, *data.source);
         try {
             data.dataset = prepareDataset(*data.source, spec);
             data.caveats = scoreContextOf(*data.dataset, Split::Validation).caveats;
@@ -102,36 +95,18 @@ void Draft::set(const std::string& key, const std::string& value) {
 
 void Draft::useData(const std::string& source) {
     // The demo's recipe is made to overfit.
-    Experiment edited = isDemo() ? Experiment{.network = m_experiment.network} : m_experiment;
+    Experiment edited =
+        isDemo() ? Experiment{.network = m_experiment.network, .data = m_experiment.data} : m_experiment;
     if (m_startingPoint) {
         edited.recipe.freeze.clear();
         edited.network = m_startingPoint->earlierNetwork.empty() ? edited.network : m_startingPoint->earlierNetwork;
     }
-    edited.data = {};
-    applyOverrides(edited, {"data.source=" + formatTomlValue(source)});
-    if (const bool images = namesImages(source); images != namesImages(m_experiment.data.source)) {
-        edited = {.network = std::ranges::find(networkPresets(), images, &Preset::forImages)->network,
-                  .data = edited.data};
-        edited.epochs = images ? 10 : edited.epochs;
-    }
-    edited.recipe.loss.clear();
-    edited.recipe.threads = 0;
-    edited.monitor = Monitor::Loss;
-    replace(edited);
+    replace(withNewData(edited, source));
     read();
 }
 
 void Draft::useTarget(const std::string& column) {
-    Experiment edited = m_experiment;
-    DataSpec& data = edited.data;
-    data.target = column;
-    data.task.reset();
-    std::erase(data.ignore, column);
-    if (data.splitBy.kind == SplitRule::Kind::Class || data.splitBy.column == column)
-        data.splitBy = {};
-    data.copiesTogether.reset();
-    edited.recipe.loss.clear();
-    change(edited);
+    change(withNewTarget(m_experiment, column));
 }
 
 void Draft::adopt(const Experiment& experiment, const std::optional<StartingPoint>& point) {
