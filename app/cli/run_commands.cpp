@@ -4,6 +4,7 @@
 #include "core/fine_tuning/fine_tuning.h"
 #include "core/run/run_data.h"
 #include "core/run/training/branch.h"
+#include "core/run/training/continuation.h"
 #include "core/run/training/launch.h"
 #include "core/run/training/verify.h"
 
@@ -147,17 +148,15 @@ Answer resume(const Options& options) {
     if (!isFile)
         return resumeInPlace(options.first, options);
     const Path path = std::filesystem::canonical(options.first);
-    const RunFolder home(path.parent_path());
-    if (options.out.empty() && home.holdsRun() && path == home.latest())
-        return resumeInPlace(home.path(), options);
-    const Path out =
-        options.out.empty() ? branchFolder(home.holdsRun() ? home.path() : path, file.own->state.epoch()) : options.out;
+    const Continuation next = continuationFrom(path, file.own->state.epoch(), options.out);
+    if (next.kind == Continuation::Kind::Resume)
+        return resumeInPlace(next.folder, options);
     Options branching = options;
     if (!options.experiment.empty())
         for (const std::string& change :
              overridesToReach(file.own->record.experiment, loadExperiment(options.experiment)))
             branching.overrides.insert(branching.overrides.begin(), change);
-    return trainToEnd(branchFromFile(path, overridesAndLimits(branching), out, options.data, options.progress),
+    return trainToEnd(branchFromFile(path, overridesAndLimits(branching), next.folder, options.data, options.progress),
                       options);
 }
 

@@ -1,6 +1,7 @@
 #include "widgets/train/training.h"
 
 #include "core/base/lists.h"
+#include "core/run/training/last_good_epoch.h"
 
 namespace cairn {
 
@@ -26,12 +27,14 @@ void Training::launch(Launcher launcher, bool step) {
             return std::pair(std::move(ready), std::move(view));
         },
         [this, step](std::pair<ReadyRun, RunView> launched) {
+            History history = launched.first.history;
             try {
                 m_session = std::make_unique<Session>(std::move(launched.first), m_pace, step);
             } catch (const Error& error) {
                 emit m_launching.failed(error.what(), std::current_exception());
                 return;
             }
+            m_history = std::move(history);
             m_view = std::move(launched.second);
             m_view.state = State::Training;
             m_status = {.epoch = m_view.epoch};
@@ -73,6 +76,7 @@ void Training::drain() {
         m_recentEpochs = fading * m_recentEpochs + static_cast<double>(m_status.epoch - before.epoch) +
                          m_status.epochFraction - before.epochFraction;
     }
+    extend(m_history, fresh);
     m_view.curves.append(fresh);
     if (!fresh.empty())
         m_view.latestMae = fresh.back().validation.mae;
@@ -89,10 +93,7 @@ void Training::drain() {
     constexpr std::array states{State::Finished, State::EarlyStopped, State::Diverged, State::Stopped,
                                 State::Interrupted};
     m_view.state = states[static_cast<std::size_t>(m_status.ending)];
-    // A run that diverged keeps its last epoch with finite scores.
-    while (m_status.ending == Ending::Diverged && m_view.epoch > 0 &&
-           (m_view.epoch == m_status.epoch || !std::isfinite(valueAt(*m_view.curves.validationLoss, m_view.epoch))))
-        --m_view.epoch;
+    m_view.epoch = lastGoodEpoch(m_status, std::exchange(m_history, {}));
     if (m_view.epoch != m_status.epoch)
         m_view.latestMae = notMeasured;
     emit ended();

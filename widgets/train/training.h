@@ -45,6 +45,8 @@ private:
     void drain();
 
     std::unique_ptr<Session> m_session;
+    /// Of the run that is under way.
+    History m_history;
     RunView m_view;
     SessionStatus m_status;
     double m_pace = 0;
