@@ -11,6 +11,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(BUILD_SHARED_LIBS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
@@ -36,10 +37,10 @@ if(NOT CAIRN_ENGINE_ONLY)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Test)
 endif()
 
-# A static library of every source below the current folder. Headers are included by their path from the root.
+# A library, static unless SHARED follows, of every source below the current folder. Headers are included by their path from the root.
 function(cairn_add_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-    add_library(${name} STATIC ${sources})
+    add_library(${name} ${ARGN} ${sources})
     target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}")
 endfunction()
 

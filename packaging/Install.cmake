@@ -4,6 +4,7 @@
 set(id org.cairn.Cairn)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
 install(TARGETS cairn cairn-cli RUNTIME DESTINATION bin)
+install(TARGETS cairn_engine LIBRARY DESTINATION lib/cairn-engine)
 install(FILES packaging/${id}.desktop DESTINATION share/applications)
 install(FILES packaging/${id}.metainfo.xml DESTINATION share/metainfo)
 install(FILES packaging/${id}.xml DESTINATION share/mime/packages)

@@ -12,8 +12,8 @@ if("${CMAKE_MATCH_1}.${CMAKE_MATCH_2}" VERSION_LESS 2.11)
     message(FATAL_ERROR "${CAIRN_LIBTORCH} holds LibTorch ${CMAKE_MATCH_1}.${CMAKE_MATCH_2}; Cairn needs 2.11 or later.")
 endif()
 
-# The programs find LibTorch at the same place whether they are built or installed.
-set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/cairn")
+# LibTorch is at the same place whether Cairn is built or installed. The programs look there too, for its C++ library.
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/cairn;$ORIGIN/../lib/cairn-engine")
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 file(CREATE_LINK "${CAIRN_LIBTORCH}/lib" "${PROJECT_BINARY_DIR}/lib/cairn" SYMBOLIC)
@@ -38,16 +38,3 @@ file(GLOB openmp "${CAIRN_LIBTORCH}/lib/libgomp*.so*")
 list(APPEND openmp gomp)
 list(GET openmp 0 openmp)
 target_link_libraries(LibTorch INTERFACE "${openmp}")
-
-# LibTorch takes a third of a second to register its operators, and much of Cairn needs none of them. So a program is
-# linked against it, which checks every symbol, and then told not to load it; loadLibTorch() does that on first use.
-function(cairn_load_libtorch_late program)
-    if(CAIRN_SANITIZERS)
-        # Their dlopen ignores the program's search path.
-        return()
-    endif()
-    find_program(PATCHELF patchelf REQUIRED)
-    target_link_options(${program} PRIVATE "LINKER:-z,lazy")
-    add_custom_command(TARGET ${program} POST_BUILD VERBATIM
-        COMMAND "${PATCHELF}" --remove-needed libtorch_cpu.so "$<TARGET_FILE:${program}>")
-endfunction()

@@ -6,6 +6,7 @@ set -euo pipefail
 
 what=$1 from=$2 prefix=$3
 libraries=$prefix/lib/cairn
+engine=$prefix/lib/cairn-engine/libcairn_engine.so
 licences=$prefix/share/doc/cairn/licences
 mkdir -p "$libraries" "$licences"
 
@@ -27,7 +28,7 @@ bundle_libtorch() {
         done < <(grep -lsF "\"lib/$(basename "$(realpath "$library")")\"" "$from"/conda-meta/*.json)
     done < <(echo "$from/lib/libtorch_cpu.so" && needs "$from"/lib/libtorch_{cpu,cuda}*.so 2>/dev/null)
     # One library can be asked for by several names, as OpenBLAS and OpenMP are, and must be loaded only once.
-    for name in $(find "$libraries" "$prefix"/bin/cairn* -type f -exec patchelf --print-needed {} \; | sort -u); do
+    for name in $(find "$libraries" "$engine" "$prefix"/bin/cairn* -type f -exec patchelf --print-needed {} \; | sort -u); do
         [[ -e $libraries/$name || ! -e $from/lib/$name ]] ||
             ln -s "${copied[$(realpath "$from/lib/$name")]}" "$libraries/$name"
     done
@@ -55,7 +56,7 @@ bundle_system() {
         patchelf --set-rpath '$ORIGIN' "$libraries/${library##*/}"
         package=$(dpkg-query -S "*/$(basename "$(realpath "$library")")" | sed -n '1s/:.*//p')
         install -D -m 644 "/usr/share/doc/$package/copyright" "$licences/$package/copyright"
-    done < <(needs "$prefix"/bin/cairn* "$libraries"/plugins/*/*.so | grep -vE "$belongs_to_the_host")
+    done < <(needs "$prefix"/bin/cairn* "$engine" "$libraries"/plugins/*/*.so | grep -vE "$belongs_to_the_host")
     cp -rL /usr/share/common-licenses "$licences/"
 }
 

@@ -30,10 +30,11 @@ function(cairn_add_test_program program)
     # Tests spend their time in the libraries, and compile much sooner unoptimised.
     target_compile_options(${program} PRIVATE -O0)
     target_link_libraries(${program} PRIVATE cairn_test_support)
-    cairn_load_libtorch_late(${program})
+    add_dependencies(${program} cairn_engine)
 endfunction()
 
 cairn_add_test_program(core_tests base checkpoint data network train experiment run analysis)
+target_link_libraries(core_tests PRIVATE cairn_engine)
 cairn_add_test_program(window_tests widgets)
 target_link_libraries(window_tests PRIVATE cairn_widgets)
 add_dependencies(window_tests cairn cairn-cli)

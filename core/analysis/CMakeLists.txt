@@ -1,3 +1,3 @@
 cairn_add_library(cairn_analysis)
-target_link_libraries(cairn_analysis PUBLIC cairn_run cairn_matching PRIVATE Qt6::Core LibTorch)
+target_link_libraries(cairn_analysis PUBLIC cairn_run cairn_matching PRIVATE Qt6::Core)
 target_compile_options(cairn_analysis PRIVATE -fopenmp-simd)

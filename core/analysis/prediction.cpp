@@ -46,8 +46,7 @@ void requireFinite(std::span<const float> values, std::int64_t row, const Predic
 }
 
 void answer(const LoadedModel& model, const Samples& samples, Predictions& predictions, const Progress& progress) {
-    const std::span stored(reinterpret_cast<const float*>(samples.inputs.data()),
-                           samples.inputs.size() / sizeof(float));
+    const std::span stored = samples.input().floats();
     for (std::int64_t row = 0; predictions.input.table && row < samples.rows; ++row) {
         const std::size_t width = stored.size() / samples.rows;
         requireFinite(stored.subspan(row * width, width), row, predictions);

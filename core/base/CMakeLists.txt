@@ -1,2 +1,1 @@
 cairn_add_library(cairn_base)
-target_link_libraries(cairn_base PUBLIC cairn_platform)

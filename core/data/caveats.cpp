@@ -59,7 +59,8 @@ private:
 
     void checkReach() {
         const Bounds reach = m_data.spec.reach.widened(1e-6);
-        const auto beyond = std::ranges::count_if(m_data.of(m_split).targets, [&](float y) { return !reach.holds(y); });
+        const auto beyond =
+            std::ranges::count_if(m_data.of(m_split).targets(), [&](float y) { return !reach.holds(y); });
         if (m_data.preprocessing.classes.empty() && beyond * 20 > std::ssize(m_scored.rows))
             add("In ", ofAll(beyond), ", the target lies beyond what the network's last layer can put out.");
     }

@@ -22,15 +22,15 @@ std::string inHexadecimal(XXH64_hash_t hash) {
     return concat(std::hex, std::setfill('0'), std::setw(16), hash);
 }
 
-/// Of the inputs as the network takes them, however they are stored.
-XXH64_hash_t hashOfInputs(const Samples& samples, XXH64_hash_t seed) {
-    if (samples.packed.empty())
-        return XXH3_64bits_withSeed(samples.inputs.data(), samples.inputs.size(), seed);
+/// Of the values as the network takes them, however they are stored.
+XXH64_hash_t hashOfField(const Field& field, std::int64_t rows, XXH64_hash_t seed) {
+    if (field.packed.empty())
+        return XXH3_64bits_withSeed(field.values.data(), field.values.size(), seed);
     const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
     XXH3_64bits_reset_withSeed(state.get(), seed);
-    std::vector<float> inputs(samples.rowShape[0]);
-    for (std::int64_t row = 0; row < samples.rows; ++row) {
-        samples.unpackRow(row, inputs.data());
+    std::vector<float> inputs(field.rowShape[0]);
+    for (std::int64_t row = 0; row < rows; ++row) {
+        field.unpackRow(row, inputs.data());
         XXH3_64bits_update(state.get(), inputs.data(), inputs.size() * sizeof(float));
     }
     return XXH3_64bits_digest(state.get());
@@ -38,8 +38,11 @@ XXH64_hash_t hashOfInputs(const Samples& samples, XXH64_hash_t seed) {
 
 std::string fingerprintOf(std::span<const Samples> splits) {
     XXH64_hash_t hash = 0;
-    for (const Samples& samples : splits)
-        hash = hashOf(samples.targets, hashOfInputs(samples, hash));
+    for (const Samples& samples : splits) {
+        for (const Field& input : samples.inputs)
+            hash = hashOfField(input, samples.rows, hash);
+        hash = hashOfField(samples.target.value_or(Field()), samples.rows, hash);
+    }
     return inHexadecimal(hash);
 }
 
@@ -61,14 +64,14 @@ void noteUnfittedClasses(Dataset& dataset) {
 std::vector<double> Dataset::targetsOf(Split split) const {
     if (preprocessing.classes.empty())
         return targetValues(selectionOf(split), spec.target, {}, false);
-    return {of(split).targets.begin(), of(split).targets.end()};
+    return {of(split).targets().begin(), of(split).targets().end()};
 }
 
 std::vector<std::int64_t> Dataset::rowsOfClasses(Split split) const {
     std::vector<std::int64_t> counts(preprocessing.classes.size());
     if (counts.empty())
         return counts;
-    for (const float label : of(split).targets)
+    for (const float label : of(split).targets())
         ++counts[static_cast<std::size_t>(label)];
     return counts;
 }

@@ -91,17 +91,17 @@ private:
     std::vector<std::int64_t> m_unseen;
 };
 
-void encodeTable(const Selection& selection, const Preprocessing& preprocessing, Samples& samples,
+void encodeTable(const Selection& selection, const Preprocessing& preprocessing, Field& field,
                  std::vector<std::string>& notes) {
     std::vector<std::int64_t> starts;
     std::int64_t width = 0;
     for (const InputColumn& input : preprocessing.columns) {
         starts.push_back(width);
         if (isPacked(input))
-            samples.packed.push_back({width, input.width()});
+            field.packed.push_back({width, input.width()});
         width += isPacked(input) ? 1 : input.width();
     }
-    const std::int64_t rows = samples.rows;
+    const std::int64_t rows = std::ssize(selection.rows);
     requireMemory(static_cast<double>(rows) * static_cast<double>(width) * sizeof(float),
                   concat(counted(rows, "row"), " of ", counted(width, "input")), "Put some columns in data.ignore.");
     std::vector<ColumnEncoder> encoders = mapped(preprocessing.columns, [&](const InputColumn& input) {
@@ -117,7 +117,7 @@ void encodeTable(const Selection& selection, const Preprocessing& preprocessing,
                                inputs.data() + first * width + starts[i], width);
     for (const ColumnEncoder& encoder : encoders)
         encoder.report(notes);
-    samples.inputs = Bytes::own(std::move(inputs));
+    field.values = Bytes::own(std::move(inputs));
 }
 
 Bytes imageInputs(const Selection& selection, const Preprocessing& preprocessing) {
@@ -142,22 +142,21 @@ Samples encodeInputs(const Selection& selection, const Preprocessing& preprocess
     if (preprocessing.imageShape.empty() != (part.table != nullptr))
         throw Error("The network takes ", part.table ? "images" : "a table", ", but ", part.name,
                     part.table ? " is a table." : " holds images.");
-    Samples samples{.rows = std::ssize(selection.rows),
-                    .rowShape = preprocessing.inputShape(),
-                    .pixelLevels = pixelLevels(preprocessing.channels)};
+    Field field{
+        .name = "x", .rowShape = preprocessing.inputShape(), .pixelLevels = pixelLevels(preprocessing.channels)};
     if (part.table)
-        encodeTable(selection, preprocessing, samples, notes);
+        encodeTable(selection, preprocessing, field, notes);
     else
-        samples.inputs = imageInputs(selection, preprocessing);
-    return samples;
+        field.values = imageInputs(selection, preprocessing);
+    return {std::ssize(selection.rows), {std::move(field)}};
 }
 
 Samples encodeRows(const Selection& selection, const Preprocessing& preprocessing, const std::string& target,
                    std::vector<std::string>& notes) {
     Samples samples = encodeInputs(selection, preprocessing, notes);
-    samples.targets =
+    samples.setTargets(
         mapped(targetValues(selection, target, preprocessing.classes, preprocessing.spelling.has_value()),
-               [&](double value) { return static_cast<float>(preprocessing.targetScaling.apply(value)); });
+               [&](double value) { return static_cast<float>(preprocessing.targetScaling.apply(value)); }));
     return samples;
 }
 

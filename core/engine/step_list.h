@@ -1,7 +1,7 @@
 #pragma once
 
+#include <deque>
 #include <functional>
-#include <vector>
 
 namespace cairn {
 
@@ -11,12 +11,12 @@ public:
     using Step = std::function<void()>;
 
     void append(Step step) { m_steps.push_back(std::move(step)); }
-    void prepend(Step step) { m_steps.insert(m_steps.begin(), std::move(step)); }
+    void prepend(Step step) { m_steps.push_front(std::move(step)); }
     /// With `recordable`, the steps launch the same kernels on the same memory every time, and never wait for them.
     void run(bool recordable);
 
 private:
-    std::vector<Step> m_steps;
+    std::deque<Step> m_steps;
     int m_runs = 0;
     Step m_replay;
 };

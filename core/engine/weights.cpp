@@ -9,16 +9,10 @@
 #include <ATen/ops/zeros.h>
 
 #include <algorithm>
+#include <set>
 
 namespace cairn {
 namespace {
-
-/// Row-major, except that filters lie channels-last like the images that they meet.
-Shape stridesFor(const Shape& shape) {
-    if (shape.size() == 4)
-        return {shape[1] * shape[2] * shape[3], 1, shape[3] * shape[1], shape[1]};
-    return rowMajorStrides(shape);
-}
 
 /// Whole cache lines, so that every tensor begins on one. The gaps hold zeros, and no optimizer changes those.
 std::int64_t roomFor(const Entry& entry) {
@@ -44,7 +38,6 @@ struct Weights::Tensors {
     at::Tensor counters;
     at::Tensor learning;
     at::Tensor gradients;
-    at::Tensor absent;
     std::map<std::string, at::Tensor> values;
     std::map<std::string, at::Tensor> gradientParts;
 
@@ -56,32 +49,41 @@ struct Weights::Tensors {
 Weights::Weights(const Network& network, const std::vector<std::string>& frozen, const Kernels* kernels, Device device)
     : m_frozen(frozen), m_kernels(kernels), m_tensors(std::make_unique<Tensors>()) {
     checkFrozen(network, frozen);
-    std::map<std::string, Shape> wishes;
-    for (const Layer* layer : network.layers())
-        if (const Shape strides = kernels && !layer->entries().empty() ? fusedStrides(*layer) : Shape();
-            !strides.empty())
-            wishes[layer->key("weight")] = strides;
-    std::int64_t learningCount = 0;
+    std::map<std::string, Shape> wishes = kernels ? fusedStrides(network.graph()) : std::map<std::string, Shape>();
+    std::set<std::string> held;
+    for (const Entry& entry : network.entries())
+        if (isWithinAny(entry.key, frozen))
+            held.insert(entry.ownerKey());
     for (const Entry& entry : network.entries()) {
-        const bool learns = entry.role == Entry::Role::Parameter && !isFrozen(entry.key);
-        m_placements.push_back(
-            {entry, learningCount, wishes.contains(entry.key) ? wishes[entry.key] : stridesFor(entry.shape), learns});
-        learningCount += learns ? roomFor(entry) : 0;
+        const std::string& key = entry.ownerKey();
+        m_positions[entry.key] = m_placements.size();
+        m_placements.push_back({entry, 0, wishes.contains(key) ? wishes[key] : entry.type().strides(),
+                                entry.role == Entry::Role::Parameter && !held.contains(key)});
     }
-    std::int64_t floatCount = learningCount;
+    std::int64_t floatCount = 0;
     std::int64_t counterCount = 0;
+    const auto place = [&](bool thoseThatLearn) {
+        for (Placement& placement : m_placements) {
+            std::int64_t& count = placement.entry.role == Entry::Role::Counter ? counterCount : floatCount;
+            if (placement.learns == thoseThatLearn && placement.entry.sameAs.empty())
+                placement.offset = std::exchange(count, count + roomFor(placement.entry));
+        }
+    };
+    place(true);
+    const std::int64_t learningCount = floatCount;
+    place(false);
     for (Placement& placement : m_placements) {
-        std::int64_t& count = placement.entry.role == Entry::Role::Counter ? counterCount : floatCount;
-        if (!placement.learns)
-            placement.offset = std::exchange(count, count + roomFor(placement.entry));
+        const Placement& owner = placementOf(placement.entry.ownerKey());
+        placement.offset = owner.offset;
+        placement.strides = owner.strides;
     }
 
     Tensors& tensors = *m_tensors;
-    const at::TensorOptions place(device == Device::Cuda ? at::kCUDA : at::kCPU);
-    tensors.floats = at::zeros({floatCount}, place);
-    tensors.counters = at::zeros({counterCount}, place.dtype(at::kLong));
+    const at::TensorOptions options(device == Device::Cuda ? at::kCUDA : at::kCPU);
+    tensors.floats = at::zeros({floatCount}, options);
+    tensors.counters = at::zeros({counterCount}, options.dtype(at::kLong));
     tensors.learning = tensors.floats.narrow(0, 0, learningCount);
-    tensors.gradients = at::zeros({learningCount}, place);
+    tensors.gradients = at::zeros({learningCount}, options);
     for (const Placement& placement : m_placements) {
         tensors.values[placement.entry.key] = partOf(tensors.blockOf(placement), placement);
         if (placement.learns)
@@ -94,6 +96,8 @@ Weights::~Weights() = default;
 void Weights::initialise(const at::Generator& generator) {
     for (const Placement& placement : m_placements) {
         const Entry& entry = placement.entry;
+        if (!entry.sameAs.empty())
+            continue;
         if (entry.bound > 0)
             tensor(entry.key).copy_(at::empty(entry.shape).uniform_(-entry.bound, entry.bound, generator));
         else
@@ -103,11 +107,8 @@ void Weights::initialise(const at::Generator& generator) {
 
 void Weights::load(const StateDict& state) {
     for (const NamedArray& named : state) {
-        const auto placement =
-            std::ranges::find_if(m_placements, [&](const Placement& own) { return own.entry.key == named.name; });
-        if (placement == m_placements.end())
-            throw Error("The network has no tensor called ", inQuotes(named.name), '.');
-        copyInto(m_tensors->blockOf(*placement), *placement, named.array);
+        const Placement& placement = placementOf(named.name);
+        copyInto(m_tensors->blockOf(placement), placement, named.array);
     }
 }
 
@@ -128,8 +129,7 @@ bool Weights::allFinite() const {
 }
 
 const at::Tensor& Weights::tensor(const std::string& key) const {
-    const auto found = m_tensors->values.find(key);
-    return found == m_tensors->values.end() ? m_tensors->absent : found->second;
+    return m_tensors->values.at(key);
 }
 
 at::Tensor* Weights::gradient(const std::string& key) const {
@@ -137,8 +137,11 @@ at::Tensor* Weights::gradient(const std::string& key) const {
     return found == m_tensors->gradientParts.end() ? nullptr : &found->second;
 }
 
-bool Weights::isFrozen(std::string_view key) const {
-    return isWithinAny(key, m_frozen);
+const Weights::Placement& Weights::placementOf(const std::string& key) const {
+    const auto found = m_positions.find(key);
+    if (found == m_positions.end())
+        throw Error("The network has no tensor called ", inQuotes(key), '.');
+    return m_placements[found->second];
 }
 
 bool Weights::isOnGpu() const {

@@ -2,7 +2,7 @@
 
 #include "core/base/array.h"
 #include "core/engine/fusion/kernels.h"
-#include "core/network/layer.h"
+#include "core/network/module.h"
 #include "core/train/device.h"
 
 #include <map>
@@ -20,7 +20,7 @@ class Network;
 /// gradients, so that an optimizer's step is one call and a snapshot is one copy.
 class Weights {
 public:
-    /// Where an entry lies in its block of floats or of counters.
+    /// Where an entry lies in its block of floats or of counters. A tied entry lies where its owner does.
     struct Placement {
         Entry entry;
         std::int64_t offset = 0;
@@ -42,17 +42,18 @@ public:
     StateDict stateDict() const;
     bool allFinite() const;
 
-    /// An undefined tensor if there is no such key, which is how ATen takes an absent bias.
     const at::Tensor& tensor(const std::string& key) const;
     /// Null unless the key names a parameter that learns.
     at::Tensor* gradient(const std::string& key) const;
-    bool isFrozen(std::string_view key) const;
+    const std::vector<std::string>& frozen() const { return m_frozen; }
     const Kernels* kernels() const { return m_kernels; }
     bool isOnGpu() const;
     at::Tensor& learning() const;
     at::Tensor& gradients() const;
     /// In the order of the state dict.
     const std::vector<Placement>& placements() const { return m_placements; }
+    /// Throws an Error if there is no such key.
+    const Placement& placementOf(const std::string& key) const;
 
 private:
     struct Tensors;
@@ -60,6 +61,7 @@ private:
     std::vector<std::string> m_frozen;
     const Kernels* m_kernels;
     std::vector<Placement> m_placements;
+    std::map<std::string, std::size_t> m_positions;
     std::unique_ptr<Tensors> m_tensors;
 };
 

@@ -6,10 +6,11 @@
 #include "core/checkpoint/json.h"
 #include "core/checkpoint/writer.h"
 #include "core/export/python_names.h"
+#include "core/platform/memory.h"
 #include "core/platform/new_folder.h"
 #include "core/run/run_data.h"
 #include "core/run/storage/stored_run.h"
-#include "core/train/optimizer.h"
+#include "core/train/optimizer_settings.h"
 
 #include <QResource>
 
@@ -128,11 +129,26 @@ Value preprocessingForPython(const RunCheckpoint& checkpoint, const Loss& loss) 
     return stored;
 }
 
+/// With nothing packed, which can take far more memory.
+Bytes unpacked(const Field& field, std::int64_t rows) {
+    if (field.packed.empty())
+        return field.values;
+    const std::int64_t width = field.rowShape[0];
+    requireMemory(static_cast<double>(rows) * static_cast<double>(width) * sizeof(float),
+                  concat(counted(rows, "row"), " of ", counted(width, "input")),
+                  "Put the columns with the most categories in data.ignore.");
+    std::vector<float> all(rows * width);
+    for (std::int64_t row = 0; row < rows; ++row)
+        field.unpackRow(row, all.data() + row * width);
+    return Bytes::own(std::move(all));
+}
+
 Value tensorsOf(const Samples& samples) {
-    Shape shape = samples.rowShape;
-    shape.insert(shape.begin(), samples.rows);
-    return Value::tuple({Array(samples.pixelLevels.empty() ? DType::Float32 : DType::UInt8, shape, samples.unpacked()),
-                         Array::ofFloats({samples.rows}, samples.targets)});
+    const auto tensorOf = [&](const Field& field) {
+        return Array(field.storedDtype(), TensorType::batchOf(samples.rows, field.rowShape).shape,
+                     unpacked(field, samples.rows));
+    };
+    return Value::tuple({tensorOf(samples.input()), tensorOf(samples.target.value())});
 }
 
 std::vector<std::string> caveats(const RunRecord& record, const Network& network) {
@@ -142,7 +158,7 @@ std::vector<std::string> caveats(const RunRecord& record, const Network& network
             "This run began from another checkpoint. train.py begins from the seed, so its curve differs.");
     if (record.experiment.recipe.augmentation.any())
         notes.emplace_back("train.py does not flip or crop the images.");
-    if (network.hasDropout())
+    if (network.has(OperationKind::Family::Dropout))
         notes.emplace_back("PyTorch draws other dropout masks, so the curve of train.py differs by their noise.");
     return notes;
 }

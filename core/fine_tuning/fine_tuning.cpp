@@ -10,7 +10,7 @@
 #include "core/matching/head.h"
 #include "core/run/run_data.h"
 #include "core/run/training/launch.h"
-#include "core/train/evaluator.h"
+#include "core/train/inference.h"
 
 namespace cairn {
 namespace {
@@ -85,7 +85,7 @@ std::vector<std::int64_t> outputsOfClasses(const Tuning& tuning, const Objective
     const Selection rows = someRows(data.selectionOf(Split::Fit), 10.0 * static_cast<double>(named.size() + 10));
     std::vector<std::string> ignored;
     const Samples samples = encodeRows(rows, data.preprocessing, data.spec.target, ignored);
-    const Yardstick yardstick(data, {samples.targets.begin(), samples.targets.end()});
+    const Yardstick yardstick(data, {samples.targets().begin(), samples.targets().end()});
     const std::vector<float> probabilities =
         objective.loss.probabilities(infer(objective, loaded.state, samples, 0, progress).outputs.all());
     const auto measured =

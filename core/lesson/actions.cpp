@@ -6,10 +6,10 @@
 #include "core/base/lists.h"
 #include "core/checkpoint/convert.h"
 #include "core/checkpoint/tree.h"
-#include "core/lesson/training_mode.h"
 #include "core/platform/process.h"
 #include "core/run/run_data.h"
 #include "core/run/training/live_run.h"
+#include "core/train/engine_library.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -146,13 +146,15 @@ View predictThrice(const ActionContext& context) {
     const LoadedModel model = modelOf(context.checkpoint(), "");
     Samples row = context.trained("from").data->of(Split::Validation);
     row.rows = 1;
-    row.targets.clear();
+    row.target.reset();
     const bool inTraining = context.text("mode", "eval") == "train";
     TextTable table{{"Call", inTraining ? "In training mode" : "In evaluation mode"}};
     std::vector<double> answers;
     for (std::int64_t call = 1; call <= 3; ++call) {
-        const Inference inference =
-            inTraining ? inferInTrainingMode(model, row, model.experiment.seed + call) : model.infer(row);
+        const Inference inference = inTraining
+                                        ? Inference{engine().inferInTrainingMode(model.objective.network, model.weights,
+                                                                                 row, model.experiment.seed + call)}
+                                        : model.infer(row);
         answers.push_back(model.preprocessing.classes.empty()
                               ? predictionsOf(model.preprocessing, model.objective.loss, inference)[0]
                               : model.objective.loss.probabilities(inference.outputs.all())[0]);

@@ -13,7 +13,7 @@ Samples gridOf(std::int64_t side) {
     for (std::int64_t row = 0; row < side; ++row)
         for (std::int64_t column = 0; column < side; ++column)
             inputs.insert(inputs.end(), {at(column), at(row)});
-    return {side * side, {2}, Bytes::own(std::move(inputs))};
+    return Samples::of({2}, std::move(inputs));
 }
 
 /// The outputs of the network's first layers, unit by unit.

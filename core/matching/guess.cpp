@@ -5,6 +5,7 @@
 #include "core/matching/geometry.h"
 #include "core/matching/layer_groups.h"
 #include "core/matching/match.h"
+#include "core/matching/recognition.h"
 #include "core/network/notation/layer_names.h"
 
 #include <algorithm>
@@ -24,29 +25,12 @@ Call guessed(std::string_view text) {
     return call;
 }
 
-Call callFor(const LayerGroup& group, bool onImages, bool padded, bool strided) {
-    const Shape weight = group.shapeOf("weight");
-    const char* const bias = group.shapes.contains("bias") ? "" : ", bias=False";
-    std::string text;
-    if (const Shape mean = group.shapeOf("running_mean"); mean.size() == 1)
-        text = concat(onImages ? "BatchNorm2d(" : "BatchNorm1d(", mean[0], weight.empty() ? ", affine=False)" : ")");
-    else if (weight.size() == 2)
-        text = concat("Linear(", weight[1], ", ", weight[0], bias, ')');
-    else if (weight.size() == 4)
-        text = concat("Conv2d(", weight[1], ", ", weight[0], ", (", weight[2], ", ", weight[3],
-                      "), stride=", strided ? 2 : 1, ", padding=(", padded ? (weight[2] - 1) / 2 : 0, ", ",
-                      padded ? (weight[3] - 1) / 2 : 0, ')', bias, ')');
-    else if (weight.size() == 1)
-        text = concat(*bias ? "PReLU(" : "LayerNorm(", weight[0], ')');
-    if (text.empty() || group.path.empty())
-        throw Error("Cairn cannot propose a network: none of its layers has a tensor like ",
-                    inQuotes(childPath(group.path, group.shapes.begin()->first)), ' ',
-                    formatShape(group.shapes.begin()->second), '.');
-    Call call = parseCall(text, "layer");
-    if (weight.size() == 4) {
-        call = Network(text).calls()[0];
-        call.comment = "padding and stride guessed";
-    }
+Call convolutionWith(Arguments arguments, bool padded, bool strided) {
+    const auto [height, width] = arguments.pair("kernel_size");
+    arguments.set("stride", strided ? 2 : 1);
+    arguments.set("padding", Value::tuple({padded ? (height - 1) / 2 : 0, padded ? (width - 1) / 2 : 0}));
+    Call call = arguments.canonical();
+    call.comment = "padding and stride guessed";
     return call;
 }
 
@@ -57,10 +41,13 @@ std::vector<Placed> layersFor(const std::vector<LayerGroup>& groups, const Geome
     bool activated = true;
     std::size_t convolutions = 0;
     for (const LayerGroup& group : groups) {
-        const Call call =
-            callFor(group, onImages, hasBit(geometry.padded, convolutions), hasBit(geometry.strided, convolutions));
-        const bool isConvolution = call.name == "Conv2d";
-        if (isConvolution || call.name == "Linear") {
+        const Module layer = layerWith(group, onImages);
+        const bool hasWidth = layer.kind->family == OperationKind::Family::Projection;
+        const bool isConvolution = hasWidth && layer.output.size() == 3;
+        const Call call = isConvolution ? convolutionWith(layer.arguments, hasBit(geometry.padded, convolutions),
+                                                          hasBit(geometry.strided, convolutions))
+                                        : layer.arguments.canonical();
+        if (hasWidth) {
             if (!std::exchange(activated, false))
                 layers.push_back({guessed(style.activation)});
             if (onImages && hasBit(geometry.pooled, convolutions - 1))
@@ -72,7 +59,7 @@ std::vector<Placed> layersFor(const std::vector<LayerGroup>& groups, const Geome
             onImages = isConvolution;
             convolutions += isConvolution;
         }
-        activated = activated || call.name == "PReLU";
+        activated = activated || layer.kind->family == OperationKind::Family::Activation;
         layers.push_back({call, group.path});
     }
     return layers;
@@ -143,7 +130,7 @@ std::vector<GuessedNetwork> guessNetworks(const StateDict& state, const Shape& i
                     '.');
     // It names a tensor that no layer has, which says more than the failure to form a chain.
     for (const LayerGroup& group : groups)
-        callFor(group, false, false, false);
+        layerWith(group, false);
     std::vector<GuessedNetwork> guesses;
     for (const std::vector<LayerGroup>& order : likelyOrders(groups))
         extend(guesses, guessesFor(order, input, style));

@@ -1,48 +1,61 @@
 #include "core/matching/head.h"
 
-#include "core/base/dotted_path.h"
 #include "core/base/lists.h"
 
 namespace cairn {
 namespace {
 
-/// From the last layer with a width on.
-std::span<const Layer* const> headOf(const Network& network) {
-    const std::vector<const Layer*>& layers = network.layers();
-    const auto last = std::find_if(layers.rbegin(), layers.rend(), [](const Layer* layer) {
-        return !layer->entries().empty() && layer->entries()[0].shape.size() > 1 && layer->type() != "LayerNorm";
+using enum OperationKind::Family;
+
+/// From the last operation with a width on.
+std::span<const Operation> headOf(const Graph& graph) {
+    const std::vector<Operation>& all = graph.operations;
+    const auto last = std::find_if(all.rbegin(), all.rend(), [](auto& one) { return one.kind->family == Projection; });
+    return {last == all.rend() ? all.end() : std::prev(last.base()), all.end()};
+}
+
+std::int64_t widthOf(std::span<const Operation> head, const Graph& graph) {
+    return graph.typeOf(head[0].inputs[1]).shape[0];
+}
+
+/// Whether the network's output comes from the head's first operation alone.
+bool isChain(std::span<const Operation> head, const Graph& graph) {
+    const Wiring wiring(graph);
+    return std::ranges::all_of(head.subspan(1), [&](const Operation& next) {
+        return wiring.soleReaderOf((&next)[-1].outputs[0]) == &next &&
+               std::ranges::all_of(std::span(next.inputs).subspan(1),
+                                   [&](ValueId in) { return in == noValue || graph.isStored(in); });
     });
-    return {last == layers.rend() ? layers.end() : std::prev(last.base()), layers.end()};
 }
 
 /// Whether negating the head's weights exchanges the two classes of a single output.
-bool isSymmetric(std::span<const Layer* const> head) {
-    return std::ranges::all_of(head.subspan(1), [](const Layer* layer) {
-        return layer->type() == "Sigmoid" || layer->type() == "Flatten" || layer->type() == "Identity";
+bool isSymmetric(std::span<const Operation> head) {
+    return std::ranges::all_of(head.subspan(1), [](const Operation& next) {
+        return next.kind->gives == OperationKind::Gives::Probability || next.kind->family == Reshape;
     });
 }
 
 } // namespace
 
 std::vector<std::string> headKeys(const Network& network) {
-    const auto head = headOf(network);
+    const Graph& graph = network.graph();
+    const auto head = headOf(graph);
     std::vector<std::string> keys;
-    for (const Layer* layer : head)
-        for (const Entry& entry : layer->entries())
-            if (!entry.shape.empty() && entry.shape[0] == head[0]->entries()[0].shape[0])
-                keys.push_back(entry.key);
+    for (const Operation& operation : head)
+        for (const ValueId input : operation.inputs)
+            if (input != noValue && graph.isStored(input))
+                if (const Shape& shape = graph.typeOf(input).shape; !shape.empty() && shape[0] == widthOf(head, graph))
+                    keys.push_back(graph.values[input].name);
     return keys;
 }
 
 StateDict withHeadRows(const Network& network, StateDict state, const StateDict& from,
                        std::span<const std::int64_t> sources) {
-    const auto head = headOf(network);
+    const Graph& graph = network.graph();
+    const auto head = headOf(graph);
     const bool isSingle = network.output() == Shape{1};
-    const auto skipsHead = [&](const Layer* layer) {
-        return layer->type() == "Residual" && isWithinAny(head[0]->path(), {layer->path()});
-    };
-    if (head.empty() || head[0]->entries()[0].shape[0] != network.output()[0] ||
-        std::ranges::any_of(network.layers(), skipsHead) || (isSingle && !isSymmetric(head)))
+    if (head.empty() || widthOf(head, graph) != network.output()[0] || !isChain(head, graph) ||
+        (isSingle && !isSymmetric(head)))
         throw Error("The classes are in another order, and this network's last layers cannot be reordered to suit.");
     for (const std::string& key : headKeys(network)) {
         Array& own = std::ranges::find(state, key, &NamedArray::name)->array;

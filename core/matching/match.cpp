@@ -42,8 +42,8 @@ KeyMatch matchEntry(const Entry& entry, const Array* array, const Value& metadat
 /// PyTorch walks the modules in order, and each lists the keys that reach it and that it cannot place.
 void sortAsPyTorchFinds(std::vector<KeyMatch>& unexpected, const Network& network) {
     std::map<std::string, std::size_t> order{{"", 0}};
-    for (const Layer* layer : network.layers())
-        order.emplace(layer->path(), order.size());
+    for (const Module* module : network.modules())
+        order.emplace(module->path, order.size());
     std::ranges::stable_sort(unexpected, {}, [&](const KeyMatch& row) {
         std::string path = splitKey(row.key).first;
         while (!order.contains(path))

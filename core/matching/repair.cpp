@@ -4,6 +4,7 @@
 #include "core/matching/folding.h"
 #include "core/matching/head.h"
 #include "core/matching/layer_groups.h"
+#include "core/network/operations/catalog.h"
 
 #include <algorithm>
 #include <set>
@@ -155,25 +156,18 @@ std::optional<Repair> pairingRepair(const StateDict& file, const Network& networ
     return repair;
 }
 
-/// Gives a layer's call the sizes of the file's tensor. In a canonical call, the sizes come first.
-void takeSizes(Call& call, const Layer& layer, const Shape& sizes, std::vector<std::string>& changes) {
-    const std::string before = formatCall({.name = call.name, .arguments = call.arguments});
-    if (sizes.size() >= 2 && call.name != "LayerNorm") {
-        const bool isConvolution = sizes.size() == 4;
-        call.arguments[0].value = sizes[1] * (isConvolution ? layer.arguments().integer("groups") : 1);
-        call.arguments[1].value = sizes[0];
-        if (isConvolution)
-            call.arguments[2].value = sizes[2] == sizes[3] ? Value(sizes[2]) : Value::tuple({sizes[2], sizes[3]});
-    } else if (call.name == "PReLU") {
-        call.arguments = {{"", sizes[0]}};
-    } else if (sizes.size() == 1) {
-        call.arguments[0].value = sizes[0];
-    }
-    const bool newWidth = layer.entries()[0].shape[0] != sizes[0] && sizes.size() >= 2;
-    const std::string after = formatCall({.name = call.name, .arguments = call.arguments});
+/// Gives a layer's call the sizes of the file's tensor.
+void resize(Call& call, const Module& layer, const Shape& sizes, std::vector<std::string>& changes) {
+    Arguments arguments = layer.arguments;
+    takeSizes(*layer.kind, arguments, sizes);
+    const std::string before = formatCall(layer.arguments.canonical());
+    const std::string after = formatCall(arguments.canonical());
+    call.arguments = arguments.canonical().arguments;
+    const bool newWidth =
+        layer.kind->family == OperationKind::Family::Projection && layer.entries[0].shape[0] != sizes[0];
     if (before != after)
         changes.push_back(
-            concat(newWidth ? concat("width ", sizes[0], " in ") : "", "layer ", layer.path(), ": ", after));
+            concat(newWidth ? concat("width ", sizes[0], " in ") : "", "layer ", layer.path, ": ", after));
 }
 
 std::optional<Repair> widthRepair(const StateDict& file, const Network& network) {
@@ -183,19 +177,19 @@ std::optional<Repair> widthRepair(const StateDict& file, const Network& network)
     std::vector<Call> calls = network.calls();
     std::vector<std::string> changes;
     const std::vector<std::string> head = headKeys(network);
-    auto layer = network.layers().begin();
+    auto layer = network.modules().begin();
     forEachCall(calls, [&](Call& call) {
-        const Layer& own = **layer++;
-        if (own.entries().empty())
+        const Module& own = **layer++;
+        if (own.entries.empty())
             return;
-        const auto row = std::ranges::find(report.rows, own.entries()[0].key, &KeyMatch::key);
+        const auto row = std::ranges::find(report.rows, own.entries[0].key, &KeyMatch::key);
         if (row->status != Status::SizeMismatch || row->fileShape->size() != row->networkShape->size())
             return;
         // The number of outputs is the task's, and not the file's to change.
         Shape sizes = *row->fileShape;
         if (std::ranges::count(head, row->key) > 0)
             sizes[0] = row->networkShape->front();
-        takeSizes(call, own, sizes, changes);
+        resize(call, own, sizes, changes);
     });
     Repair repair{
         "width", concat("Give the network the file's sizes: ", listed(changes, 4), '.'), {}, formatCalls(calls)};

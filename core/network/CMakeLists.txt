@@ -1,2 +1,2 @@
 cairn_add_library(cairn_network)
-target_link_libraries(cairn_network PUBLIC cairn_base cairn_engine)
+target_link_libraries(cairn_network PUBLIC cairn_base)

@@ -1,47 +1,70 @@
 #pragma once
 
-#include "core/network/layer.h"
+#include "core/network/graph_builder.h"
+#include "core/network/operations/operation_kind.h"
+
+#include <memory>
 
 namespace cairn {
 
-/// Network notation, checked and with its shapes worked out. Immutable, and cheap to copy.
+/// What a front end makes of a network's source, for one mode.
+struct TracedNetwork {
+    Module root;
+    Graph graph;
+    /// In the chain notation, with sizes filled in and defaults left out. Empty for a network that has no such form.
+    std::vector<Call> calls;
+    /// What was assumed in reading the source.
+    std::vector<std::string> notes;
+};
+
+/// A tree of modules, which names the tensors, and the graph that computes with them. Immutable, and cheap to copy.
 class Network {
 public:
-    /// `input` is the shape of one row, and `outputs` what `?` means in the last layer. Either may be left unknown,
-    /// which is enough for listing keys but not for computing. Throws a NotationError.
+    /// Its modules must be the same in every mode.
+    using FrontEnd = std::function<TracedNetwork(const TraceMode&)>;
+
+    explicit Network(FrontEnd frontEnd);
+    /// From the chain notation. `input` is the shape of one row, and `outputs` what `?` means in the last layer. Either
+    /// may be left unknown, which is enough for listing keys but not for computing. Throws a NotationError.
     explicit Network(std::string_view text, const Shape& input = {}, std::int64_t outputs = unknownSize);
 
-    const Shape& input() const { return m_root->input(); }
-    const Shape& output() const { return m_root->output(); }
-    const Layer& root() const { return *m_root; }
-    /// Every layer, each container before its children.
-    const std::vector<const Layer*>& layers() const { return m_layers; }
+    /// For one row in evaluation mode, which is all that describing the network takes.
+    const Graph& graph() const { return m_trace->graph; }
+    Graph trace(const TraceMode& mode) const { return (*m_frontEnd)(mode).graph; }
+    /// One row of the first input, and of the first output.
+    const Shape& input() const { return m_input; }
+    const Shape& output() const { return m_output; }
+    /// The last operation that changes the values of the first output.
+    const Operation& lastOperation() const { return *m_last; }
+    bool has(OperationKind::Family family) const;
+
+    const Module& root() const { return m_trace->root; }
+    /// All but the root, each container before its children.
+    const std::vector<const Module*>& modules() const { return m_modules; }
     std::vector<std::string> layersWithWeights() const;
-    /// The last layer that changes the output.
-    const Layer& lastLayer() const;
     /// In the order of the state dict.
     const std::vector<Entry>& entries() const { return m_entries; }
-    /// The number of values in the entries of this role whose shape is known.
+    /// The number of values in the entries of this role whose shape is known. A tied tensor counts once.
     std::int64_t count(Entry::Role role) const;
     /// The same for all that is not a parameter.
     std::int64_t bufferCount() const { return count(Entry::Role::Buffer) + count(Entry::Role::Counter); }
-    bool hasDropout() const;
-    /// Values that all the layers put out for one row.
-    double activationsPerRow() const;
+    /// Values that go in, and that all the modules and functions put out, for one row.
+    double activationsPerRow() const { return m_activations; }
     double multiplicationsPerRow() const;
 
-    /// The layers with their sizes filled in and their defaults left out.
-    const std::vector<Call>& calls() const { return m_calls; }
-    std::string text() const { return formatCalls(m_calls); }
-    /// What was assumed in reading the text.
-    const std::vector<std::string>& notes() const { return m_notes; }
+    const std::vector<Call>& calls() const { return m_trace->calls; }
+    std::string text() const { return formatCalls(calls()); }
+    const std::vector<std::string>& notes() const { return m_trace->notes; }
 
 private:
-    std::shared_ptr<const Layer> m_root;
-    std::vector<const Layer*> m_layers;
+    std::shared_ptr<const FrontEnd> m_frontEnd;
+    std::shared_ptr<const TracedNetwork> m_trace;
+    Shape m_input;
+    Shape m_output;
+    const Operation* m_last;
+    std::vector<const Module*> m_modules;
     std::vector<Entry> m_entries;
-    std::vector<Call> m_calls;
-    std::vector<std::string> m_notes;
+    double m_activations = 0;
 };
 
 } // namespace cairn

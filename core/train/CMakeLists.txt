@@ -1,2 +1,2 @@
 cairn_add_library(cairn_train)
-target_link_libraries(cairn_train PUBLIC cairn_engine PRIVATE LibTorch)
+target_link_libraries(cairn_train PUBLIC cairn_network cairn_platform)

@@ -12,6 +12,7 @@ namespace cairn {
 namespace {
 
 using Kind = Loss::Kind;
+using Gives = OperationKind::Gives;
 
 struct LossKind {
     std::string_view name;
@@ -29,13 +30,23 @@ constexpr std::array lossKinds{
     LossKind{"BCEWithLogitsLoss", "reduction='mean', pos_weight=None", Kind::BinaryCrossEntropyWithLogits},
 };
 
-std::string_view fittingLoss(const Network& network, std::int64_t classes) {
-    const std::string& last = network.lastLayer().type();
+Gives endingOf(const Network& network) {
+    return network.lastOperation().kind->gives;
+}
+
+/// The outputs for the classes of each cell come first, as PyTorch's losses take them.
+Shape outputShape(std::int64_t perCell, Shape target) {
+    target.insert(target.begin(), perCell);
+    return target;
+}
+
+std::string_view fittingLoss(const Network& network, std::int64_t classes, const Shape& target) {
+    const Gives ending = endingOf(network);
     if (classes == 0)
         return "MSELoss";
-    if (classes == 2 && network.output() == Shape{1})
-        return last == "Sigmoid" ? "BCELoss" : "BCEWithLogitsLoss";
-    return last == "Softmax" || last == "LogSoftmax" ? "NLLLoss" : "CrossEntropyLoss";
+    if (classes == 2 && network.output() == outputShape(1, target))
+        return ending == Gives::Probability ? "BCELoss" : "BCEWithLogitsLoss";
+    return ending == Gives::Probabilities || ending == Gives::LogProbabilities ? "NLLLoss" : "CrossEntropyLoss";
 }
 
 Loss parseLoss(std::string_view text, std::int64_t classes) {
@@ -68,21 +79,48 @@ Loss parseLoss(std::string_view text, std::int64_t classes) {
     return loss;
 }
 
-std::int64_t outputsFor(const Loss& loss) {
-    return loss.classes == 0 || loss.isBinary() ? 1 : loss.classes;
+void checkEnding(Gives ending, const Loss& loss) {
+    if ((loss.kind == Kind::NegativeLogLikelihood && ending != Gives::LogProbabilities) ||
+        (loss.kind == Kind::LogOfProbability && ending != Gives::Probabilities))
+        throw Error("NLLLoss needs a network that ends in LogSoftmax or Softmax. Add one, or use CrossEntropyLoss.");
+    if (loss.kind == Kind::BinaryCrossEntropy && ending != Gives::Probability)
+        throw Error("BCELoss needs a network that ends in Sigmoid. Add one, or use BCEWithLogitsLoss.");
 }
 
-void checkEnding(const Network& network, const Loss& loss) {
-    const std::string& last = network.lastLayer().type();
-    if (network.output() != Shape{outputsFor(loss)})
+Objective fitted(Network network, Gives ending, std::string_view lossText, std::int64_t classes, const Shape& target) {
+    Loss loss = parseLoss(lossText.empty() ? fittingLoss(network, classes, target) : lossText, classes);
+    if (loss.kind == Kind::NegativeLogLikelihood && ending == Gives::Probabilities)
+        loss.kind = Kind::LogOfProbability;
+    if (const std::size_t outputs = network.graph().outputs.size(); outputs != 1)
+        throw Error("A loss needs a network with one output, and this has ", outputs, '.');
+    const Shape needed = classes == 0 && !target.empty() ? target : outputShape(loss.outputsPerCell(), target);
+    if (network.output() != needed)
         throw Error("The network puts out the shape ", formatOpenShape(network.output()), " for each row, but ",
-                    loss.classes == 0 ? "one number to predict" : concat(loss.text, " with ", loss.classes, " classes"),
-                    " needs [", outputsFor(loss), "]. End it with ", network.output().size() > 1 ? "Flatten, " : "",
-                    "Linear(?, ?).");
-    if (loss.kind == Kind::NegativeLogLikelihood && last != "LogSoftmax")
-        throw Error("NLLLoss needs a network that ends in LogSoftmax or Softmax. Add one, or use CrossEntropyLoss.");
-    if (loss.kind == Kind::BinaryCrossEntropy && last != "Sigmoid")
-        throw Error("BCELoss needs a network that ends in Sigmoid. Add one, or use BCEWithLogitsLoss.");
+                    classes > 0      ? concat(loss.text, " with ", classes, " classes")
+                    : target.empty() ? "one number to predict"
+                                     : "the target",
+                    " needs ", formatShape(needed), '.',
+                    target.empty()
+                        ? concat(" End it with ", network.output().size() > 1 ? "Flatten, " : "", "Linear(?, ?).")
+                        : "");
+    checkEnding(ending, loss);
+    requireMemory(sizeof(float) *
+                      (3 * static_cast<double>(network.count(Entry::Role::Parameter)) + network.activationsPerRow()),
+                  "This network", "Make its layers narrower.");
+    return {std::move(network), std::move(loss)};
+}
+
+Network sizedFor(std::string_view text, std::string_view loss, const Shape& input, std::int64_t classes) {
+    return Network(text, input, (loss.empty() ? Loss{.classes = classes} : parseLoss(loss, classes)).outputsPerCell());
+}
+
+/// Makes shares of them, unless they are.
+void makeShares(std::span<float> row) {
+    double total = 0;
+    for (float& value : row)
+        total += value = std::max(value, 0.0F);
+    for (std::size_t i = 0; i < row.size() && std::abs(total - 1) > 1e-4; ++i)
+        row[i] = static_cast<float>(total > 0 ? row[i] / total : 1 / static_cast<double>(row.size()));
 }
 
 } // namespace
@@ -101,20 +139,23 @@ Loss Loss::onLogits() const {
 }
 
 std::vector<float> Loss::probabilities(std::span<const float> outputs) const {
-    if (kind == Kind::LogOfProbability)
-        return {outputs.begin(), outputs.end()};
     std::vector<float> all;
     if (isBinary()) {
         const bool isLogit = kind == Kind::BinaryCrossEntropyWithLogits;
         for (const float output : outputs) {
-            all.push_back(isLogit ? 1 / (1 + std::exp(output)) : 1 - output);
-            all.push_back(isLogit ? 1 / (1 + std::exp(-output)) : output);
+            all.push_back(isLogit ? 1 / (1 + std::exp(output)) : 1 - std::clamp(output, 0.0F, 1.0F));
+            all.push_back(isLogit ? 1 / (1 + std::exp(-output)) : std::clamp(output, 0.0F, 1.0F));
         }
         return all;
     }
     all.assign(outputs.begin(), outputs.end());
     for (auto first = all.begin(); first != all.end(); first += classes) {
         const std::span row(first, classes);
+        // Those of a storedObjective() need not be probabilities.
+        if (kind == Kind::LogOfProbability) {
+            makeShares(row);
+            continue;
+        }
         const float largest = std::ranges::max(row);
         double total = 0;
         for (float& value : row)
@@ -125,39 +166,38 @@ std::vector<float> Loss::probabilities(std::span<const float> outputs) const {
     return all;
 }
 
-Objective makeObjective(std::string_view networkText, std::string_view lossText, const Shape& input,
-                        std::int64_t classes) {
-    const std::int64_t outputs = outputsFor(lossText.empty() ? Loss{.classes = classes} : parseLoss(lossText, classes));
-    Network network(networkText, input, outputs);
-    Loss loss = parseLoss(lossText.empty() ? fittingLoss(network, classes) : lossText, classes);
-    if (loss.kind == Kind::NegativeLogLikelihood && network.lastLayer().type() == "Softmax")
-        loss.kind = Kind::LogOfProbability;
-    checkEnding(network, loss);
-    requireMemory(sizeof(float) *
-                      (3 * static_cast<double>(network.count(Entry::Role::Parameter)) + network.activationsPerRow()),
-                  "This network", "Make its layers narrower.");
-    return {std::move(network), std::move(loss)};
+Objective makeObjective(Network network, std::string_view loss, std::int64_t classes, const Shape& target) {
+    const Gives ending = endingOf(network);
+    return fitted(std::move(network), ending, loss, classes, target);
+}
+
+Objective makeObjective(std::string_view network, std::string_view loss, const Shape& input, std::int64_t classes) {
+    return makeObjective(sizedFor(network, loss, input, classes), loss, classes);
+}
+
+Objective storedObjective(std::string_view text, std::string_view loss, const Shape& input, std::int64_t classes) {
+    Network network = sizedFor(text, loss, input, classes);
+    Gives ending = Gives::Numbers;
+    for (const Module* module : network.modules())
+        if (module->kind && module->kind->family != OperationKind::Family::Reshape)
+            ending = module->kind->gives;
+    return fitted(std::move(network), ending, loss, classes, {});
 }
 
 Bounds reachOf(const Network& network) {
-    const std::string& last = network.lastLayer().type();
-    if (last == "Sigmoid")
-        return {0, 1};
-    if (last == "Tanh")
-        return {-1, 1};
-    // All but the first of these go below 0, but only a little or only slowly.
-    constexpr std::array rectifiers{"ReLU", "LeakyReLU", "PReLU", "ELU", "GELU", "SiLU"};
-    return std::ranges::count(rectifiers, last) > 0 ? Bounds{.least = 0} : Bounds();
+    return network.lastOperation().kind->reach;
 }
 
 void requireLearnable(const Objective& objective) {
-    const std::string& last = objective.network.lastLayer().type();
-    if (objective.network.output() == Shape{1} && last.ends_with("Softmax"))
-        throw Error("A last ", last, " over one output gives the same for every row. Remove it.");
-    if (objective.loss.kind == Kind::BinaryCrossEntropyWithLogits && (last == "Sigmoid" || last == "ReLU"))
-        throw Error("BCEWithLogitsLoss applies a sigmoid of its own, so behind a last ", last,
-                    " it could never favour the first class. Remove the ", last,
-                    last == "Sigmoid" ? ", or use BCELoss." : ".");
+    const OperationKind& last = *objective.network.lastOperation().kind;
+    checkEnding(last.gives, objective.loss);
+    if (objective.network.output() == Shape{1} && last.family == OperationKind::Family::Softmax)
+        throw Error("A last ", last.name, " over one output gives the same for every row. Remove it.");
+    const bool isSigmoid = last.gives == Gives::Probability;
+    if (objective.loss.kind == Kind::BinaryCrossEntropyWithLogits && (isSigmoid || last.function == "relu"))
+        throw Error("BCEWithLogitsLoss applies a sigmoid of its own, so behind a last ", last.name,
+                    " it could never favour the first class. Remove the ", last.name,
+                    isSigmoid ? ", or use BCELoss." : ".");
 }
 
 std::string balancedLoss(const Loss& loss, std::span<const std::int64_t> rowsOfClasses) {

@@ -31,6 +31,8 @@ struct Loss {
 
     /// Whether the network has one output for two classes.
     bool isBinary() const { return kind == Kind::BinaryCrossEntropy || kind == Kind::BinaryCrossEntropyWithLogits; }
+    /// For each number of the target.
+    std::int64_t outputsPerCell() const { return classes == 0 || isBinary() ? 1 : classes; }
     /// The same loss for outputs that are logits.
     Loss onLogits() const;
     /// The class that one row of outputs stands for.
@@ -39,7 +41,7 @@ struct Loss {
     std::vector<float> probabilities(std::span<const float> outputs) const;
 };
 
-/// A network fitted to the data's inputs and outputs, and the loss that judges it.
+/// A network fitted to the data's inputs and outputs, and the loss that scores it.
 struct Objective {
     Network network;
     Loss loss;
@@ -47,10 +49,15 @@ struct Objective {
 
 /// An empty `loss` picks the one that fits. Throws an Error if network, loss and data do not belong together.
 Objective makeObjective(std::string_view network, std::string_view loss, const Shape& input, std::int64_t classes);
+/// The same for a target that has this shape in each row, and any network with one output.
+Objective makeObjective(Network network, std::string_view loss, std::int64_t classes, const Shape& target = {});
+/// For a stored run. It may have taken a Softmax or a Sigmoid inside a last Residual for the network's end, and must
+/// replay with the loss that it had.
+Objective storedObjective(std::string_view network, std::string_view loss, const Shape& input, std::int64_t classes);
 
-/// What the last layer can put out.
+/// What the last operation can put out.
 Bounds reachOf(const Network& network);
-/// Throws an Error if the last layer keeps the network from ever giving some of the answers.
+/// Throws an Error if the last operation does not suit the loss, or keeps the network from ever giving some answers.
 void requireLearnable(const Objective& objective);
 
 /// The text of the loss with weights under which each class counts as much as any other.

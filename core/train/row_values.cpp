@@ -9,7 +9,8 @@ RowValues::RowValues(std::int64_t width, std::vector<float> held)
 
 bool RowValues::canHold(const Samples& samples, std::int64_t width) {
     constexpr std::size_t negligibleBytes = 16 << 20;
-    return width <= 2 || samples.rows * width * sizeof(float) <= std::max(negligibleBytes, samples.inputs.size());
+    return width <= 2 ||
+           samples.rows * width * sizeof(float) <= std::max(negligibleBytes, samples.input().values.size());
 }
 
 void RowValues::forEachBlock(const Take& take) const {

@@ -25,39 +25,49 @@ struct TrainerState {
     Value deviceNoise;
 };
 
-class Gpu;
+struct TrainingJob {
+    Objective objective;
+    Recipe recipe;
+    std::int64_t seed = 0;
+    Samples fit;
+    Samples validation;
+    Device device = Device::Cpu;
+    Monitor monitor = Monitor::Loss;
+    /// The rows that an epoch trains on: all, less a last short batch that is dropped. makeTrainer() sets it.
+    std::int64_t usedRows = 0;
 
-/// The one training loop. Any one thread at a time may use it.
+    std::int64_t batchRows() const;
+};
+
+/// The one training loop, which the engine implements. Any one thread at a time may use it.
 class Trainer {
 public:
-    /// Throws an Error if the recipe cannot train this network on these rows.
-    Trainer(Objective objective, Recipe recipe, std::int64_t seed, Samples fit, Samples validation,
-            Device device = Device::Cpu, Monitor monitor = Monitor::Loss);
-    ~Trainer();
+    Trainer(const Trainer&) = delete;
+    Trainer& operator=(const Trainer&) = delete;
+    virtual ~Trainer() = default;
 
     /// Trains an epoch, validates, and steps the scheduler. After Cancelled, restore() a state before going on.
-    EpochMetrics runEpoch(const Progress& progress = {});
-    Score validate();
-    bool weightsAreFinite() const;
-    void setLearningRate(double rate);
+    virtual EpochMetrics runEpoch(const Progress& progress) = 0;
+    virtual Score validate() = 0;
+    virtual bool weightsAreFinite() const = 0;
+    virtual void setLearningRate(double rate) = 0;
 
-    TrainerState state() const;
+    virtual TrainerState state() const = 0;
     /// Takes the parts that `state` has, and leaves the others as they are.
-    void restore(const TrainerState& state);
+    virtual void restore(const TrainerState& state) = 0;
 
     /// The recipe with its loss and thread count filled in.
-    const Recipe& recipe() const;
+    const Recipe& recipe() const { return m_job.recipe; }
     /// What a user should know about how the rows are batched.
     std::vector<std::string> notes() const;
 
-private:
-    struct Engine;
-    /// Runs `work` with the run's threads, and on its GPU if it has one.
-    void compute(const std::function<void()>& work) const;
+protected:
+    explicit Trainer(TrainingJob job) : m_job(std::move(job)) {}
 
-    int m_threads = 1;
-    std::unique_ptr<Gpu> m_gpu;
-    std::unique_ptr<Engine> m_engine;
+    const TrainingJob m_job;
 };
+
+/// Throws an Error if the recipe cannot train this network on these rows.
+std::unique_ptr<Trainer> makeTrainer(TrainingJob job);
 
 } // namespace cairn

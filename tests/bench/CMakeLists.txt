@@ -6,4 +6,4 @@ target_link_libraries(time_splitting PRIVATE cairn_data)
 
 add_executable(time_window time_window.cpp)
 target_link_libraries(time_window PRIVATE cairn_widgets Qt6::Test)
-cairn_load_libtorch_late(time_window)
+add_dependencies(time_window cairn_engine)

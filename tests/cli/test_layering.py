@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 SOURCE = Path(__file__).parents[2]
-EXEMPT = {"core/train/compute.cpp", "core/train/gpu.cpp"}
 SYSTEM = {
     "header": r"#\s*include <((sys|linux|bits)/.*|csignal|cerrno|(unistd|fcntl|signal|sched|errno|dirent|dlfcn|malloc"
     r"|pthread|poll|pwd|spawn|strings|termios|execinfo)\.h)>",
@@ -20,4 +19,4 @@ def test_only_the_platform_folder_speaks_to_the_system(kind):
     users = {name for name in names if re.search(SYSTEM[kind], (SOURCE / name).read_text())}
     inside = {name for name in users if name.startswith("core/platform/")}
     assert inside, "the pattern finds nothing even where it should"
-    assert users - inside - EXEMPT == set()
+    assert users - inside == set()

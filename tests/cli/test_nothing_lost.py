@@ -204,7 +204,6 @@ def test_a_run_made_in_an_existing_folder_keeps_what_is_there_and_finds_its_data
 
 
 @pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="OpenMP registers elsewhere.")
-@pytest.mark.skipif("UBSAN_OPTIONS" in os.environ, reason="Under a sanitizer, LibTorch is loaded before main() begins.")
 def test_an_empty_registration_of_openmp_is_no_bus_error(cairn, start):
     def registration(process):
         return Path(f"/dev/shm/__KMP_REGISTERED_LIB_{process}_{os.getuid()}")

@@ -1,8 +1,8 @@
 # Needs no Qt and no Python, so it also runs in the engine-only build.
-add_executable(cairn-engine main.cpp autograd_oracle.cpp gradient_check.cpp dropout_check.cpp device_check.cpp
-               engine_bench.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(cairn-engine ${sources})
 target_compile_options(cairn-engine PRIVATE -O0)
-target_link_libraries(cairn-engine PRIVATE cairn_train LibTorch)
+target_link_libraries(cairn-engine PRIVATE cairn_engine)
 if(CAIRN_FUSION)
     target_compile_definitions(cairn-engine PRIVATE CAIRN_FUSION)
     target_link_libraries(cairn-engine PRIVATE PkgConfig::HIGHWAY)

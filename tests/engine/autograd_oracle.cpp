@@ -1,5 +1,7 @@
 #include "tests/engine/autograd_oracle.h"
 
+#include "core/base/dotted_path.h"
+
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/adaptive_avg_pool2d.h>
 #include <ATen/ops/avg_pool2d.h>
@@ -7,6 +9,7 @@
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/elu.h>
 #include <ATen/ops/gelu.h>
+#include <ATen/ops/group_norm.h>
 #include <ATen/ops/layer_norm.h>
 #include <ATen/ops/leaky_relu.h>
 #include <ATen/ops/linear.h>
@@ -15,26 +18,26 @@
 
 namespace cairn::test {
 
-at::Tensor forwardWithAutograd(const Layer& layer, const std::map<std::string, at::Tensor>& tensors,
+at::Tensor forwardWithAutograd(const Module& layer, const Tensors& tensors,
                                const at::Tensor& x) {
-    const Arguments& given = layer.arguments();
+    const Arguments& given = layer.arguments;
     const auto stride = [&] { return given.pair(given.value("stride").isNone() ? "kernel_size" : "stride"); };
     const auto own = [&](std::string_view name) {
-        return tensors.contains(layer.key(name)) ? tensors.at(layer.key(name)) : at::Tensor();
+        return tensors.contains(childPath(layer.path, name)) ? tensors.at(childPath(layer.path, name)) : at::Tensor();
     };
     const auto chain = [&] {
         at::Tensor main = x;
         at::Tensor bypass = x;
-        const Layer* after = nullptr;
-        for (const auto& child : layer.children()) {
-            if (child->path().ends_with("shortcut"))
-                bypass = forwardWithAutograd(*child, tensors, x);
-            else if (child->path().ends_with("after"))
-                after = child.get();
+        const Module* after = nullptr;
+        for (const Module& child : layer.children) {
+            if (child.path.ends_with("shortcut"))
+                bypass = forwardWithAutograd(child, tensors, x);
+            else if (child.path.ends_with("after"))
+                after = &child;
             else
-                main = forwardWithAutograd(*child, tensors, main);
+                main = forwardWithAutograd(child, tensors, main);
         }
-        main = layer.type() == "Residual" ? main + bypass : main;
+        main = given.name() == "Residual" ? main + bypass : main;
         return after ? forwardWithAutograd(*after, tensors, main) : main;
     };
     const auto batchNorm = [&] {
@@ -65,6 +68,7 @@ at::Tensor forwardWithAutograd(const Layer& layer, const std::map<std::string, a
         {"BatchNorm2d", batchNorm},
         {"LayerNorm",
          [&] { return at::layer_norm(x, own("weight").sizes(), own("weight"), own("bias"), given.number("eps")); }},
+        {"GroupNorm", [&] { return at::group_norm(x.contiguous(), given.integer("num_groups"), own("weight"), own("bias"), given.number("eps")); }},
         {"Conv2d",
          [&] {
              return at::conv2d(x, own("weight"), own("bias"), stride(), given.pair("padding", 0),
@@ -81,7 +85,7 @@ at::Tensor forwardWithAutograd(const Layer& layer, const std::map<std::string, a
                                    given.flag("ceil_mode"), given.flag("count_include_pad"));
          }},
         {"AdaptiveAvgPool2d", [&] { return at::adaptive_avg_pool2d(x, given.pair("output_size")); }}};
-    return operations.at(layer.type())();
+    return operations.at(given.name())();
 }
 
 } // namespace cairn::test

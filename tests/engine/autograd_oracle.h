@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/network/layer.h"
+#include "core/network/module.h"
 
 #include <map>
 
@@ -10,9 +10,11 @@ class Tensor;
 
 namespace cairn::test {
 
+using Tensors = std::map<std::string, at::Tensor>;
+
 /// The layer's training pass in ATen's composite operations, as torch.nn calls them, for autograd to follow.
 /// Dropout is left out.
-at::Tensor forwardWithAutograd(const Layer& layer, const std::map<std::string, at::Tensor>& tensors,
+at::Tensor forwardWithAutograd(const Module& layer, const Tensors& tensors,
                                const at::Tensor& x);
 
 } // namespace cairn::test

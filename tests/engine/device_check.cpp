@@ -1,6 +1,6 @@
-#include "core/train/compute.h"
-#include "core/train/feed.h"
-#include "core/train/gpu.h"
+#include "core/engine/compute_scope.h"
+#include "core/engine/training/feed.h"
+#include "core/engine/training/gpu.h"
 #include "core/train/trainer.h"
 #include "tests/engine/engine.h"
 
@@ -14,15 +14,17 @@ namespace {
 constexpr std::int64_t rows = 100;
 
 Samples images(bool asBytes) {
-    Samples samples{rows, {2, 8, 8}};
-    std::vector<std::uint8_t> pixels(rows * elementCount(samples.rowShape));
+    std::vector<std::uint8_t> pixels(rows * 2 * 8 * 8);
     for (std::size_t i = 0; i < pixels.size(); ++i)
         pixels[i] = static_cast<std::uint8_t>(i * i % 251);
-    samples.inputs = asBytes ? Bytes::own(pixels) : Bytes::own(std::vector<float>(pixels.begin(), pixels.end()));
-    for (int level = 0; asBytes && level < 512; ++level)
-        samples.pixelLevels.push_back(static_cast<float>(level) / 256 - 1);
+    std::vector<float> targets(rows);
     for (std::int64_t row = 0; row < rows; ++row)
-        samples.targets.push_back(static_cast<float>(row % 3));
+        targets[row] = static_cast<float>(row % 3);
+    Samples samples = Samples::of({2, 8, 8}, {pixels.begin(), pixels.end()}, targets);
+    if (asBytes)
+        samples.inputs[0].values = Bytes::own(pixels);
+    for (int level = 0; asBytes && level < 512; ++level)
+        samples.inputs[0].pixelLevels.push_back(static_cast<float>(level) / 256 - 1);
     return samples;
 }
 
@@ -38,35 +40,35 @@ bool residentRowsAreTheSame(bool asBytes) {
     return batches[0].equal(batches[1]);
 }
 
-Trainer trainerOn(Device device, const std::string& dropout) {
+std::unique_ptr<Trainer> trainerOn(Device device, const std::string& dropout) {
     const std::string network =
         "Conv2d(?, 8, 3), BatchNorm2d(?), ReLU, MaxPool2d(2), Flatten, " + dropout + ", Linear(?, ?)";
-    return {makeObjective(network, "", {2, 8, 8}, 3),
-            {.optimizer = "SGD(lr=0.02, momentum=0.9)", .batchSize = 16},
-            1,
-            images(true),
-            images(true),
-            device};
+    return makeTrainer({makeObjective(network, "", {2, 8, 8}, 3),
+                        {.optimizer = "SGD(lr=0.02, momentum=0.9)", .batchSize = 16},
+                        1,
+                        images(true),
+                        images(true),
+                        device});
 }
 
 double lossAfter(Trainer& trainer, int epochs) {
     for (int epoch = 0; epoch < epochs; ++epoch)
-        trainer.runEpoch();
+        trainer.runEpoch({});
     return trainer.validate().loss;
 }
 
 bool resumesExactly(Device device) {
-    Trainer whole = trainerOn(device, "Dropout");
-    Trainer resumed = trainerOn(device, "Dropout");
-    lossAfter(whole, 4);
-    resumed.restore(whole.state());
-    return lossAfter(whole, 4) == lossAfter(resumed, 4) && whole.state().model == resumed.state().model;
+    const auto whole = trainerOn(device, "Dropout");
+    const auto resumed = trainerOn(device, "Dropout");
+    lossAfter(*whole, 4);
+    resumed->restore(whole->state());
+    return lossAfter(*whole, 4) == lossAfter(*resumed, 4) && whole->state().model == resumed->state().model;
 }
 
 bool gpuFollowsTheProcessor() {
-    Trainer processor = trainerOn(Device::Cpu, "Identity");
-    Trainer gpu = trainerOn(Device::Cuda, "Identity");
-    return std::abs(lossAfter(gpu, 6) / lossAfter(processor, 6) - 1) < 1e-4;
+    const auto processor = trainerOn(Device::Cpu, "Identity");
+    const auto gpu = trainerOn(Device::Cuda, "Identity");
+    return std::abs(lossAfter(*gpu, 6) / lossAfter(*processor, 6) - 1) < 1e-4;
 }
 
 } // namespace

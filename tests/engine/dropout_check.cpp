@@ -1,8 +1,8 @@
+#include "core/engine/compute_scope.h"
 #include "core/engine/plan.h"
+#include "core/engine/training/generator.h"
 #include "core/engine/weights.h"
 #include "core/network/network.h"
-#include "core/train/compute.h"
-#include "core/train/generator.h"
 #include "tests/engine/engine.h"
 
 #include <ATen/ops/empty.h>

@@ -1,8 +1,8 @@
+#include "core/engine/compute_scope.h"
 #include "core/engine/fusion/kernels.h"
 #include "core/engine/fusion/team.h"
+#include "core/engine/training/gpu.h"
 #include "core/platform/parallel.h"
-#include "core/train/compute.h"
-#include "core/train/gpu.h"
 #include "core/train/trainer.h"
 #include "tests/engine/engine.h"
 
@@ -35,7 +35,7 @@ Samples madeUp(const Workload& workload, std::int64_t rows) {
     std::ranges::generate(targets, [&] {
         return workload.classes > 0 ? static_cast<float>(engine() % workload.classes) : normal(engine);
     });
-    return {rows, workload.input, Bytes::own(std::move(inputs)), {}, std::move(targets)};
+    return Samples::of(workload.input, std::move(inputs), std::move(targets));
 }
 
 } // namespace
@@ -85,19 +85,21 @@ void benchEngine() {
          64,
          10}};
     for (const Workload& workload : workloads) {
-        Trainer trainer(makeObjective(workload.network, "", workload.input, workload.classes),
-                        {.optimizer = workload.optimizer, .batchSize = workload.batch}, 1,
-                        madeUp(workload, workload.batch * workload.steps), madeUp(workload, 2),
-                        Gpu::isAvailable() ? Device::Cuda : Device::Cpu);
+        const auto trainer = makeTrainer({makeObjective(workload.network, "", workload.input, workload.classes),
+                                          {.optimizer = workload.optimizer, .batchSize = workload.batch},
+                                          1,
+                                          madeUp(workload, workload.batch * workload.steps),
+                                          madeUp(workload, 2),
+                                          Gpu::isAvailable() ? Device::Cuda : Device::Cpu});
         double quickest = INFINITY;
         for (double spent = 0; spent < 1;) {
-            const double seconds = trainer.runEpoch().seconds;
+            const double seconds = trainer->runEpoch({}).seconds;
             quickest = std::min(quickest, seconds);
             spent += seconds;
         }
         std::cout << std::left << std::setw(14) << workload.name
                   << formatScore(1e6 * quickest / static_cast<double>(workload.steps)) << " µs a step, on "
-                  << (Gpu::isAvailable() ? Gpu::model() : counted(trainer.recipe().threads, "thread")) << '\n';
+                  << (Gpu::isAvailable() ? Gpu::model() : counted(trainer->recipe().threads, "thread")) << '\n';
     }
 }
 

@@ -1,18 +1,11 @@
-#include "core/engine/layers/catalog.h"
-#include "core/engine/plan.h"
-#include "core/engine/weights.h"
-#include "core/network/network.h"
-#include "core/train/compute.h"
-#include "core/train/generator.h"
-#include "tests/engine/autograd_oracle.h"
+#include "core/engine/fusion/kernels.h"
+#include "core/network/notation/chain.h"
+#include "core/network/operations/catalog.h"
+#include "tests/engine/comparison.h"
 #include "tests/engine/engine.h"
 
-#include <ATen/ops/empty.h>
-#ifdef CAIRN_FUSION
-#include <hwy/targets.h>
-#endif
+#include <ATen/core/Tensor.h>
 
-#include <cmath>
 #include <iostream>
 #include <random>
 #include <set>
@@ -45,22 +38,43 @@ std::vector<Case> listCases() {
                               "BatchNorm1d(?)",
                               "BatchNorm1d(?, affine=False), ReLU",
                               "LayerNorm(?)",
+                              "GroupNorm(4, ?)",
                               "ReLU, Identity",
                               "ReLU, Tanh",
                               "ReLU, Residual(Linear(?, 20), ReLU)",
                               "Residual(Linear(?, 9), shortcut=shortcut: Linear(?, 9), after=after: ReLU)"})
         cases.push_back({concat("Linear(?, 20), ", layer, ", Linear(?, 3)"), {7}, 9});
-    for (const char* layer :
-         {"ReLU", "MaxPool2d(2)", "MaxPool2d(3, 2), ReLU", "MaxPool2d(3, 2, 1, ceil_mode=True)",
-          "MaxPool2d(2, 1, dilation=2)", "AvgPool2d(2, padding=1)", "AvgPool2d(3, 2)", "AvgPool2d(2, ceil_mode=True)",
-          "AvgPool2d((3, 2), (2, 3), 1, ceil_mode=True, count_include_pad=False)", "AdaptiveAvgPool2d(3)",
-          "BatchNorm2d(?), ReLU, MaxPool2d(2)", "BatchNorm2d(?, affine=False)", "PReLU(?)", "LayerNorm(?)",
-          "Conv2d(?, 8, 3, groups=2)", "Conv2d(?, 8, 3, dilation=2)",
-          "Residual(Conv2d(?, 8, 3, 2, 1), shortcut=shortcut: Conv2d(?, 8, 1, 2))",
-          "Residual(BatchNorm2d(?), after=after: ReLU)", "ReLU, Residual(Conv2d(?, 16, 3, padding=1), ReLU)"})
+    for (const char* layer : {"ReLU",
+                              "MaxPool2d(2)",
+                              "MaxPool2d(3, 2), ReLU",
+                              "MaxPool2d(3, 2, 1, ceil_mode=True)",
+                              "MaxPool2d(2, 1, dilation=2)",
+                              "AvgPool2d(2, padding=1)",
+                              "AvgPool2d(3, 2)",
+                              "AvgPool2d(2, ceil_mode=True)",
+                              "AvgPool2d((3, 2), (2, 3), 1, ceil_mode=True, count_include_pad=False)",
+                              "AdaptiveAvgPool2d(3)",
+                              "BatchNorm2d(?), ReLU, MaxPool2d(2)",
+                              "BatchNorm2d(?, affine=False)",
+                              "PReLU(?)",
+                              "LayerNorm(?)",
+                              "GroupNorm(4, ?), ReLU",
+                              "GroupNorm(2, ?, affine=False)",
+                              "Conv2d(?, 8, 3, groups=2)",
+                              "Conv2d(?, 8, 3, dilation=2)",
+                              "Residual(Conv2d(?, 8, 3, 2, 1), shortcut=shortcut: Conv2d(?, 8, 1, 2))",
+                              "Residual(BatchNorm2d(?), after=after: ReLU)",
+                              "ReLU, Residual(Conv2d(?, 16, 3, padding=1), ReLU)"})
         cases.push_back({concat("Conv2d(?, 16, 3, padding=1), ", layer, ", Conv2d(?, 5, 2), Flatten, Linear(?, 3)"),
                          {3, 9, 11},
                          5});
+    // The input, and what LayerNorm makes, are row-major, and all other images are channels-last.
+    for (const OperationKind* kind : layerKinds()) {
+        using enum OperationKind::Family;
+        if (kind->family == Activation || kind->family == Pool || kind->name == "BatchNorm2d")
+            for (const char* before : {"", "Conv2d(?, 4, 1), LayerNorm(?), "})
+                cases.push_back({concat(before, kind->example, ", Conv2d(?, 2, 1), Flatten"), {3, 6, 8}, 5});
+    }
     for (const char* layer : {"Linear(?, 40), Dropout(0.3)", "Linear(?, 40), ReLU, Dropout(0.3)"})
         cases.push_back({layer, {7}, 9});
     cases.push_back({"Conv2d(?, 6, 3), Dropout2d, Flatten", {2, 5, 5}, 6});
@@ -104,65 +118,29 @@ std::vector<Case> listCases() {
     return cases;
 }
 
-/// Infinite for a NaN, which any later comparison would drop, and for a wrong shape, which ATen might broadcast.
-double relativeError(const at::Tensor& ours, const at::Tensor& oracle) {
-    if (ours.sizes() != oracle.sizes())
-        return HUGE_VAL;
-    // A bias before BatchNorm has a gradient of 0, less rounding.
-    const double error = ours.sub(oracle).abs().max().item<double>() / std::max(1.0, oracle.abs().max().item<double>());
-    return std::isnan(error) ? HUGE_VAL : error;
+double errorOf(const Network& network, const Case& checked, const Kernels* kernels, int threads) {
+    const auto oracle = [&](const Tensors& tensors, const std::vector<at::Tensor>& inputs, const Plan& plan) {
+        at::Tensor expected = forwardWithAutograd(network.root(), tensors, inputs[0]);
+        // This shows that both passes use one mask. Whether the mask is a fair draw is for checkDropout().
+        for (const Module* layer : network.modules())
+            if (layer->arguments.name().starts_with("Dropout"))
+                expected = expected.mul(plan.output().ne(0)).div(1 - layer->arguments.number("p"));
+        return std::vector{expected};
+    };
+    return worstError(network, {checked.rows, checked.frozen, kernels, threads}, oracle);
 }
 
-/// The worst error of the outputs, the gradients and the buffers, beside autograd in double precision.
-double worstError(const Case& checked, const Kernels* kernels, int threads) try {
-    const Network network(checked.network, checked.input);
-    const Generator generator(3);
-    std::optional<ComputeScope> scope(threads);
-    Weights weights(network, checked.frozen, kernels);
-    weights.initialise(generator.aten());
-    Plan plan(network, weights, checked.rows, &generator.aten());
-    std::map<std::string, at::Tensor> tensors;
-    at::Tensor seed;
-    // Twice, to catch a step that leaves something behind.
-    for (int pass = 0; pass < 2; ++pass) {
-        for (const Entry& entry : network.entries())
-            tensors[entry.key] = weights.tensor(entry.key).to(at::kDouble).contiguous();
-        plan.input().normal_(0, 1, generator.aten());
-        plan.forward();
-        seed = plan.outputGradient().normal_(0, 1, generator.aten()).clone();
-        plan.backward();
-    }
-    scope.reset();
-
-    for (const Entry& entry : network.entries())
-        tensors[entry.key].requires_grad_(weights.gradient(entry.key) != nullptr);
-    at::Tensor expected = forwardWithAutograd(network.root(), tensors, plan.input().to(at::kDouble));
-    // This shows that both passes use one mask. Whether the mask is a fair draw is for checkDropout().
-    for (const Layer* layer : network.layers())
-        if (layer->type().starts_with("Dropout"))
-            expected = expected.mul(plan.output().ne(0)).div(1 - layer->arguments().number("p"));
-    expected.backward(seed.to(at::kDouble));
-    double worst = relativeError(plan.output(), expected);
-    for (const Entry& entry : network.entries()) {
-        const at::Tensor* const gradient = weights.gradient(entry.key);
-        worst = std::max(worst, gradient ? relativeError(*gradient, tensors[entry.key].grad())
-                                         : relativeError(weights.tensor(entry.key), tensors[entry.key]));
-    }
-    return worst;
-} catch (const c10::Error& error) {
-    // Most often a layer has the wrong shape, and autograd cannot follow.
-    std::cout << error.what_without_backtrace() << '\n';
-    return HUGE_VAL;
-}
-
-std::set<const Kernels*> backEnds() {
-    std::set<const Kernels*> found{nullptr, fastKernels()};
-#ifdef CAIRN_FUSION
-    hwy::DisableTargets(HWY_AVX3);
-    found.insert(fastKernels());
-    hwy::DisableTargets(0);
-#endif
-    return found;
+/// The same network, with each row's function called as one is that the engine has no steps for.
+Network throughAutograd(const Case& checked) {
+    return Network([checked](const TraceMode& mode) {
+        TracedNetwork trace = traceChain(parseCalls(checked.network), checked.input, unknownSize, mode);
+        // An empty overload names the same function to ATen, and another to the engine. Two kinds need the engine.
+        for (Operation& operation : trace.graph.operations)
+            if (operation.function != "batch_norm" && !operation.function.ends_with("dropout") &&
+                operation.function.find('.') == std::string::npos)
+                operation.function += '.';
+        return trace;
+    });
 }
 
 } // namespace
@@ -175,10 +153,12 @@ int checkGradients() {
         double worst = 0;
         for (const Case& checked : cases) {
             const Network network(checked.network, checked.input);
-            for (const Layer* layer : network.layers())
-                seen.insert(layer->type());
+            for (const Operation& operation : network.graph().operations)
+                seen.emplace(operation.kind->name);
             for (const int threads : {1, 2}) {
-                const double error = worstError(checked, kernels, threads);
+                const double error = std::max(
+                    errorOf(network, checked, kernels, threads),
+                    !kernels && threads == 1 ? errorOf(throughAutograd(checked), checked, kernels, threads) : 0);
                 worst = std::max(worst, error);
                 if (error < 1e-4)
                     continue;
@@ -191,7 +171,7 @@ int checkGradients() {
                   << worst << '\n';
         failures += checkDropout(kernels);
     }
-    for (const LayerKind& kind : layerCatalog()) {
+    for (const OperationKind& kind : operationCatalog()) {
         if (!seen.contains(std::string(kind.name))) {
             ++failures;
             std::cout << "FAIL no case has " << kind.name << '\n';

@@ -1,7 +1,7 @@
 #include "core/matching/guess.h"
 #include "core/matching/match.h"
 #include "core/network/notation/presets.h"
-#include "core/train/evaluator.h"
+#include "core/train/inference.h"
 #include "tests/support/fixtures.h"
 
 #include <random>

@@ -1,7 +1,7 @@
 #include "core/base/lists.h"
 #include "core/checkpoint/checkpoint.h"
 #include "core/network/notation/presets.h"
-#include "core/train/evaluator.h"
+#include "core/train/inference.h"
 #include "tests/support/fixtures.h"
 
 using namespace cairn;
@@ -15,12 +15,11 @@ private slots:
         const Value python = openCheckpoint(scratch.path("resnet.pt")).root;
         const StateDict weights = python.at("model").toStateDict();
         const Array& images = python.at("images").array();
-        const Samples samples{
-            images.shape()[0], {images.shape().begin() + 1, images.shape().end()}, Bytes::own(images.floats())};
+        const Samples samples = Samples::of({images.shape().begin() + 1, images.shape().end()}, images.floats());
 
         const auto preset = std::ranges::find(networkPresets(), "ResNet-18, with torchvision's keys", &Preset::name);
         QVERIFY(preset != networkPresets().end());
-        const Objective objective = makeObjective(preset->network, "", samples.rowShape, 10);
+        const Objective objective = makeObjective(preset->network, "", samples.input().rowShape, 10);
         QCOMPARE(mapped(objective.network.entries(), &Entry::key), mapped(weights, &NamedArray::name));
 
         const std::vector<float> ours = infer(objective, weights, samples, 2).outputs.all();

@@ -1,5 +1,5 @@
+#include "core/engine/compute_scope.h"
 #include "core/engine/fusion/team.h"
-#include "core/train/compute.h"
 #include "core/train/trainer.h"
 #include "tests/support/fixtures.h"
 
@@ -33,20 +33,20 @@ bool sharesTheWork() {
 }
 
 StateDict trainedAfter(bool (*prepare)()) {
-    Samples samples{64, {3, 16, 16}};
-    std::vector<float> inputs(samples.rows * elementCount(samples.rowShape));
+    const Shape image{3, 16, 16};
+    std::vector<float> inputs(64 * elementCount(image));
     std::ranges::generate(inputs, [angle = 0.F]() mutable { return std::sin(++angle); });
-    samples.inputs = Bytes::own(inputs);
-    for (int row = 0; row < samples.rows; ++row)
-        samples.targets.push_back(static_cast<float>(row % 3));
+    std::vector<float> targets(64);
+    std::ranges::generate(targets, [row = 0]() mutable { return static_cast<float>(row++ % 3); });
+    const Samples samples = Samples::of(image, inputs, targets);
     const char* network = "Conv2d(?, 16, 3), BatchNorm2d(?), ReLU, MaxPool2d(2), Flatten, Linear(?, 64), Linear(?, ?)";
-    Trainer trainer(makeObjective(network, "", samples.rowShape, 3), {.threads = 2}, 1, samples, samples);
+    const auto trainer = makeTrainer({makeObjective(network, "", image, 3), {.threads = 2}, 1, samples, samples});
     for (int epoch = 0; epoch < 3; ++epoch) {
         if (!prepare())
             throw std::runtime_error("The team never came into the state that is to be tested.");
-        trainer.runEpoch();
+        trainer->runEpoch({});
     }
-    return trainer.state().model;
+    return trainer->state().model;
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "core/checkpoint/writer.h"
 #include "core/run/sweep/sweep.h"
-#include "core/train/evaluator.h"
+#include "core/train/inference.h"
 #include "tests/widgets/user.h"
 #include "widgets/base/strings.h"
 #include "widgets/plots/plot.h"

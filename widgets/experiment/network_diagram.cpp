@@ -1,5 +1,7 @@
 #include "widgets/experiment/network_diagram.h"
 
+#include "core/base/lists.h"
+#include "core/network/outline.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 
@@ -9,7 +11,7 @@
 namespace cairn {
 namespace {
 
-enum Role { Output = Qt::UserRole, Keys, Counts, Depth, Accent };
+enum Role { Output = Qt::UserRole, Keys, Counts, Depth, Accent, Layer };
 
 class LayerDelegate : public QStyledItemDelegate {
 public:
@@ -52,28 +54,26 @@ public:
     }
 };
 
-void addLayers(QListWidget& list, const Layer& container, int depth) {
-    for (const auto& layer : container.children()) {
-        QStringList keys;
-        QStringList counts;
-        for (const Entry& entry : layer->entries()) {
-            keys << qs(entry.key + "  " + (entry.shape.empty() ? "[]" : formatOpenShape(entry.shape)));
-            const bool isCounted = entry.shape.empty() || isKnown(entry.shape);
-            counts << (entry.role != Entry::Role::Parameter ? QObject::tr("buffer")
-                       : isCounted ? countText(elementCount(entry.shape), QObject::tr("%1 parameter"),
-                                               QObject::tr("%1 parameters"))
-                                   : QString());
-        }
-        auto* item = new QListWidgetItem(qs(formatCall(layer->arguments().canonical())), &list);
-        item->setData(Output, "→ " + qs(formatOpenShape(layer->output())));
-        item->setData(Keys, keys);
-        item->setData(Counts, counts);
-        item->setData(Depth, depth);
-        item->setData(Accent, !layer->children().empty() ? colours::latest
-                              : keys.empty()             ? colours::neutral
-                                                         : colours::fit);
-        addLayers(list, *layer, depth + 1);
+void addRow(QListWidget& list, const OutlineRow& row) {
+    QStringList keys;
+    QStringList counts;
+    for (const Entry& entry : row.entries) {
+        keys << qs(entry.key + "  " + (entry.shape.empty() ? "[]" : formatOpenShape(entry.shape)));
+        const bool isCounted = entry.shape.empty() || isKnown(entry.shape);
+        counts << (entry.role != Entry::Role::Parameter ? QObject::tr("buffer")
+                   : isCounted
+                       ? countText(elementCount(entry.shape), QObject::tr("%1 parameter"), QObject::tr("%1 parameters"))
+                       : QString());
     }
+    if (!row.sources.empty())
+        keys << QObject::tr("reads %1").arg(qs(listed(row.sources)));
+    auto* item = new QListWidgetItem(qs(row.text), &list);
+    item->setData(Output, "→ " + qs(formatOpenShape(row.output)));
+    item->setData(Keys, keys);
+    item->setData(Counts, counts);
+    item->setData(Depth, row.depth);
+    item->setData(Layer, row.layer);
+    item->setData(Accent, !row.isLayer ? colours::latest : row.entries.empty() ? colours::neutral : colours::fit);
 }
 
 } // namespace
@@ -87,7 +87,17 @@ NetworkDiagram::NetworkDiagram() {
 
 void NetworkDiagram::setNetwork(const Network& network) {
     clear();
-    addLayers(*this, network.root(), 0);
+    for (const OutlineRow& row : outlineOf(network))
+        addRow(*this, row);
+}
+
+int NetworkDiagram::currentLayer() const {
+    return currentItem() ? currentItem()->data(Layer).toInt() : -1;
+}
+
+void NetworkDiagram::setCurrentLayer(int layer) {
+    const QModelIndexList rows = model()->match(model()->index(0, 0), Layer, layer, 1, Qt::MatchExactly);
+    setCurrentRow(rows.empty() ? -1 : rows[0].row());
 }
 
 void NetworkDiagram::addFault(const QString& layer, const QString& message) {
@@ -97,7 +107,11 @@ void NetworkDiagram::addFault(const QString& layer, const QString& message) {
             lines << QString();
         lines.back() += word + ' ';
     }
+    const int next = count() > 0 ? 1 + std::ranges::max(mapped(findItems("", Qt::MatchContains),
+                                                               [](auto* row) { return row->data(Layer).toInt(); }))
+                                 : 0;
     auto* item = new QListWidgetItem(layer, this);
+    item->setData(Layer, next);
     item->setData(Keys, lines);
     item->setData(Accent, colours::bad);
     item->setData(Qt::AccessibleDescriptionRole, message);

@@ -12,48 +12,6 @@
 #include <QSplitter>
 
 namespace cairn {
-namespace {
-
-constexpr std::array newLayers{"Linear(?, 64)",
-                               "Conv2d(?, 32, 3, padding=1)",
-                               "Flatten",
-                               "",
-                               "ReLU",
-                               "LeakyReLU",
-                               "PReLU",
-                               "ELU",
-                               "GELU",
-                               "SiLU",
-                               "Tanh",
-                               "Sigmoid",
-                               "Softmax",
-                               "LogSoftmax",
-                               "",
-                               "BatchNorm1d(?)",
-                               "BatchNorm2d(?)",
-                               "LayerNorm(?)",
-                               "Dropout(0.2)",
-                               "Dropout2d(0.2)",
-                               "",
-                               "MaxPool2d(2)",
-                               "AvgPool2d(2)",
-                               "AdaptiveAvgPool2d(1)",
-                               "",
-                               "Residual(Conv2d(?, 32, 3, padding=1), ReLU)",
-                               "Identity"};
-
-/// The list that holds the call which is visited `index`-th, and its place there; null if there are fewer calls.
-std::pair<std::vector<Call>*, std::size_t> locate(std::vector<Call>& calls, int& index) {
-    for (std::size_t place = 0; place < calls.size(); ++place) {
-        if (index-- == 0)
-            return {&calls, place};
-        if (const auto inside = locate(calls[place].children, index); inside.first)
-            return inside;
-    }
-    return {};
-}
-
-} // namespace
 
 NetworkPage::NetworkPage(Draft& draft)
     : m_draft(draft),
@@ -69,35 +27,17 @@ NetworkPage::NetworkPage(Draft& draft)
     auto* add = new QPushButton(tr("Add layer"));
     add->setToolTip(tr("After the selected layer"));
     add->setMenu(new QMenu(add));
-    for (const std::string_view text : newLayers)
-        add->menu()
-            ->addAction(qs(text), this,
-                        [=, this] {
-                            editLayers([&](std::vector<Call>& siblings, std::size_t place) {
-                                place = std::min(place + 1, siblings.size());
-                                siblings.insert(siblings.begin() + static_cast<std::ptrdiff_t>(place),
-                                                parseCall(text, "layer"));
-                                return place;
-                            });
-                        })
-            ->setSeparator(text.empty());
-    const auto mover = [this](int step) {
-        return [=, this] {
-            editLayers([&](std::vector<Call>& siblings, std::size_t place) {
-                if (place + step >= siblings.size())
-                    return place;
-                std::swap(siblings[place], siblings[place + step]);
-                return place + step;
+    for (const std::vector<std::string_view>& group : layerExamples()) {
+        for (const std::string_view layer : group)
+            add->menu()->addAction(qs(layer), this, [=, this] {
+                edit([&](auto& text, int at) { return withLayerAdded(text, at, layer); });
             });
-        };
+        add->menu()->addSeparator();
+    }
+    const auto mover = [this](int step) {
+        return [=, this] { edit([&](auto& text, int at) { return withLayerMoved(text, at, step); }); };
     };
-    QPushButton* remove = button(tr("Remove"), {}, this, [this] {
-        editLayers([](std::vector<Call>& siblings, std::size_t place) {
-            if (siblings.size() > 1)
-                siblings.erase(siblings.begin() + static_cast<std::ptrdiff_t>(place));
-            return std::min(place, siblings.size() - 1);
-        });
-    });
+    QPushButton* remove = button(tr("Remove"), {}, this, [this] { edit(withLayerRemoved); });
     setLayout(column({row({presets, add, remove, button(tr("Up"), {}, this, mover(-1)),
                            button(tr("Down"), {}, this, mover(1)), Spring()}),
                       m_counts,
@@ -115,38 +55,18 @@ void NetworkPage::setText(const std::string& text, int group) {
     m_draft.change(edited, group);
 }
 
-void NetworkPage::editLayers(const LayerEdit& edit) {
+void NetworkPage::edit(const LayerEdit& change) {
     m_notes->attempt([&] {
-        std::vector<Call> calls = parseCalls(m_text->text());
-        // A lone container around everything is not a layer of the diagram.
-        if (calls.size() == 1 && calls[0].label.empty() && !calls[0].children.empty() && calls[0].name != "Residual")
-            calls = std::vector(calls[0].children);
-        forEachCall(calls, [](Call& call) {
-            if (std::exchange(call.printed, false) && call.label.find_first_not_of("0123456789") == std::string::npos)
-                call.label.clear();
-        });
-        int index = m_diagram->currentRow();
-        auto [siblings, place] = locate(calls, index);
-        if (!siblings)
-            std::tie(siblings, place) = std::pair(&calls, std::max<std::size_t>(1, calls.size()) - 1);
-        if (calls.empty())
-            calls.push_back({.name = "Identity"});
-        place = edit(*siblings, place);
-        int row = 0;
-        int selected = 0;
-        forEachCall(calls, [&, chosen = &(*siblings)[place]](const Call& call) {
-            selected = &call == chosen ? row : selected;
-            ++row;
-        });
-        setText(formatCalls(calls));
-        m_diagram->setCurrentRow(selected);
+        const EditedNetwork edited = change(m_text->text(), m_diagram->currentLayer());
+        setText(edited.text);
+        m_diagram->setCurrentLayer(edited.layer);
         return QString();
     });
 }
 
 void NetworkPage::showNetwork() {
     const std::string& text = m_draft.experiment().network;
-    const int selected = m_diagram->currentRow();
+    const int selected = m_diagram->currentLayer();
     m_text->setText(text);
     m_text->underline(std::nullopt);
     try {
@@ -158,7 +78,7 @@ void NetworkPage::showNetwork() {
     } catch (const Error& error) {
         showFault(text, error);
     }
-    m_diagram->setCurrentRow(selected);
+    m_diagram->setCurrentLayer(selected);
 }
 
 void NetworkPage::showFault(const std::string& text, const Error& error) {
@@ -169,10 +89,9 @@ void NetworkPage::showFault(const std::string& text, const Error& error) {
     m_notes->say(Banner::Tone::Note, {});
     m_diagram->clear();
     try {
-        std::vector<Call> sound = parseCalls(text);
-        std::erase_if(sound, [&](const Call& call) { return call.span.offset + call.span.length > span.offset; });
         const auto& data = m_draft.data().dataset;
-        m_diagram->setNetwork(Network(formatCalls(sound), data ? data->preprocessing.inputShape() : Shape()));
+        m_diagram->setNetwork(
+            Network(layersBefore(text, span.offset), data ? data->preprocessing.inputShape() : Shape()));
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): then the fault is all that there is to draw.
     }
     m_diagram->addFault(qs(text.substr(std::min(span.offset, text.size()), span.length)).simplified(), error.what());

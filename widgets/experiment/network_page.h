@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/network/notation/notation.h"
+#include "core/base/error.h"
+#include "core/network/notation/editing.h"
 
 #include <QWidget>
 
@@ -21,11 +22,11 @@ public:
     explicit NetworkPage(Draft& draft);
 
 private:
-    /// Gets the list that holds the selected layer and its place there, and returns the place to select next.
-    using LayerEdit = std::function<std::size_t(std::vector<Call>& siblings, std::size_t place)>;
+    /// Gets the network's text and the selected layer.
+    using LayerEdit = std::function<EditedNetwork(const std::string& text, int layer)>;
 
     void setText(const std::string& text, int group = 0);
-    void editLayers(const LayerEdit& edit);
+    void edit(const LayerEdit& change);
     void showNetwork();
     void showFault(const std::string& text, const Error& error);
 

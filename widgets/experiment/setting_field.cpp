@@ -1,6 +1,6 @@
 #include "widgets/experiment/setting_field.h"
 
-#include "core/train/optimizer.h"
+#include "core/train/optimizer_settings.h"
 #include "core/train/scheduler.h"
 #include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"

@@ -40,10 +40,10 @@ void SurfaceView::drawRows(QPainter& painter, const QRectF& box) const {
     painter.setPen(QPen(palette().base(), 0.8));
     for (std::int64_t row = 0; row < std::min<std::int64_t>(rows.rows, 600); ++row) {
         std::array<float, 2> point{};
-        std::memcpy(point.data(), rows.inputs.data() + row * sizeof point, sizeof point);
+        std::memcpy(point.data(), rows.input().values.data() + row * sizeof point, sizeof point);
         const QPointF place = box.center() + QPointF(point[0], -point[1]) * box.width() / (2 * Surface::reach);
         painter.setBrush(
-            divergingColour(palette(), shadeOfTarget(m_scene.data->preprocessing, rows.targets[row])).darker(115));
+            divergingColour(palette(), shadeOfTarget(m_scene.data->preprocessing, rows.targets()[row])).darker(115));
         if (box.contains(place))
             painter.drawEllipse(place, radius, radius);
     }

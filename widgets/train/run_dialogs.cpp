@@ -1,7 +1,7 @@
 #include "widgets/train/run_dialogs.h"
 
 #include "core/base/lists.h"
-#include "core/train/optimizer.h"
+#include "core/train/optimizer_settings.h"
 #include "widgets/base/question.h"
 #include "widgets/base/strings.h"
 #include "widgets/train/run_view.h"

@@ -8,7 +8,7 @@
 #include "core/data/labels.h"
 #include "core/data/target.h"
 #include "core/run/storage/run_checkpoint.h"
-#include "core/train/evaluator.h"
+#include "core/train/inference.h"
 
 namespace cairn {
 namespace {

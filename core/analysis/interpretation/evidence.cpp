@@ -5,7 +5,7 @@
 #include "core/base/lists.h"
 #include "core/data/encoding.h"
 #include "core/data/target.h"
-#include "core/train/evaluator.h"
+#include "core/train/inference.h"
 
 #include <cmath>
 
@@ -48,11 +48,11 @@ public:
 
     /// Of a straight line from a network's output to the logarithm of the target. Empty if that has none.
     std::optional<RowErrors> errorsOfLogarithm(Samples fit, const Samples& scored, const Progress& progress) const {
-        fit.targets = mapped(fit.targets, [&](float target) {
+        fit.setTargets(mapped(fit.targets(), [&](float target) {
             return static_cast<float>(std::log1p(m_data.preprocessing.targetScaling.undo(target)));
-        });
+        }));
         if (!m_data.preprocessing.classes.empty() ||
-            !std::ranges::all_of(fit.targets, [](float log) { return log > -1e-3; }))
+            !std::ranges::all_of(fit.targets(), [](float log) { return log > -1e-3; }))
             return std::nullopt;
         return m_yardstick.ofNumbers(mapped(predictLinearly(fit, scored, 0, {progress.stop}).outputs.all(),
                                             [](double log) { return std::expm1(log); }));
@@ -79,10 +79,7 @@ private:
 
 /// The same rows, with a network's outputs as their inputs.
 Samples asInputs(const Samples& samples, const Inference& inference) {
-    return {.rows = samples.rows,
-            .rowShape = {inference.outputs.width()},
-            .inputs = Bytes::own(inference.outputs.all()),
-            .targets = samples.targets};
+    return {samples.rows, {{"x", {inference.outputs.width()}, Bytes::own(inference.outputs.all())}}, samples.target};
 }
 
 enum class Record { Silent, Confirms, Contradicts };

@@ -6,6 +6,7 @@
 #include "core/data/labels.h"
 #include "core/data/target.h"
 #include "core/matching/layer_groups.h"
+#include "core/network/differences.h"
 
 namespace cairn {
 namespace {

@@ -7,6 +7,7 @@
 #include "core/matching/geometry.h"
 #include "core/matching/guess.h"
 #include "core/matching/variants.h"
+#include "core/network/differences.h"
 #include "core/train/objective.h"
 
 namespace cairn {

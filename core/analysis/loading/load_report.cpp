@@ -2,6 +2,7 @@
 
 #include "core/base/lists.h"
 #include "core/matching/guess.h"
+#include "core/network/differences.h"
 
 #include <algorithm>
 

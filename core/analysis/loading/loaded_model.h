@@ -2,7 +2,7 @@
 
 #include "core/analysis/interpretation/interpretation.h"
 #include "core/data/dataset.h"
-#include "core/train/evaluator.h"
+#include "core/train/inference.h"
 
 namespace cairn {
 

@@ -1,35 +1,13 @@
 #include "core/analysis/loading/loading.h"
 
 #include "core/base/lists.h"
-#include "core/train/evaluator.h"
+#include "core/network/differences.h"
+#include "core/train/inference.h"
 
 #include <algorithm>
 
 namespace cairn {
 namespace {
-
-struct Operation {
-    std::string path;
-    std::string text;
-};
-
-std::vector<Operation> operationsOf(const Network& network) {
-    std::vector<Operation> operations;
-    for (const Layer* layer : network.layers()) {
-        const std::string& type = layer->type();
-        if (type.starts_with("Dropout") || type == "Identity" || type == "Flatten" || type == "Sequential")
-            continue;
-        Call call = layer->arguments().canonical();
-        std::erase_if(call.arguments, [&](const Argument& argument) {
-            const bool isSize = !layer->entries().empty() && argument.keyword.empty();
-            return isSize || argument.keyword == "momentum" || argument.keyword == "dim";
-        });
-        // A max pool gives the same before a ReLU as after it.
-        const bool swaps = type == "ReLU" && !operations.empty() && operations.back().text.starts_with("MaxPool2d");
-        operations.insert(operations.end() - (swaps ? 1 : 0), {layer->path(), formatCall(call)});
-    }
-    return operations;
-}
 
 [[noreturn]] void refuse(const WeightFile& file, const Network& network) {
     const MatchReport report = matchKeys(file.tensors(), network, file.metadata());
@@ -86,23 +64,6 @@ std::optional<LoadedWeights> loadIfItFits(WeightFile file, const Network& networ
         for (const std::string& difference : computesDifferently(Network(*stored), network))
             loaded.notes.push_back(difference);
     return loaded;
-}
-
-std::vector<std::string> computesDifferently(const Network& stored, const Network& chosen) {
-    const std::vector<Operation> theirs = operationsOf(stored);
-    const std::vector<Operation> ours = operationsOf(chosen);
-    const auto chain = [](const std::vector<Operation>& operations) {
-        const std::vector<std::string> texts = mapped(operations, &Operation::text);
-        return listed(texts, 12);
-    };
-    if (theirs.size() != ours.size())
-        return {concat("The file was trained with ", chain(theirs), ", but this network has ", chain(ours), '.')};
-    std::vector<std::string> differences;
-    for (std::size_t i = 0; i < ours.size(); ++i)
-        if (theirs[i].text != ours[i].text)
-            differences.push_back(concat("Layer ", ours[i].path, " is ", ours[i].text,
-                                         ", but the file was trained with ", theirs[i].text, " there."));
-    return differences;
 }
 
 } // namespace cairn

@@ -31,8 +31,4 @@ LoadedWeights loadInto(const WeightFile& file, const Network& network, std::int6
 std::optional<LoadedWeights> loadIfItFits(WeightFile file, const Network& network, std::int64_t seed,
                                           const LoadOptions& options);
 
-/// How `chosen` computes otherwise than `stored` does in evaluation, one sentence for each place. Names, sizes and
-/// dropout do not count.
-std::vector<std::string> computesDifferently(const Network& stored, const Network& chosen);
-
 } // namespace cairn

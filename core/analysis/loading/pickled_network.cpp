@@ -1,8 +1,8 @@
 #include "core/analysis/loading/pickled_network.h"
 
 #include "core/base/dotted_path.h"
-#include "core/engine/layers/catalog.h"
 #include "core/matching/match.h"
+#include "core/network/operations/catalog.h"
 
 namespace cairn {
 namespace {
@@ -31,7 +31,7 @@ Call callOf(const Value& module) {
         }
         return call;
     }
-    for (const std::string& name : argumentNames(kindCalled(layerCatalog(), call, "layer").signature))
+    for (const std::string& name : argumentNames(layerKindOf(call).signature))
         if (std::optional<Value> value = argumentOf(object->state, name))
             call.arguments.push_back({name, std::move(value)});
     return call;

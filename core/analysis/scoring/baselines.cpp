@@ -2,6 +2,7 @@
 
 #include "core/analysis/scoring/linear_model.h"
 #include "core/base/lists.h"
+#include "core/train/engine_library.h"
 
 #include <algorithm>
 
@@ -14,7 +15,7 @@ Evaluation evaluateOutputs(const LoadedModel& model, Split split, RowValues outp
     const Samples& samples = model.data->of(split);
     if (RowValues::canHold(samples, outputs.width()))
         outputs = {outputs.width(), outputs.all()};
-    return evaluationOf(*model.data, split, loss, scoreOutputs(loss, std::move(outputs), samples));
+    return evaluationOf(*model.data, split, loss, engine().scoreOutputs(loss, std::move(outputs), samples));
 }
 
 Evaluation evaluateConstant(const LoadedModel& model, Split split, const std::vector<double>& outputs) {

@@ -165,9 +165,10 @@ bool areEnough(const Units& identical, const LabelledRows& rows) {
 }
 
 std::vector<std::uint64_t> hashSamples(const Samples& samples) {
-    const std::size_t size = samples.rows > 0 ? samples.inputs.size() / samples.rows : 0;
+    const std::size_t size = samples.rows > 0 ? samples.input().values.size() / samples.rows : 0;
     return mapped(rowsInOrder(samples.rows), [&](std::int64_t row) -> std::uint64_t {
-        return XXH3_64bits_withSeed(samples.inputs.data() + row * size, size, hashNumber(samples.targets[row]));
+        return XXH3_64bits_withSeed(samples.input().values.data() + row * size, size,
+                                    hashNumber(samples.targets()[row]));
     });
 }
 

@@ -1,8 +1,7 @@
 #include "core/engine/fusion/fusion.h"
 #include "core/engine/fusion/operands.h"
 #include "core/engine/fusion/patches.h"
-#include "core/engine/layers/batch_norm_settings.h"
-#include "core/engine/weights.h"
+#include "core/engine/steps/batch_norm_settings.h"
 
 #include <ATen/core/Tensor.h>
 
@@ -15,46 +14,44 @@ namespace {
 /// BatchNorm with an optional ReLU and max pool, in two passes each way: one for the sums, and one that uses them.
 class FusedBatchNorm {
 public:
-    FusedBatchNorm(const Layer& layer, bool rectify, const Layer* pool, Plan& plan, Signal in)
-        : m_operands(layer, plan),
+    FusedBatchNorm(StepSite& site, const Fused& fused)
+        : m_operands(site),
           m_kernels(m_operands.kernels),
-          m_settings(layer, plan),
-          m_images(plan.rows()),
-          m_channels(layer.input()[0]),
-          m_inputSize(elementCount(layer.input())),
-          m_outputSize(elementCount((pool ? *pool : layer).output())),
+          m_settings(site.operation()),
+          m_layout(site.outputType().layout),
+          m_images(site.inputType().shape[0]),
+          m_channels(fused.unpooled[0]),
+          m_inputSize(elementCount(fused.unpooled)),
+          m_outputSize(elementCount(site.outputType().row())),
           m_count(static_cast<double>(m_images * m_inputSize) / static_cast<double>(m_channels)),
-          m_group(pool ? 1 : std::max<std::int64_t>(1, cachedValues / m_inputSize)),
+          m_group(fused.pool ? 1 : std::max<std::int64_t>(1, cachedValues / m_inputSize)),
           m_team(teamFor(static_cast<double>(m_images * m_inputSize), m_images)),
-          m_rectify(rectify),
-          m_pool(pool),
-          m_in(in),
-          m_out(
-              plan.bufferedSignal((pool ? *pool : layer).output(), in.gradient ? pool != nullptr : m_operands.learn())),
-          m_inputCopy(plan.slot()),
-          m_runningMean(floatsOf(&plan.weights().tensor(layer.key("running_mean")))),
-          m_runningVariance(floatsOf(&plan.weights().tensor(layer.key("running_var")))),
-          m_batches(plan.weights().tensor(layer.key("num_batches_tracked")).mutable_data_ptr<std::int64_t>()),
-          m_sums(plan, m_team, 2 * m_channels),
+          m_rectify(fused.rectifies),
+          m_pool(fused.pool, fused.unpooled, site.outputType().row()),
+          m_in(site.input()),
+          // These passes wait on memory, so the gradient is turned into the input's where it lies.
+          m_out(site.output({.gradient = fused.pool ? nullptr : m_in.gradient})),
+          m_inputCopy(site.slot()),
+          m_runningMean(floatsOf(site.input(BatchNormSettings::meanInput).value)),
+          m_runningVariance(floatsOf(site.input(BatchNormSettings::varianceInput).value)),
+          m_batches(site.input(BatchNormSettings::counterInput).value->mutable_data_ptr<std::int64_t>()),
+          m_sums(site, m_team, 2 * m_channels),
           m_mean(m_channels),
           m_inverseSpread(m_channels),
           m_gain(m_channels),
           m_scale(m_channels),
           m_shift(m_channels) {
-        m_out.disposable = !rectify || pool;
-        // These passes wait on memory, so the gradient is turned into the input's where it lies.
-        if (!pool && in.gradient)
-            m_out.gradient = in.gradient;
-        if (pool)
-            m_image = {plan, m_team, m_inputSize};
-        if (pool && m_out.gradient)
+        site.keep(m_in.value);
+        if (fused.pool)
+            m_image = {site, m_team, m_inputSize};
+        else if (m_rectify)
+            site.keep(m_out.value);
+        if (fused.pool && m_out.gradient)
             m_winners.resize(m_images * m_outputSize);
     }
 
-    Signal output() const { return m_out; }
-
     void forward() {
-        m_x = denseValues(m_in.value, m_inputCopy);
+        m_x = denseValues(m_in.value, m_inputCopy, m_layout);
         if (m_settings.usesBatch)
             measureBatch();
         for (std::int64_t channel = 0; channel < m_channels; ++channel) {
@@ -76,16 +73,18 @@ public:
     }
 
     void backward() {
-        makeDense(m_out.gradient);
-        makeDense(m_in.gradient);
+        makeDense(m_out.gradient, m_layout);
+        makeDense(m_in.gradient, m_layout);
+        float* const weightGradient = floatsOf(m_operands.weightGradient);
+        float* const biasGradient = floatsOf(m_operands.biasGradient);
         const float* const sums =
             sumOverBatch([&](int member, Range images) { return normalisedGradient(member, images, true); });
         for (std::int64_t channel = 0; channel < m_channels; ++channel) {
             const double forWeight = double{sums[m_channels + channel]} * m_inverseSpread[channel];
-            if (m_operands.weightGradient)
-                m_operands.weightGradient[channel] = static_cast<float>(forWeight);
-            if (m_operands.biasGradient)
-                m_operands.biasGradient[channel] = sums[channel];
+            if (weightGradient)
+                weightGradient[channel] = static_cast<float>(forWeight);
+            if (biasGradient)
+                biasGradient[channel] = sums[channel];
             // Each value also moves the batch's mean and variance.
             const double share = m_settings.usesBatch ? -m_gain[channel] / m_count : 0;
             m_scale[channel] = static_cast<float>(share * forWeight * m_inverseSpread[channel]);
@@ -168,6 +167,7 @@ private:
     Operands m_operands;
     const Kernels& m_kernels;
     BatchNormSettings m_settings;
+    MemoryLayout m_layout;
     std::int64_t m_images;
     std::int64_t m_channels;
     std::int64_t m_inputSize;
@@ -197,8 +197,8 @@ private:
 
 } // namespace
 
-Signal planFusedBatchNorm(const Layer& norm, bool rectify, const Layer* pool, Plan& plan, Signal in) {
-    return addSteps(plan, std::make_shared<FusedBatchNorm>(norm, rectify, pool, plan, in));
+void addFusedBatchNorm(StepSite& site) {
+    site.addBoth(std::make_shared<FusedBatchNorm>(site, Fused(site.operation())));
 }
 
 } // namespace cairn

@@ -1,7 +1,6 @@
 #include "core/engine/fusion/fusion.h"
 #include "core/engine/fusion/operands.h"
 #include "core/engine/fusion/patches.h"
-#include "core/engine/layers/window.h"
 
 #include <ATen/core/Tensor.h>
 
@@ -12,36 +11,36 @@ namespace {
 /// lies between the three layers never leaves the cache.
 class FusedConvolution {
 public:
-    FusedConvolution(const Layer& layer, bool rectify, const Layer* pool, Plan& plan, Signal in)
-        : m_operands(layer, plan),
+    FusedConvolution(StepSite& site, const Fused& fused)
+        : m_operands(site),
           m_kernels(m_operands.kernels),
-          m_images(plan.rows()),
-          m_filters(layer.output()[0]),
-          m_outputWidth(layer.output()[2]),
-          m_pixels(layer.output()[1] * m_outputWidth),
+          m_images(site.inputType().shape[0]),
+          m_filters(fused.unpooled[0]),
+          m_outputWidth(fused.unpooled[2]),
+          m_pixels(fused.unpooled[1] * m_outputWidth),
           m_group(std::clamp<std::int64_t>(192 / m_pixels, 1, m_images)),
-          m_patches(layer, m_group),
+          m_patches(Window::of(site.operation(), site.graph()), site.inputType().row(), fused.unpooled, m_group),
           m_depth(std::ssize(m_patches.taps)),
-          m_rectify(rectify),
-          m_in(in),
-          m_out(plan.bufferedSignal((pool ? *pool : layer).output(), in.gradient || m_operands.learn())),
-          m_outputSize(elementCount((pool ? *pool : layer).output())),
-          m_team(teamFor(layer.multiplications() * static_cast<double>(m_images), m_images)),
-          m_padded(plan, m_team, m_group * m_patches.imageStride),
-          m_pool(pool) {
-        m_out.disposable = !rectify || pool;
-        if (pool)
-            preparePooling(plan);
+          m_rectify(fused.rectifies),
+          m_in(site.input()),
+          m_out(site.output()),
+          m_outputSize(elementCount(site.outputType().row())),
+          m_team(teamFor(site.operation().multiplications * static_cast<double>(m_images), m_images)),
+          m_padded(site, m_team, m_group * m_patches.imageStride),
+          m_pool(fused.pool, fused.unpooled, site.outputType().row()) {
+        site.keep(m_in.value);
+        if (pools())
+            preparePooling(site);
+        else if (m_rectify)
+            site.keep(m_out.value);
         if (!m_out.gradient)
             return;
-        m_partialWeights = {plan, m_team, m_depth * m_filters};
-        m_partialBias = {plan, m_team, m_filters};
-        m_byFilter = Scratchpad(plan, 1, m_depth * m_filters).of(0);
-        if (in.gradient)
-            m_paddedGradient = {plan, m_team, m_group * m_patches.imageStride};
+        m_partialWeights = {site, m_team, m_depth * m_filters};
+        m_partialBias = {site, m_team, m_filters};
+        m_byFilter = Scratchpad(site, 1, m_depth * m_filters).of(0);
+        if (m_in.gradient)
+            m_paddedGradient = {site, m_team, m_group * m_patches.imageStride};
     }
-
-    Signal output() const { return m_out; }
 
     void forward() {
         float* const y = floatsOf(m_out.value);
@@ -66,8 +65,8 @@ public:
     }
 
     void backward() {
-        makeDense(m_out.gradient);
-        makeDense(m_in.gradient);
+        makeDense(m_out.gradient, MemoryLayout::ChannelsLast);
+        makeDense(m_in.gradient, MemoryLayout::ChannelsLast);
         if (m_in.gradient)
             m_kernels.transpose(m_operands.weight, m_filters, m_depth, m_filters, m_byFilter, m_depth);
         forEachGroup([&](int member, Range images) {
@@ -86,13 +85,13 @@ public:
                                floatsOf(m_in.gradient) +
                                    image * m_patches.channels * m_patches.height * m_patches.width);
         });
-        if (m_operands.weightGradient)
-            m_partialWeights.sumInto(m_kernels, m_terms.empty() ? m_operands.weightGradient : m_byFilter, {0, 1},
-                                     m_depth * m_filters);
-        if (m_operands.weightGradient && !m_terms.empty())
-            m_kernels.transpose(m_byFilter, m_depth, m_filters, m_depth, m_operands.weightGradient, m_filters);
+        float* const forWeight = floatsOf(m_operands.weightGradient);
+        if (forWeight)
+            m_partialWeights.sumInto(m_kernels, m_terms.empty() ? forWeight : m_byFilter, {0, 1}, m_depth * m_filters);
+        if (forWeight && !m_terms.empty())
+            m_kernels.transpose(m_byFilter, m_depth, m_filters, m_depth, forWeight, m_filters);
         if (m_operands.biasGradient)
-            m_partialBias.sumInto(m_kernels, m_operands.biasGradient, {0, 1}, m_filters);
+            m_partialBias.sumInto(m_kernels, floatsOf(m_operands.biasGradient), {0, 1}, m_filters);
     }
 
 private:
@@ -106,8 +105,8 @@ private:
 
     bool pools() const { return !m_pool.empty(); }
 
-    void preparePooling(Plan& plan) {
-        m_convolved = {plan, m_team, m_group * m_pixels * m_filters};
+    void preparePooling(StepSite& site) {
+        m_convolved = {site, m_team, m_group * m_pixels * m_filters};
         if (!m_out.gradient)
             return;
         m_winners.resize(m_images * m_outputSize);
@@ -260,8 +259,8 @@ private:
 
 } // namespace
 
-Signal planFusedConvolution(const Layer& convolution, bool rectify, const Layer* pool, Plan& plan, Signal in) {
-    return addSteps(plan, std::make_shared<FusedConvolution>(convolution, rectify, pool, plan, in));
+void addFusedConvolution(StepSite& site) {
+    site.addBoth(std::make_shared<FusedConvolution>(site, Fused(site.operation())));
 }
 
 } // namespace cairn

@@ -1,6 +1,8 @@
 #include "core/engine/fusion/fusion.h"
 #include "core/engine/fusion/operands.h"
 
+#include <ATen/core/Tensor.h>
+
 namespace cairn {
 namespace {
 
@@ -10,42 +12,41 @@ using Upcoming = decltype(Product::upcoming);
 /// meets the same memory in every pass.
 class FusedLinear {
 public:
-    FusedLinear(const Layer& layer, bool rectify, Plan& plan, Signal in)
-        : m_operands(layer, plan),
+    FusedLinear(StepSite& site, const Fused& fused)
+        : m_operands(site),
           m_kernels(m_operands.kernels),
-          m_rows(plan.rows()),
-          m_inputs(layer.input()[0]),
-          m_outputs(layer.output()[0]),
-          m_inputMajor(!fusedStrides(layer).empty()),
+          m_rows(site.inputType().shape[0]),
+          m_inputs(site.inputType().shape[1]),
+          m_outputs(site.outputType().shape[1]),
+          m_inputMajor(site.input(1).value->strides() != at::IntArrayRef(site.inputType(1).strides())),
           m_byInputs(m_inputMajor && m_inputs > m_rows),
-          m_rectify(rectify),
-          m_gatesOutput(rectify),
-          m_gatesInput(in.gradient && in.ownGate && std::exchange(*in.ownGate, false)),
-          m_in(in),
-          m_out(plan.bufferedSignal(layer.output(), in.gradient || m_operands.learn())) {
+          m_rectify(fused.rectifies),
+          m_gatesOutput(fused.gatesOutput),
+          m_gatesInput(fused.gatesInput),
+          m_in(site.input()),
+          m_out(site.output()),
+          m_inputCopy(site.slot()) {
+        site.keep(m_in.value);
+        if (m_rectify)
+            site.keep(m_out.value);
         // Reading and updating a weight costs about as much as this many more rows.
         constexpr std::int64_t rowsPerUpdate = 8;
-        m_team = teamFor(layer.multiplications() * static_cast<double>(m_rows + rowsPerUpdate),
+        m_team = teamFor(site.operation().multiplications * static_cast<double>(m_rows + rowsPerUpdate),
                          m_byInputs ? m_inputs / 48 : m_rows);
         if (m_byInputs && m_team > 1)
-            m_partialOutputs = {plan, m_team, m_rows * m_outputs};
-        if (m_operands.weightGradient && m_byInputs)
-            m_update = plan.takeOverUpdate(layer.key("weight"));
+            m_partialOutputs = {site, m_team, m_rows * m_outputs};
+        if (m_byInputs)
+            m_update = site.takeOverUpdate(1);
         if (m_update.step)
-            m_partialWeights = {plan, m_team, chunk() * m_outputs};
-        if (m_operands.learn() && !m_byInputs && m_team > 1) {
-            m_partialWeights = {plan, m_team, m_inputs * m_outputs};
-            m_partialBias = {plan, m_team, m_outputs};
+            m_partialWeights = {site, m_team, chunk() * m_outputs};
+        if ((m_operands.weightGradient || m_operands.biasGradient) && !m_byInputs && m_team > 1) {
+            m_partialWeights = {site, m_team, m_inputs * m_outputs};
+            m_partialBias = {site, m_team, m_outputs};
         }
-        m_out.disposable = !rectify;
-        m_out.ownGate = rectify ? &m_gatesOutput : nullptr;
     }
 
-    Signal output() const { return m_out; }
-
-    void forward() const {
-        makeDense(m_in.value);
-        const float* const x = floatsOf(m_in.value);
+    void forward() {
+        m_x = denseValues(m_in.value, m_inputCopy, MemoryLayout::RowMajor);
         float* const y = floatsOf(m_out.value);
         const Epilogue epilogue{.bias = m_operands.bias, .rectify = m_rectify};
         const bool partial = m_byInputs && m_team > 1;
@@ -54,7 +55,7 @@ public:
             const Product product{.rows = rows.size(),
                                   .columns = m_outputs,
                                   .depth = inputs.size(),
-                                  .a = x + rows.first * m_inputs + inputs.first,
+                                  .a = m_x + rows.first * m_inputs + inputs.first,
                                   .aRows = {m_inputs},
                                   .b = m_operands.weight + inputs.first * m_outputs,
                                   .bStride = m_inputMajor ? m_outputs : m_inputs,
@@ -68,24 +69,27 @@ public:
     }
 
     void backward() const {
-        makeDense(m_out.gradient);
+        makeDense(m_out.gradient, MemoryLayout::RowMajor);
+        makeDense(m_in.gradient, MemoryLayout::RowMajor);
+        float* const forWeight = floatsOf(m_operands.weightGradient);
+        float* const forBias = floatsOf(m_operands.biasGradient);
         if (m_byInputs) {
-            gateAndSumBias({0, m_rows}, m_operands.biasGradient);
-            runTeam(m_team, [&](int member) { backwardByInputs(member); });
+            gateAndSumBias({0, m_rows}, forBias);
+            runTeam(m_team, [&](int member) { backwardByInputs(member, forWeight); });
             return;
         }
         const bool partial = m_team > 1;
         runTeam(m_team, [&](int member) {
             const auto [rows, inputs] = shareOf(member);
-            gateAndSumBias(rows, partial ? m_partialBias.of(member) : m_operands.biasGradient);
+            gateAndSumBias(rows, partial ? m_partialBias.of(member) : forBias);
             passBack(rows, inputs);
-            if (m_operands.weightGradient)
-                weightGradient(rows, inputs, partial ? m_partialWeights.of(member) : m_operands.weightGradient);
+            if (forWeight)
+                weightGradient(rows, inputs, partial ? m_partialWeights.of(member) : forWeight);
         });
-        if (partial && m_operands.weightGradient)
-            m_partialWeights.sumInto(m_kernels, m_operands.weightGradient, {0, 1}, m_inputs * m_outputs);
-        if (partial && m_operands.biasGradient)
-            m_partialBias.sumInto(m_kernels, m_operands.biasGradient, {0, 1}, m_outputs);
+        if (partial && forWeight)
+            m_partialWeights.sumInto(m_kernels, forWeight, {0, 1}, m_inputs * m_outputs);
+        if (partial && forBias)
+            m_partialBias.sumInto(m_kernels, forBias, {0, 1}, m_outputs);
     }
 
 private:
@@ -128,7 +132,7 @@ private:
                               .bStride = m_inputMajor ? m_outputs : m_inputs,
                               .c = floatsOf(m_in.gradient) + corner,
                               .cRows = {m_inputs},
-                              .epilogue = {.gate = m_gatesInput ? floatsOf(m_in.value) + corner : nullptr},
+                              .epilogue = {.gate = m_gatesInput ? m_x + corner : nullptr},
                               .upcoming = upcoming};
         (m_inputMajor ? m_kernels.multiplyTransposed : m_kernels.multiply)(product);
     }
@@ -139,7 +143,7 @@ private:
             std::int64_t count;
             std::int64_t stride;
         };
-        const Side x{floatsOf(m_in.value) + rows.first * m_inputs + inputs.first, inputs.size(), m_inputs};
+        const Side x{m_x + rows.first * m_inputs + inputs.first, inputs.size(), m_inputs};
         const Side dy{floatsOf(m_out.gradient) + rows.first * m_outputs, m_outputs, m_outputs};
         const auto [major, minor] = m_inputMajor ? std::pair(x, dy) : std::pair(dy, x);
         m_kernels.multiply({.rows = major.count,
@@ -155,7 +159,7 @@ private:
                             .upcoming = upcoming});
     }
 
-    void backwardByInputs(int member) const {
+    void backwardByInputs(int member, float* forWeight) const {
         const auto [rows, inputs] = shareOf(member);
         for (std::int64_t first = inputs.first; first < inputs.end; first += chunk()) {
             const Range some{first, std::min(inputs.end, first + chunk())};
@@ -166,8 +170,8 @@ private:
                                 partOf(m_update.step->second, m_update.offset, some)});
                 m_kernels.update(*m_update.step, m_update.offset + first * m_outputs,
                                  {m_partialWeights.of(member), static_cast<std::size_t>(some.size() * m_outputs)});
-            } else if (m_operands.weightGradient) {
-                weightGradient(rows, some, m_operands.weightGradient + first * m_outputs);
+            } else if (forWeight) {
+                weightGradient(rows, some, forWeight + first * m_outputs);
             }
         }
     }
@@ -184,8 +188,10 @@ private:
     bool m_gatesInput;
     Signal m_in;
     Signal m_out;
+    at::Tensor* m_inputCopy;
+    const float* m_x = nullptr;
     int m_team = 1;
-    Plan::OwnUpdate m_update;
+    StepSite::OwnUpdate m_update;
     Scratchpad m_partialOutputs;
     Scratchpad m_partialWeights;
     Scratchpad m_partialBias;
@@ -193,8 +199,8 @@ private:
 
 } // namespace
 
-Signal planFusedLinear(const Layer& linear, bool rectify, Plan& plan, Signal in) {
-    return addSteps(plan, std::make_shared<FusedLinear>(linear, rectify, plan, in));
+void addFusedLinear(StepSite& site) {
+    site.addBoth(std::make_shared<FusedLinear>(site, Fused(site.operation())));
 }
 
 } // namespace cairn

@@ -1,55 +1,131 @@
 #include "core/engine/fusion/fusion.h"
 
-#include "core/engine/layers/window.h"
+#include "core/base/dotted_path.h"
+#include "core/base/value_lists.h"
 #include "core/engine/weights.h"
+
+#include <set>
 
 namespace cairn {
 namespace {
 
-bool isPlainConvolution(const Layer& layer) {
-    return layer.type() == "Conv2d" && layer.arguments().integer("groups") == 1 &&
-           layer.window()->dilation == Window::Pair{1, 1};
+constexpr std::string_view fusedPrefix = "fused ";
+
+bool hasOnlyStoredWeights(const Operation& operation, const Graph& graph) {
+    return std::ranges::all_of(std::span(operation.inputs).subspan(1),
+                               [&](ValueId value) { return value == noValue || graph.isStored(value); });
 }
 
-bool isPlainMaxPool(const Layer& layer) {
-    return layer.type() == "MaxPool2d" && layer.window()->padding == Window::Pair{0, 0} &&
-           layer.window()->dilation == Window::Pair{1, 1} && !layer.window()->roundUp;
+/// Empty unless it is a linear or a convolution that the kernels can compute.
+Shape wantedStrides(const Operation& operation, const Graph& graph) {
+    const bool isLinear = operation.function == "linear" && isOnFlatRows(operation, graph);
+    const bool isConvolution = operation.function == "conv2d" && operation.setting("groups") == Value(1) &&
+                               Window::of(operation, graph).dilation == Window::Pair{1, 1};
+    if (!(isLinear || isConvolution) || !hasOnlyStoredWeights(operation, graph))
+        return {};
+    const Shape& shape = graph.typeOf(operation.inputs[1]).shape;
+    if (isConvolution)
+        return {1, shape[0], shape[3] * shape[1] * shape[0], shape[1] * shape[0]};
+    // Vectors run along the outputs, unless there are too few of those to fill one.
+    constexpr std::int64_t fewOutputs = 16;
+    return shape[0] >= fewOutputs || shape[0] > shape[1] ? Shape{1, shape[0]} : rowMajorStrides(shape);
+}
+
+bool hasKernel(const Operation& operation, const Graph& graph, const Weights& weights) {
+    if (operation.function == "add.Tensor")
+        return isPlainSum(operation, graph);
+    if (operation.function == "batch_norm")
+        return hasOnlyStoredWeights(operation, graph) &&
+               (isOnFlatRows(operation, graph) ||
+                graph.typeOf(operation.outputs[0]).layout == MemoryLayout::ChannelsLast);
+    const Shape wanted = wantedStrides(operation, graph);
+    return !wanted.empty() && wanted == weights.placementOf(graph.values[operation.inputs[1]].name).strides;
+}
+
+bool isPlainMaxPool(const Operation& operation, const Graph& graph) {
+    if (operation.function != "max_pool2d")
+        return false;
+    const Window window = Window::of(operation, graph);
+    return window.padding == Window::Pair{0, 0} && window.dilation == Window::Pair{1, 1} && !window.roundUp;
+}
+
+/// The first operation of a run, rewritten to do the whole run. The others are added to `absorbed`.
+Operation withFollowers(Operation first, const Graph& graph, const Wiring& wiring,
+                        std::set<const Operation*>& absorbed) {
+    const bool isSum = first.function == "add.Tensor";
+    bool rectifies = false;
+    first.function.insert(0, fusedPrefix);
+    first.settings["unpooled"] = listOf(graph.typeOf(first.outputs[0]).row());
+    // ReLU and a max pool give the same in either order.
+    while (const Operation* const next = wiring.soleReaderOf(first.outputs[0])) {
+        // Taking a pool changes the order of the sums, so a run that was stored with it apart must keep it apart.
+        if (!isSum && splitKey(next->path).first != splitKey(first.path).first)
+            break;
+        if (next->function == "relu" && !rectifies) {
+            rectifies = true;
+        } else if (!isSum && !first.settings.contains("pool_size") && isPlainMaxPool(*next, graph)) {
+            first.settings["pool_size"] = next->setting("kernel_size");
+            first.settings["pool_stride"] = next->setting("stride");
+        } else {
+            break;
+        }
+        first.outputs = next->outputs;
+        absorbed.insert(next);
+    }
+    first.settings["rectify"] = first.settings["gate_output"] = rectifies;
+    return first;
+}
+
+void moveGates(Graph& graph) {
+    const Wiring wiring(graph);
+    const auto isLinear = [](const Operation* one) { return one && one->function == concat(fusedPrefix, "linear"); };
+    for (Operation& operation : graph.operations) {
+        const Operation* const next = wiring.soleReaderOf(operation.outputs[0]);
+        if (isLinear(&operation) && isLinear(next) && operation.setting("rectify").flag()) {
+            operation.settings["gate_output"] = false;
+            graph.operations[next - graph.operations.data()].settings["gate_input"] = true;
+        }
+    }
 }
 
 } // namespace
 
-Shape fusedStrides(const Layer& layer) {
-    // Vectors run along the outputs, unless there are too few of those to fill one.
-    constexpr std::int64_t fewOutputs = 16;
-    const Shape& shape = layer.entries().at(0).shape;
-    if (layer.type() == "Linear" && (shape[0] >= fewOutputs || shape[0] > shape[1]))
-        return {1, shape[0]};
-    if (isPlainConvolution(layer))
-        return {1, shape[0], shape[3] * shape[1] * shape[0], shape[1] * shape[0]};
-    return {};
+Graph fuse(Graph graph, const Weights& weights) {
+    const Wiring wiring(graph);
+    std::set<const Operation*> absorbed;
+    std::vector<Operation> rewritten;
+    for (const Operation& operation : graph.operations)
+        if (hasKernel(operation, graph, weights))
+            rewritten.push_back(withFollowers(operation, graph, wiring, absorbed));
+        else if (!absorbed.contains(&operation))
+            rewritten.push_back(operation);
+    graph.operations = std::move(rewritten);
+    moveGates(graph);
+    return graph;
 }
 
-std::size_t planFused(std::span<const std::unique_ptr<Layer>> layers, Plan& plan, Signal& signal) {
-    const Layer& first = *layers[0];
-    const bool isBatchNorm = first.type().starts_with("BatchNorm");
-    if (!plan.weights().kernels() || (first.type() != "Linear" && !isBatchNorm && !isPlainConvolution(first)))
-        return 0;
-    bool rectify = false;
-    const Layer* pool = nullptr;
-    std::size_t taken = 1;
-    // ReLU and a max pool give the same in either order.
-    for (; taken < layers.size(); ++taken) {
-        if (!rectify && layers[taken]->type() == "ReLU")
-            rectify = true;
-        else if (!pool && isPlainMaxPool(*layers[taken]))
-            pool = layers[taken].get();
-        else
-            break;
-    }
-    signal = first.type() == "Linear" ? planFusedLinear(first, rectify, plan, signal)
-             : isBatchNorm            ? planFusedBatchNorm(first, rectify, pool, plan, signal)
-                                      : planFusedConvolution(first, rectify, pool, plan, signal);
-    return taken;
+std::map<std::string, Shape> fusedStrides(const Graph& graph) {
+    std::map<std::string, Shape> strides;
+    for (const Operation& operation : graph.operations)
+        if (Shape wanted = wantedStrides(operation, graph); !wanted.empty())
+            strides[graph.values[operation.inputs[1]].name] = std::move(wanted);
+    return strides;
+}
+
+Fused::Fused(const Operation& operation)
+    : rectifies(operation.setting("rectify").flag()),
+      gatesOutput(operation.setting("gate_output").flag()),
+      gatesInput(operation.settings.contains("gate_input")),
+      unpooled(integersIn(operation.setting("unpooled"))) {
+    if (operation.settings.contains("pool_size"))
+        pool = {Window::pairIn(operation.setting("pool_size")), Window::pairIn(operation.setting("pool_stride"))};
+}
+
+std::vector<OwnSteps> fusedSteps() {
+    return {{"fused linear", addFusedLinear},
+            {"fused conv2d", addFusedConvolution},
+            {"fused batch_norm", addFusedBatchNorm},
+            {"fused add.Tensor", addFusedSum}};
 }
 
 } // namespace cairn

@@ -1,22 +1,35 @@
 #pragma once
 
-#include "core/engine/plan.h"
-#include "core/network/layer.h"
+#include "core/engine/steps/steps.h"
+#include "core/network/operations/window.h"
 
 namespace cairn {
 
-/// The fusion pass. If it has one step for a run of layers at the start of `layers`, it adds that to the plan, turns
-/// `signal` into the run's output, and returns the run's length. Otherwise it returns 0.
-std::size_t planFused(std::span<const std::unique_ptr<Layer>> layers, Plan& plan, Signal& signal);
-/// The strides in which the fused steps want a layer's weight; empty if they have no wish.
-Shape fusedStrides(const Layer& layer);
+/// The fusion pass. It replaces a linear, a convolution, a batch norm or a sum, with any ReLU and max pool that alone
+/// read it, by one operation for the fused kernels. That has the first one's inputs and settings, and those of Fused.
+Graph fuse(Graph graph, const Weights& weights);
 
-Signal planFusedLinear(const Layer& linear, bool rectify, Plan& plan, Signal in);
-/// `pool` may be null.
-Signal planFusedConvolution(const Layer& convolution, bool rectify, const Layer* pool, Plan& plan, Signal in);
-Signal planFusedBatchNorm(const Layer& norm, bool rectify, const Layer* pool, Plan& plan, Signal in);
+/// By key, the strides in which the fused steps want their weights.
+std::map<std::string, Shape> fusedStrides(const Graph& graph);
 
-/// Adds `bypass` to `main` in place, with a ReLU if asked. False, with nothing planned, where that cannot be done.
-bool planFusedSum(Plan& plan, const Shape& row, Signal& main, Signal bypass, bool rectify);
+/// What a fused operation does besides its first part.
+struct Fused {
+    explicit Fused(const Operation& operation);
+
+    bool rectifies;
+    /// Whether its backward step is that of its own ReLU too, and that of the ReLU before it. It saves a pass to apply
+    /// a ReLU's gate while the gradient is being written.
+    bool gatesOutput;
+    bool gatesInput;
+    std::optional<Window> pool;
+    /// One row of the first part's output.
+    Shape unpooled;
+};
+
+std::vector<OwnSteps> fusedSteps();
+void addFusedLinear(StepSite& site);
+void addFusedConvolution(StepSite& site);
+void addFusedBatchNorm(StepSite& site);
+void addFusedSum(StepSite& site);
 
 } // namespace cairn

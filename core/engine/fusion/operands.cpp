@@ -6,17 +6,17 @@
 
 namespace cairn {
 
-Operands::Operands(const Layer& layer, const Plan& plan)
-    : kernels(*plan.weights().kernels()),
-      weight(floatsOf(&plan.weights().tensor(layer.key("weight")))),
-      bias(floatsOf(&plan.weights().tensor(layer.key("bias")))),
-      weightGradient(floatsOf(plan.gradientOf(layer.key("weight")))),
-      biasGradient(floatsOf(plan.gradientOf(layer.key("bias")))) {}
+Operands::Operands(const StepSite& site)
+    : kernels(*site.weights().kernels()),
+      weight(floatsOf(site.input(1).value)),
+      bias(floatsOf(site.input(2).value)),
+      weightGradient(site.input(1).gradient),
+      biasGradient(site.input(2).gradient) {}
 
 // Whole cache lines, so that no two members write to one.
-Scratchpad::Scratchpad(Plan& plan, int members, std::int64_t size)
+Scratchpad::Scratchpad(StepSite& site, int members, std::int64_t size)
     : m_stride((size + 15) / 16 * 16), m_members(members) {
-    m_blocks = floatsOf(&(*plan.slot() = at::zeros({members * m_stride})));
+    m_blocks = floatsOf(&(*site.slot() = at::zeros({members * m_stride})));
 }
 
 void Scratchpad::sumInto(const Kernels& kernels, float* total, Range rows, std::int64_t columns,
@@ -33,14 +33,15 @@ float* floatsOf(const at::Tensor* tensor) {
     return tensor && tensor->defined() ? static_cast<float*>(tensor->mutable_data_ptr()) : nullptr;
 }
 
-void makeDense(at::Tensor* tensor) {
-    const auto format = tensor && tensor->dim() == 4 ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous;
+void makeDense(at::Tensor* tensor, MemoryLayout layout) {
+    const auto format =
+        layout == MemoryLayout::ChannelsLast ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous;
     if (tensor && !tensor->is_contiguous(format))
         *tensor = tensor->contiguous(format);
 }
 
-const float* denseValues(const at::Tensor* tensor, at::Tensor* copy) {
-    makeDense(&(*copy = *tensor));
+const float* denseValues(const at::Tensor* tensor, at::Tensor* copy, MemoryLayout layout) {
+    makeDense(&(*copy = *tensor), layout);
     return floatsOf(copy);
 }
 

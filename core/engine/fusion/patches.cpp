@@ -1,7 +1,5 @@
 #include "core/engine/fusion/patches.h"
 
-#include "core/engine/layers/window.h"
-
 #include <algorithm>
 
 namespace cairn {
@@ -20,17 +18,16 @@ std::vector<std::int64_t> gridOffsets(std::int64_t rows, std::int64_t rowStride,
 
 } // namespace
 
-Patches::Patches(const Layer& convolution, std::int64_t images)
-    : channels(convolution.input()[0]), height(convolution.input()[1]), width(convolution.input()[2]) {
-    const Window& window = *convolution.window();
+Patches::Patches(const Window& window, const Shape& input, const Shape& output, std::int64_t images)
+    : channels(input[0]), height(input[1]), width(input[2]) {
     rowStride = (width + 2 * window.padding[1]) * channels;
     imageStride = (height + 2 * window.padding[0]) * rowStride;
     border = window.padding[0] * rowStride + window.padding[1] * channels;
     run = window.size[1] * channels;
     step = window.stride[1] * channels;
-    rowCorners = gridOffsets(images, imageStride, convolution.output()[1], window.stride[0] * rowStride);
+    rowCorners = gridOffsets(images, imageStride, output[1], window.stride[0] * rowStride);
     for (const std::int64_t rowCorner : rowCorners)
-        for (std::int64_t column = 0; column < convolution.output()[2]; ++column)
+        for (std::int64_t column = 0; column < output[2]; ++column)
             corners.push_back(rowCorner + column * step);
     runs = gridOffsets(window.size[0], rowStride, 1, 0);
     taps = gridOffsets(window.size[0], rowStride, run, 1);
@@ -54,14 +51,13 @@ void Patches::crop(const float* padded, float* image) const {
         std::copy_n(padded + border + y * rowStride, width * channels, image + y * width * channels);
 }
 
-PoolWindows::PoolWindows(const Layer* pool) {
+PoolWindows::PoolWindows(const std::optional<Window>& pool, const Shape& input, const Shape& output) {
     if (!pool)
         return;
-    const Window& window = *pool->window();
-    channels = pool->input()[0];
-    const std::int64_t row = pool->input()[2] * channels;
-    taps = gridOffsets(window.size[0], row, window.size[1], channels);
-    corners = gridOffsets(pool->output()[1], window.stride[0] * row, pool->output()[2], window.stride[1] * channels);
+    channels = input[0];
+    const std::int64_t row = input[2] * channels;
+    taps = gridOffsets(pool->size[0], row, pool->size[1], channels);
+    corners = gridOffsets(output[1], pool->stride[0] * row, output[2], pool->stride[1] * channels);
 }
 
 } // namespace cairn

@@ -1,14 +1,15 @@
 #pragma once
 
 #include "core/engine/fusion/kernels.h"
-#include "core/network/layer.h"
+#include "core/network/operations/window.h"
 
 namespace cairn {
 
 /// Where a convolution's patches lie in a few padded, channels-last images that follow one another in memory.
 /// With these tables a convolution, and each of its gradients, is one matrix product that copies no patch.
 struct Patches {
-    Patches(const Layer& convolution, std::int64_t images);
+    /// `input` and `output` are the shapes of one image.
+    Patches(const Window& window, const Shape& input, const Shape& output, std::int64_t images);
 
     /// Copies an image with these strides (channel, row, column) inside its border of zeros.
     void pad(const float* image, std::span<const std::int64_t> strides, float* padded) const;
@@ -35,7 +36,7 @@ struct Patches {
 
 /// Where a max pool's windows lie in one channels-last image. Empty without a pool.
 struct PoolWindows {
-    explicit PoolWindows(const Layer* pool);
+    PoolWindows(const std::optional<Window>& pool, const Shape& input, const Shape& output);
 
     bool empty() const { return taps.empty(); }
     Pooling pooling() const { return {channels, taps, corners}; }

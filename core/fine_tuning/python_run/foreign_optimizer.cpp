@@ -2,7 +2,7 @@
 
 #include "core/base/lists.h"
 #include "core/checkpoint/tree.h"
-#include "core/train/optimizer.h"
+#include "core/train/optimizer_settings.h"
 
 #include <algorithm>
 #include <map>
@@ -153,11 +153,11 @@ std::string optimizerTextOf(const Value& state, const std::string& given, const 
                       "base_momentum", "swa_lr"});
     requireOnly(group, settings);
     requireOnly(state, {"state", "param_groups"});
-    UpdateRule rule = OptimizerSettings(formatCall(call)).rule;
-    if (rule.countsSteps)
-        rule.stateNames.emplace_back("step");
+    OptimizerSettings known(formatCall(call));
+    if (known.countsSteps)
+        known.stateNames.emplace_back("step");
     for (const auto& [id, own] : state.at("state").entries())
-        requireOnly(own, rule.stateNames);
+        requireOnly(own, known.stateNames);
     if (call.name == "Adam" && isAdamW(group, given, facts))
         call.name = "AdamW";
     return OptimizerSettings(formatCall(call)).text();

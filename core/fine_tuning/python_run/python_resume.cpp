@@ -8,8 +8,8 @@
 #include "core/fine_tuning/python_run/foreign_optimizer.h"
 #include "core/fine_tuning/python_run/foreign_scheduler.h"
 #include "core/run/training/launch.h"
-#include "core/train/generator.h"
-#include "core/train/optimizer.h"
+#include "core/train/engine_library.h"
+#include "core/train/optimizer_settings.h"
 
 #include <algorithm>
 
@@ -127,15 +127,14 @@ private:
             const std::string given = std::exchange(text, optimizerTextOf(state, text, m_options.facts));
             const double rate = m_rate.emplace(state.at("param_groups").items()[0].at("lr").number());
             setOptimizerState(Dict{}, rate);
-            setOptimizerState(mapOptimizerState(state, OptimizerSettings(text).rule.stateNames, parameterOrders()),
-                              rate);
+            setOptimizerState(mapOptimizerState(state, OptimizerSettings(text).stateNames, parameterOrders()), rate);
             return concat(text, ", now at the rate ", formatExact(rate),
                           OptimizerSettings(given).text() == text ? "."
                                                                   : ", in place of the experiment's " + given + '.');
         };
         attempt("optimizer", take, [&] {
             return concat(text, " starts afresh",
-                          OptimizerSettings(text).rule.stateNames.empty()
+                          OptimizerSettings(text).stateNames.empty()
                               ? ", and has no state to lose."
                               : ", so the curve will part from the unbroken run's.");
         });
@@ -198,7 +197,7 @@ private:
             const Value state = firstOf(m_root, {"generator", "generator_state"});
             if (state.isNone())
                 return std::nullopt;
-            Generator(0).setState(state.array());
+            engine().checkGeneratorState(state.array());
             m_state.trainer.generator = state;
             return "Batches go on in the same order.";
         };
@@ -206,7 +205,7 @@ private:
             return m_experiment.recipe.batchSize ? "Batches come in another order than the unbroken run's."
                                                  : "Whole-batch training does not need it.";
         });
-        if (m_network.hasDropout())
+        if (m_network.has(OperationKind::Family::Dropout))
             note("dropout", Status::Absent, "Cairn draws its own masks, so the curve will differ by their noise.");
     }
 

@@ -26,6 +26,11 @@ std::vector<std::string> argumentNames(std::string_view signature) {
     return names;
 }
 
+void refuseName(const Call& call, std::string_view what, const std::vector<std::string>& names) {
+    throw NotationError(call.span, "There is no ", what, " called ", inQuotes(call.name), ". ",
+                        suggestion(call.name, names));
+}
+
 Arguments::Arguments(const Call& call, std::string_view signature, std::string place)
     : m_name(call.name), m_place(std::move(place)), m_span(call.span) {
     const std::string written = formatCall({.name = call.name, .arguments = call.arguments});
@@ -188,11 +193,11 @@ std::vector<std::pair<Value, Value>> Arguments::entries() const {
     return all;
 }
 
-Call Arguments::canonical() const {
+Call Arguments::canonical(std::span<const std::string_view> leftOut) const {
     Call call{.name = m_name, .span = m_span};
     for (const Bound& bound : m_bound) {
         // `inplace` changes no result.
-        if (bound.isDefault() || bound.name == "inplace")
+        if (bound.isDefault() || bound.name == "inplace" || std::ranges::count(leftOut, bound.name) > 0)
             continue;
         std::optional<Value> shortest = bound.value;
         const auto* sequence = shortest ? shortest->getIf<Sequence>() : nullptr;

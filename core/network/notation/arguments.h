@@ -1,14 +1,12 @@
 #pragma once
 
 #include "core/network/notation/notation.h"
+#include "core/network/tensor_type.h"
 
 #include <array>
 #include <limits>
 
 namespace cairn {
-
-/// A size that neither the text nor the data has settled.
-constexpr std::int64_t unknownSize = -1;
 
 /// A call's arguments, bound to a signature as Python binds them. Each getter checks type and range, and fails
 /// with a NotationError that quotes the call.
@@ -44,8 +42,8 @@ public:
 
     /// Every argument, in the signature's order.
     std::vector<std::pair<Value, Value>> entries() const;
-    /// The shortest call that means the same.
-    Call canonical() const;
+    /// The shortest call that means the same, less any arguments that are to be left out.
+    Call canonical(std::span<const std::string_view> leftOut = {}) const;
 
     template <typename... Parts>
     [[noreturn]] void fail(const Parts&... parts) const {
@@ -73,7 +71,10 @@ private:
 
 std::vector<std::string> argumentNames(std::string_view signature);
 
-/// The element of `kinds` with the call's name, or an error that suggests one. `what` is "layer", "optimizer"...
+/// Throws the error for a call that has none of these names, and suggests one. `what` is "layer", "optimizer"...
+[[noreturn]] void refuseName(const Call& call, std::string_view what, const std::vector<std::string>& names);
+
+/// The element of `kinds` with the call's name.
 template <typename Kinds>
 const auto& kindCalled(const Kinds& kinds, const Call& call, std::string_view what) {
     std::vector<std::string> names;
@@ -82,8 +83,7 @@ const auto& kindCalled(const Kinds& kinds, const Call& call, std::string_view wh
             return kind;
         names.emplace_back(kind.name);
     }
-    throw NotationError(call.span, "There is no ", what, " called ", inQuotes(call.name), ". ",
-                        suggestion(call.name, names));
+    refuseName(call, what, names);
 }
 
 } // namespace cairn

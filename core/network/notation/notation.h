@@ -58,7 +58,7 @@ std::string formatCall(const Call& call);
 /// One layer a line, with the layers of a container indented.
 std::string formatCalls(const std::vector<Call>& calls);
 
-/// Visits each call before its children, which is the order of Network::layers().
+/// Visits each call before its children, which is the order of Network::modules().
 void forEachCall(std::vector<Call>& calls, const std::function<void(Call&)>& visit);
 
 } // namespace cairn

@@ -191,7 +191,8 @@ Objective objectiveOf(std::string_view network, std::string_view loss, const Pre
 }
 
 Objective objectiveOf(const RunRecord& record) {
-    return objectiveOf(record.experiment.network, record.experiment.recipe.loss, record.preprocessing);
+    return storedObjective(record.experiment.network, record.experiment.recipe.loss, record.preprocessing.inputShape(),
+                           std::ssize(record.preprocessing.classes));
 }
 
 } // namespace cairn

@@ -3,7 +3,7 @@
 #include "core/checkpoint/checkpoint.h"
 #include "core/data/caveats.h"
 #include "core/experiment/experiment.h"
-#include "core/train/compute.h"
+#include "core/train/machine.h"
 #include "core/train/trainer.h"
 
 namespace cairn {

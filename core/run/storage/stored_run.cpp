@@ -1,5 +1,6 @@
 #include "core/run/storage/stored_run.h"
 
+#include "core/train/engine_library.h"
 #include <algorithm>
 
 namespace cairn {
@@ -65,7 +66,7 @@ Path checkpointFile(const Path& runOrFile) {
 }
 
 std::string machineCaveat(const Machine& recorded) {
-    const Machine here = thisMachine(!recorded.gpu.empty());
+    const Machine here = engine().machine(!recorded.gpu.empty());
     std::vector<std::string> changes;
     const auto compare = [&](std::string_view what, const auto& then, const auto& now) {
         if (then != now)

@@ -2,7 +2,7 @@
 
 #include "core/run/run_data.h"
 #include "core/run/training/launch.h"
-#include "core/train/optimizer.h"
+#include "core/train/optimizer_settings.h"
 #include "core/train/scheduler.h"
 
 namespace cairn {
@@ -26,7 +26,7 @@ RunState carriedOver(RunState state, const Experiment& before, const Experiment&
     const bool newRate = old.learningRate() != now.learningRate() || old.arguments.name() != now.arguments.name();
     const double rate = newRate ? now.learningRate() : group.at("lr").number();
     trainer.optimizer = withEntry(trainer.optimizer, "param_groups", Value::list({withEntry(group, "lr", rate)}));
-    if (old.arguments.name() != now.arguments.name() || old.rule.stateNames != now.rule.stateNames ||
+    if (old.arguments.name() != now.arguments.name() || old.stateNames != now.stateNames ||
         before.recipe.freeze != after.recipe.freeze) {
         trainer.optimizer = withEntry(trainer.optimizer, "state", Dict{});
         notes.emplace_back("The optimizer starts afresh, because the parent's state does not fit it.");

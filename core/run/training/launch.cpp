@@ -5,6 +5,7 @@
 #include "core/experiment/settings.h"
 #include "core/run/run_data.h"
 #include "core/run/training/replay.h"
+#include "core/train/engine_library.h"
 
 namespace cairn {
 namespace {
@@ -137,7 +138,7 @@ ReadyRun resumeRun(const Path& path, const ResumeOptions& options, const Progres
     mendCheckpoints(files, stored, data, progress);
     if (const std::string caveat = machineCaveat(record.machine); !caveat.empty())
         stored.notes.push_back(caveat);
-    record.machine = thisMachine(record.experiment.device == "cuda");
+    record.machine = engine().machine(record.experiment.device == "cuda");
 
     LiveRun run(record, *data);
     run.restore(stored.latest);

@@ -1,7 +1,7 @@
 #include "core/run/training/live_run.h"
 
 #include "core/run/run_data.h"
-#include "core/train/gpu.h"
+#include "core/train/engine_library.h"
 
 namespace cairn {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 /// A small step is over on the processor before a GPU has launched its kernels.
 bool isWorthAGpu(const Experiment& experiment, const Dataset& data) {
     constexpr double leastMultiplications = 1e7;
-    if (!Gpu::isAvailable())
+    if (!engine().hasGpu())
         return false;
     const Objective objective = objectiveOf({experiment, data.preprocessing});
     const std::int64_t rows = experiment.recipe.batchSize.value_or(data.of(Split::Fit).rows);
@@ -20,10 +20,10 @@ bool isWorthAGpu(const Experiment& experiment, const Dataset& data) {
 
 LiveRun::LiveRun(RunRecord record, const Dataset& data)
     : m_record(std::move(record)),
-      m_trainer(std::make_unique<Trainer>(objectiveOf(m_record), m_record.experiment.recipe, m_record.experiment.seed,
-                                          data.of(Split::Fit), data.of(Split::Validation),
-                                          m_record.experiment.device == "cuda" ? Device::Cuda : Device::Cpu,
-                                          m_record.experiment.monitor)) {
+      m_trainer(
+          makeTrainer({objectiveOf(m_record), m_record.experiment.recipe, m_record.experiment.seed, data.of(Split::Fit),
+                       data.of(Split::Validation), m_record.experiment.device == "cuda" ? Device::Cuda : Device::Cpu,
+                       m_record.experiment.monitor})) {
     m_record.experiment.recipe = m_trainer->recipe();
 }
 
@@ -86,7 +86,8 @@ RunRecord newRecord(Experiment experiment, const Dataset& data, Origin origin) {
         spec.image = spec.image.toGive(images->shape);
         spec.image.bits = images->bits;
     }
-    RunRecord record{experiment,        data.preprocessing, data.fingerprint, thisMachine(experiment.device == "cuda"),
+    RunRecord record{experiment,        data.preprocessing,
+                     data.fingerprint,  engine().machine(experiment.device == "cuda"),
                      std::move(origin), experiment.data};
     completeRecord(record, data);
     return record;
