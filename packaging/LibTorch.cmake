@@ -35,6 +35,13 @@ endif()
 
 # Cairn's parallel steps must share LibTorch's OpenMP runtime, or two pools of threads would fight for the cores.
 file(GLOB openmp "${CAIRN_LIBTORCH}/lib/libgomp*.so*")
-list(APPEND openmp gomp)
-list(GET openmp 0 openmp)
-target_link_libraries(LibTorch INTERFACE "${openmp}")
+list(APPEND openmp -lgomp)
+list(GET openmp 0 cairn_openmp)
+target_link_libraries(LibTorch INTERFACE "${cairn_openmp}")
+
+# For a program that loads the engine on first use. It starts with that runtime all the same: muParser brings the system's,
+# and whichever comes first is the one that OpenBLAS gets.
+function(cairn_load_engine_late program)
+    add_dependencies(${program} cairn_engine)
+    target_link_options(${program} PRIVATE "LINKER:--push-state,--no-as-needed,${cairn_openmp},--pop-state")
+endfunction()

@@ -30,7 +30,7 @@ function(cairn_add_test_program program)
     # Tests spend their time in the libraries, and compile much sooner unoptimised.
     target_compile_options(${program} PRIVATE -O0)
     target_link_libraries(${program} PRIVATE cairn_test_support)
-    add_dependencies(${program} cairn_engine)
+    cairn_load_engine_late(${program})
 endfunction()
 
 cairn_add_test_program(core_tests base checkpoint data network train experiment run analysis)

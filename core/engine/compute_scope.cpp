@@ -1,5 +1,6 @@
 #include "core/engine/compute_scope.h"
 
+#include "core/engine/allocator.h"
 #include "core/engine/fusion/team.h"
 
 #include <ATen/Context.h>
@@ -15,6 +16,7 @@ struct ComputeScope::Guards {
 };
 
 ComputeScope::ComputeScope(int threads) : m_guards(std::make_unique<Guards>()) {
+    useReusingAllocator();
     if (at::get_num_threads() != threads) {
         // Setting the count also rebuilds a pool that the whole process shares.
         static std::mutex pool;

@@ -6,4 +6,4 @@ target_link_libraries(time_splitting PRIVATE cairn_data)
 
 add_executable(time_window time_window.cpp)
 target_link_libraries(time_window PRIVATE cairn_widgets Qt6::Test)
-add_dependencies(time_window cairn_engine)
+cairn_load_engine_late(time_window)

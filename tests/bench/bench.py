@@ -20,14 +20,15 @@ def main():
     parser.add_argument(
         "--compile", action="store_true", help="let the peer try torch.compile too, which takes minutes"
     )
+    parser.add_argument("--against", type=Path, help="time the programs of another build in place of Python")
     options = parser.parse_args()
 
     def wanted(name, group):
         return not options.names or name in options.names or group in options.names
 
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(options.programs.resolve(), options.samples, Path(folder), options.rounds, options.compile)
-        print("| what | Cairn | Python | ratio | |\n|---|---|---|---|---|", flush=True)
+        bench = Bench(options.programs.resolve(), options.samples, Path(folder), options.rounds, options.compile, options.against)
+        print(f"| what | Cairn | {options.against or 'Python'} | ratio | |\n|---|---|---|---|---|", flush=True)
         for group, members in (("main", workloads.MAIN), ("untuned", workloads.UNTUNED)):
             ratios = [training.measure(bench, w, group == "main") for w in members if wanted(w.name, group)]
             if group == "untuned" and len(ratios) == len(members):

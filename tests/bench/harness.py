@@ -6,7 +6,7 @@ import os
 import statistics
 import subprocess
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 # OpenMP's workers spin for 0.2 s after their last job, and would take a core from whatever is timed next.
@@ -20,6 +20,8 @@ class Bench:
     folder: Path
     rounds: int
     compile: bool
+    # Another build's programs, to take the place of Python.
+    other: Path | None = None
     counter: itertools.count = field(default_factory=itertools.count)
 
     def fresh(self):
@@ -30,6 +32,9 @@ class Bench:
 
     def cli(self, *arguments):
         return json.loads(subprocess.check_output(self.command(*arguments, "--json")))
+
+    def of_other(self):
+        return replace(self, programs=self.other)
 
     def interleave(self, *contestants):
         """The median, over the rounds, of the seconds that each reports."""
@@ -57,5 +62,5 @@ def shown(seconds):
 
 
 def report(name, ours, peer=None, remark=""):
-    beside = f"{shown(peer)} | {peer / ours:.1f}×" if peer else "|"
+    beside = f"{shown(peer)} | {peer / ours:.{1 if abs(peer / ours - 1) > 0.25 else 2}f}×" if peer else "|"
     print(f"| {name} | {shown(ours)} | {beside} | {remark} |", flush=True)

@@ -36,16 +36,21 @@ def fastest_peer(bench, exported, recipe, has_convolutions):
 
 
 def measure(bench, workload, in_full):
-    experiment, trial, exported = workload.write(bench), bench.fresh(), bench.fresh()
-    bench.cli("train", experiment, "--out", trial, "--epochs", 2)
-    bench.cli("export", trial, "--out", exported)
-    epochs = max(2, round(SECONDS / float((trial / "metrics.csv").read_text().split()[-1].split(",")[4])))
+    experiment, first, exported = workload.write(bench), bench.fresh(), bench.fresh()
+    bench.cli("train", experiment, "--out", first, "--epochs", 2)
+    bench.cli("export", first, "--out", exported)
+    epochs = max(2, round(SECONDS / float((first / "metrics.csv").read_text().split()[-1].split(",")[4])))
+
+    def epoch_of(build):
+        return lambda: build.cli("train", experiment, "--out", bench.fresh(), "--epochs", epochs)["seconds"] / epochs
+
+    if bench.other:
+        ours, theirs = bench.interleave(epoch_of(bench), epoch_of(bench.of_other()))
+        report(workload.name, ours, theirs)
+        return theirs / ours
     recipe = (workload.optimizer, workload.scheduler, workload.batch)
     peer = fastest_peer(bench, exported, recipe, "Conv2d" in workload.network)
-    contestants = [
-        lambda: bench.cli("train", experiment, "--out", bench.fresh(), "--epochs", epochs)["seconds"] / epochs,
-        lambda: peer.seconds_per_epoch(SECONDS),
-    ]
+    contestants = [epoch_of(bench), lambda: peer.seconds_per_epoch(SECONDS)]
     if in_full:
         tutorial = Tutorial(exported, *recipe, len(os.sched_getaffinity(0)))
         window = [bench.programs / "time_window", "train", experiment, str(epochs)]

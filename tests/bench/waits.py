@@ -24,10 +24,12 @@ def python(code, *arguments):
 def race(bench, name, ours, peer=None):
     """Two processes, from start to finish."""
     memory = {}
+    if bench.other:
+        peer = bench.of_other().command(*ours[1:])
 
     def timer(side, command):
         def run():
-            seconds, memory[side] = run_timed(command() if callable(command) else command)
+            seconds, memory[side] = run_timed(command)
             return seconds
 
         return run

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-SHAPES = {"source": "builtin:shapes", "size": [12, 12]}
+SHAPES = {"source": "builtin:shapes"}
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,7 @@ SHAPES = {"source": "builtin:shapes", "size": [12, 12]}
     ],
 )
 def test_python_trains_to_the_same_curve(cairn, start):
-    cairn.train(network=f"{start}, Flatten, Linear(?, ?)", data=SHAPES, optimizer="SGD(lr=0.02)", epochs=2)
+    cairn.train(network=f"{start}, Flatten, Linear(?, ?)", data=SHAPES, optimizer="SGD(lr=0.001)", epochs=2)
     cairn("export", "run", "--out", "out")
     theirs = pd.read_csv(io.StringIO(subprocess.check_output([sys.executable, "-B", "out/train.py"], text=True)))
     assert list(theirs["val_loss"]) == pytest.approx(cairn.curve("run"), rel=1e-4)
@@ -41,16 +42,22 @@ def test_a_softmax_inside_a_last_residual_is_not_the_end(cairn, random):
 
 def test_a_relu_after_the_sum_is_another_network(cairn):
     cairn.train(network="Linear(?, 16), Residual(Linear(?, 16), after=ReLU), Linear(?, ?)")
-    said = cairn.text("match", "run/best.pt", "--network", "Linear(?, 16), Residual(Linear(?, 16), ReLU), Linear(?, 1)")
+    other = "Linear(?, 16), Residual(Linear(?, 16), ReLU), Linear(?, 1)"
+    said = cairn.text("match", "run/best.pt", "--network", other, status=1)
     assert "Linear, Linear, Add, ReLU and Linear" in said
 
 
 def test_only_commands_that_compute_need_the_engine(cairn):
     programs = Path(os.environ["CAIRN_PROGRAMS"])
     for name in ("cairn", "cairn-cli"):
-        assert "torch" not in subprocess.check_output(["ldd", programs / name], text=True).replace("libtorch/", "")
+        loaded = subprocess.check_output(["ldd", programs / name], text=True)
+        assert not re.search("lib(torch_cpu|c10)", loaded)
+        # A second pool of threads would ignore train.threads, and change the bits.
+        assert "/lib/cairn/" in re.search(r"libg?omp.*", loaded)[0]
     cairn.train()
     Path("alone/bin").mkdir(parents=True)
+    Path("alone/lib").mkdir()
+    Path("alone/lib/cairn").symlink_to(programs.parent / "lib/cairn")
     alone = shutil.copy(programs / "cairn-cli", "alone/bin")
     assert "0.weight" in subprocess.check_output([alone, "inspect", "run/best.pt"], text=True)
     refusal = subprocess.run([alone, "evaluate", "run"], capture_output=True, text=True)

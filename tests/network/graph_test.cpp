@@ -51,7 +51,7 @@ private slots:
         QCOMPARE(lossOf("Residual(Linear(?, ?), Softmax)", 3), "CrossEntropyLoss");
         QCOMPARE(lossOf("Residual(Linear(?, ?), shortcut=LogSoftmax)", 3), "CrossEntropyLoss");
         QCOMPARE(lossOf("Residual(Linear(?, ?), after=Softmax), Identity", 3), "NLLLoss");
-        QCOMPARE(lossOf("Residual(Linear(?, ?), Sigmoid)", 2), "BCEWithLogitsLoss");
+        QCOMPARE(lossOf("Residual(Linear(?, 1), Sigmoid)", 2), "BCEWithLogitsLoss");
         QCOMPARE(reachOf(Network("Linear(?, 1), Residual(Linear(?, 1), Sigmoid)")), Bounds());
         VERIFY_FAILS_WITH(makeObjective("Linear(?, 3), Residual(Softmax)", "NLLLoss", {5}, 3),
                           "ends in LogSoftmax or Softmax");
