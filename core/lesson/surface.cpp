@@ -50,9 +50,10 @@ Surface surfaceOf(const LoadedModel& model, bool withUnits) {
                                 loss.classes == 0 ? outputs[0] : static_cast<float>(loss.predictedClass(outputs))));
     });
     const std::vector<Call>& calls = model.objective.network.calls();
-    for (auto call = calls.begin() + 1; withUnits && call != calls.end(); ++call)
-        if (call->name == "Linear")
-            surface.layers.push_back(unitsAfter(model, {calls.begin(), call}));
+    for (std::ptrdiff_t at = 1; withUnits && at < std::ssize(calls); ++at)
+        if (const OperationKind* kind = model.objective.network.root().children[at].kind;
+            kind && kind->family == OperationKind::Family::Projection)
+            surface.layers.push_back(unitsAfter(model, {calls.begin(), calls.begin() + at}));
     return surface;
 }
 

@@ -41,15 +41,17 @@ std::vector<OutlineRow> outlineOf(const Network& network) {
         const bool isLayer = position >= 0 && modules[position]->kind;
         // A container's own reshaping is not worth a row.
         const bool isShown = isLayer || operation.kind->family != OperationKind::Family::Reshape || sources.empty();
+        const std::string name = concat(placeOf(operation), isLayer ? concat(" (", operation.kind->name, ')') : "");
         for (const ValueId output : operation.outputs)
-            origins[output] = isShown ? placeOf(operation) : sources[0];
+            origins[output] = isShown ? name : sources[0];
         if (!isShown)
             continue;
-        if (sources == std::vector{std::exchange(above, placeOf(operation))})
+        const bool readsAbove = std::ranges::count(sources, std::exchange(above, name)) > 0;
+        if (readsAbove && sources.size() == 1)
             sources.clear();
         rows.push_back({formatCall(operation.arguments.canonical()), graph.typeOf(operation.outputs[0]).row(),
                         isLayer ? modules[position]->entries : std::vector<Entry>(), sources,
-                        depthOf(operation.path) + (isLayer || position < 0 ? 0 : 1), position, isLayer});
+                        depthOf(operation.path) + (isLayer || position < 0 ? 0 : 1), position, isLayer, readsAbove});
     }
     return rows;
 }

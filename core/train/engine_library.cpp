@@ -14,6 +14,9 @@ const EngineLibrary& load() try {
     return *static_cast<const EngineLibrary*>(loadSymbol(file, "cairnEngineLibrary"));
 } catch (const Error& error) {
     throw Error("Cairn's engine, or LibTorch, could not be loaded: ", error.what(), ". Install or build Cairn again.");
+} catch (const std::filesystem::filesystem_error&) {
+    // The engine that is there now would not be this program's.
+    throw Error("Cairn has been replaced or removed since it started. Start it again.");
 }
 
 } // namespace

@@ -91,8 +91,9 @@ private slots:
                                      return concat(row.layer, std::string(row.depth + 1, ' '), row.text,
                                                    row.sources.empty() ? "" : " < ", joined(row.sources));
                                  });
-        QCOMPARE(joined(rows, "\n"), "0 Tanh\n1 Residual\n2  Residual\n3   ReLU\n2   Add < layer 1.0.0, layer 0\n"
-                                     "4  GELU < layer 0\n1  Add < the Add in layer 1.0, layer 1.1\n5  SiLU");
+        QCOMPARE(joined(rows, "\n"), "0 Tanh\n1 Residual\n2  Residual\n3   ReLU\n"
+                                     "2   Add < layer 1.0.0 (ReLU), layer 0 (Tanh)\n4  GELU < layer 0 (Tanh)\n"
+                                     "1  Add < the Add in layer 1.0, layer 1.1 (GELU)\n5  SiLU");
     }
 
     void aRowIsAllThatARepairAndTheMenuNeed() {

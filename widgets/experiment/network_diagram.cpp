@@ -1,6 +1,5 @@
 #include "widgets/experiment/network_diagram.h"
 
-#include "core/base/lists.h"
 #include "core/network/outline.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
@@ -11,7 +10,7 @@
 namespace cairn {
 namespace {
 
-enum Role { Output = Qt::UserRole, Keys, Counts, Depth, Accent, Layer };
+enum Role { Output = Qt::UserRole, Keys, Counts, Depth, Accent, Layer, StartsBranch };
 
 class LayerDelegate : public QStyledItemDelegate {
 public:
@@ -28,7 +27,7 @@ public:
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
         painter->setPen(QPen(colours::neutral, 1.5));
-        if (index.row() > 0)
+        if (index.row() > 0 && !index.data(StartsBranch).toBool())
             painter->drawLine(box.left() + 24, option.rect.top(), box.left() + 24, box.top());
         painter->setPen(option.state & QStyle::State_Selected ? QPen(option.palette.highlight(), 2)
                                                               : QPen(withAlpha(accent, 0.5)));
@@ -73,6 +72,7 @@ void addRow(QListWidget& list, const OutlineRow& row) {
     item->setData(Counts, counts);
     item->setData(Depth, row.depth);
     item->setData(Layer, row.layer);
+    item->setData(StartsBranch, !row.readsAbove);
     item->setData(Accent, !row.isLayer ? colours::latest : row.entries.empty() ? colours::neutral : colours::fit);
 }
 
@@ -107,9 +107,9 @@ void NetworkDiagram::addFault(const QString& layer, const QString& message) {
             lines << QString();
         lines.back() += word + ' ';
     }
-    const int next = count() > 0 ? 1 + std::ranges::max(mapped(findItems("", Qt::MatchContains),
-                                                               [](auto* row) { return row->data(Layer).toInt(); }))
-                                 : 0;
+    int next = 0;
+    for (int row = 0; row < count(); ++row)
+        next = std::max(next, item(row)->data(Layer).toInt() + 1);
     auto* item = new QListWidgetItem(layer, this);
     item->setData(Layer, next);
     item->setData(Keys, lines);

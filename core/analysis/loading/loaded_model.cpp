@@ -28,8 +28,15 @@ LoadedModel modelOf(const RunCheckpoint& checkpoint, std::string name, std::shar
     RunRecord record = checkpoint.record;
     if (data)
         completeRecord(record, *data);
+    Objective objective = objectiveOf(record);
+    Diagnosis diagnosis;
+    try {
+        requireLearnable(objective);
+    } catch (const Error& error) {
+        diagnosis.doubts = {concat("This run could not learn as it should. ", error.what())};
+    }
     return {.name = std::move(name),
-            .objective = objectiveOf(record),
+            .objective = std::move(objective),
             .weights = checkpoint.state.trainer.model,
             .preprocessing = record.preprocessing,
             .experiment = record.experiment,
@@ -37,7 +44,8 @@ LoadedModel modelOf(const RunCheckpoint& checkpoint, std::string name, std::shar
             .threshold = checkpoint.threshold,
             .isChosenEpoch = isItsRunsBest(checkpoint.state),
             .originCaveat = record.origin.caveat,
-            .context = record.context};
+            .context = record.context,
+            .diagnosis = std::move(diagnosis)};
 }
 
 LoadedModel loadModel(const WeightFile& file, const ModelOptions& options, const Progress& progress) {

@@ -26,7 +26,7 @@ struct LoadedModel {
     std::string originCaveat;
     /// Of the validation rows. Empty only without data.
     std::optional<ScoreContext> context;
-    /// Empty unless the file had to be interpreted.
+    /// For one of Cairn's own files, read from its record, empty unless that run should have been refused.
     Diagnosis diagnosis;
     /// What it was opened from, which no save may overwrite.
     Path file;

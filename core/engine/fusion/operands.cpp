@@ -34,15 +34,14 @@ float* floatsOf(const at::Tensor* tensor) {
 }
 
 void makeDense(at::Tensor* tensor, MemoryLayout layout) {
-    const auto format =
-        layout == MemoryLayout::ChannelsLast ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous;
-    if (tensor && !tensor->is_contiguous(format))
-        *tensor = tensor->contiguous(format);
+    if (tensor)
+        denseValues(tensor, tensor, layout);
 }
 
 const float* denseValues(const at::Tensor* tensor, at::Tensor* copy, MemoryLayout layout) {
-    makeDense(&(*copy = *tensor), layout);
-    return floatsOf(copy);
+    const auto format =
+        layout == MemoryLayout::ChannelsLast ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous;
+    return floatsOf(tensor->is_contiguous(format) ? tensor : &(*copy = tensor->contiguous(format)));
 }
 
 void sumColumns(const Kernels& kernels, const float* matrix, std::int64_t rows, std::int64_t columns, float* sums,

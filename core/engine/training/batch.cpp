@@ -76,12 +76,12 @@ void gatherRows(const Field& field, std::span<const std::int64_t> rows, void* ba
                 std::span<const std::int64_t> variations) {
     constexpr double multiplicationsPerValue = 16;
     const std::int64_t size = elementCount(field.rowShape);
+    const std::size_t rowBytes = size * dtypeSize(field.dtype);
     const int team = teamFor(multiplicationsPerValue * static_cast<double>(size * std::ssize(rows)), std::ssize(rows));
     runTeam(team, [&](int member) {
         const Range part = Range{0, std::ssize(rows)}.part(member, team);
-        copyRows(field, rows.subspan(part.first, part.size()),
-                 static_cast<std::byte*>(batch) + part.first * size * dtypeSize(field.dtype), augmentation,
-                 variations.empty() ? variations : variations.subspan(part.first));
+        copyRows(field, rows.subspan(part.first, part.size()), static_cast<std::byte*>(batch) + part.first * rowBytes,
+                 augmentation, variations.empty() ? variations : variations.subspan(part.first));
     });
 }
 

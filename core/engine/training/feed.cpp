@@ -80,10 +80,11 @@ void Feed::fill(std::int64_t first, at::Tensor& batch, std::size_t input) const 
             at::index_select_out(batch, rows, 0, chosen);
         return;
     }
-    const at::Tensor host = batch.is_cpu() ? batch : at::empty(batch.sizes(), batch.dtype());
+    if (batch.is_cpu())
+        return gather(m_samples.inputs[input], first, count, batch.mutable_data_ptr());
+    const at::Tensor host = at::empty(batch.sizes(), batch.dtype());
     gather(m_samples.inputs[input], first, count, host.mutable_data_ptr());
-    if (!batch.is_cpu())
-        batch.copy_(host);
+    batch.copy_(host);
 }
 
 void Feed::fill(std::int64_t first, const Plan& plan, std::span<const std::size_t> inputs) const {

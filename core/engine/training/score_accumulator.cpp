@@ -106,6 +106,8 @@ struct ScoreAccumulator::Tensors {
     /// On the processor, the very same tensors as the first two.
     Tensor deviceOutputs;
     Tensor deviceTargets;
+    /// A batch, where it had to be rearranged.
+    Tensor cells;
 };
 
 ScoreAccumulator::ScoreAccumulator(Loss loss, const Feed& feed, std::int64_t rows, std::int64_t width,
@@ -133,9 +135,10 @@ Tensor ScoreAccumulator::byCell(const Tensor& outputs) const {
     return m_loss.classes > 0 ? outputs.movedim(1, -1) : outputs;
 }
 
-Tensor ScoreAccumulator::cellsOf(const Tensor& outputs) const {
-    const bool isOneCellARow = outputs.dim() == 2 && m_cells == 1;
-    return (isOneCellARow ? outputs : byCell(outputs).reshape({-1, m_width})).contiguous();
+const Tensor& ScoreAccumulator::cellsOf(const Tensor& outputs) const {
+    if (outputs.dim() == 2 && m_cells == 1 && outputs.is_contiguous())
+        return outputs;
+    return m_tensors->cells = byCell(outputs).reshape({-1, m_width}).contiguous();
 }
 
 void ScoreAccumulator::turnTo(std::int64_t firstRow) {
@@ -163,7 +166,7 @@ void ScoreAccumulator::turnTo(std::int64_t firstRow) {
 
 void ScoreAccumulator::record(std::int64_t firstRow, const Tensor& outputs) {
     const std::int64_t end = firstRow + outputs.size(0);
-    const Tensor cells = cellsOf(outputs);
+    const Tensor& cells = cellsOf(outputs);
     for (std::int64_t row = firstRow; row < end; row = pageEnd()) {
         if (row < m_pageStart || row >= pageEnd())
             turnTo(row);
@@ -211,15 +214,15 @@ double ScoreAccumulator::divisorOf(std::int64_t firstRow, std::int64_t rows) con
 }
 
 void ScoreAccumulator::gradient(std::int64_t firstRow, const Tensor& outputs, Tensor& gradient) const {
-    const Tensor cells = cellsOf(outputs);
+    const Tensor& cells = cellsOf(outputs);
     const Tensor targets =
         m_tensors->deviceTargets.as_strided(cells.sizes(), {m_width, 1}, (firstRow - m_pageStart) * m_cells * m_width);
-    const bool isDirect = gradient.sizes() == cells.sizes();
-    Tensor ofCells = isDirect ? gradient : cells.new_empty(cells.sizes());
+    Tensor rearranged = &cells == &outputs ? Tensor() : cells.new_empty(cells.sizes());
+    Tensor& ofCells = rearranged.defined() ? rearranged : gradient;
     const double factor = lossGradient(m_loss, cells, targets, ofCells) / divisorOf(firstRow, outputs.size(0));
     *m_tensors->factor.mutable_data_ptr<float>() = static_cast<float>(factor);
     ofCells.mul_(m_tensors->factor);
-    if (!isDirect)
+    if (rearranged.defined())
         byCell(gradient).copy_(ofCells.view(byCell(gradient).sizes()));
 }
 

@@ -38,8 +38,8 @@ private:
     void scorePage();
     /// A view with the outputs of each cell last.
     at::Tensor byCell(const at::Tensor& outputs) const;
-    /// The same as a dense matrix, with a line for each cell.
-    at::Tensor cellsOf(const at::Tensor& outputs) const;
+    /// The same as a dense matrix, with a line for each cell. It lasts until the next call.
+    const at::Tensor& cellsOf(const at::Tensor& outputs) const;
     /// What PyTorch divides the summed loss of these rows by.
     double divisorOf(std::int64_t firstRow, std::int64_t rows) const;
 
