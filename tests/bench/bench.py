@@ -27,7 +27,9 @@ def main():
         return not options.names or name in options.names or group in options.names
 
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(options.programs.resolve(), options.samples, Path(folder), options.rounds, options.compile, options.against)
+        bench = Bench(
+            options.programs.resolve(), options.samples, Path(folder), options.rounds, options.compile, options.against
+        )
         print(f"| what | Cairn | {options.against or 'Python'} | ratio | |\n|---|---|---|---|---|", flush=True)
         for group, members in (("main", workloads.MAIN), ("untuned", workloads.UNTUNED)):
             ratios = [training.measure(bench, w, group == "main") for w in members if wanted(w.name, group)]

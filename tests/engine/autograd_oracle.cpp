@@ -18,8 +18,7 @@
 
 namespace cairn::test {
 
-at::Tensor forwardWithAutograd(const Module& layer, const Tensors& tensors,
-                               const at::Tensor& x) {
+at::Tensor forwardWithAutograd(const Module& layer, const Tensors& tensors, const at::Tensor& x) {
     const Arguments& given = layer.arguments;
     const auto stride = [&] { return given.pair(given.value("stride").isNone() ? "kernel_size" : "stride"); };
     const auto own = [&](std::string_view name) {
@@ -68,7 +67,11 @@ at::Tensor forwardWithAutograd(const Module& layer, const Tensors& tensors,
         {"BatchNorm2d", batchNorm},
         {"LayerNorm",
          [&] { return at::layer_norm(x, own("weight").sizes(), own("weight"), own("bias"), given.number("eps")); }},
-        {"GroupNorm", [&] { return at::group_norm(x.contiguous(), given.integer("num_groups"), own("weight"), own("bias"), given.number("eps")); }},
+        {"GroupNorm",
+         [&] {
+             return at::group_norm(x.contiguous(), given.integer("num_groups"), own("weight"), own("bias"),
+                                   given.number("eps"));
+         }},
         {"Conv2d",
          [&] {
              return at::conv2d(x, own("weight"), own("bias"), stride(), given.pair("padding", 0),

@@ -22,7 +22,8 @@ struct Conditions {
 };
 
 /// A network's outputs, from its tensors and inputs. The plan has made its own pass over the same.
-using Oracle = std::function<std::vector<at::Tensor>(const Tensors&, const std::vector<at::Tensor>& inputs, const Plan&)>;
+using Oracle =
+    std::function<std::vector<at::Tensor>(const Tensors&, const std::vector<at::Tensor>& inputs, const Plan&)>;
 
 /// The worst error of the outputs, the gradients and the buffers, beside autograd in double precision.
 /// Whole-number inputs are below 10.

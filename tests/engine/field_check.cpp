@@ -33,8 +33,9 @@ Tensors tensorsOf(const Network& network, const StateDict& state) {
     Tensors tensors;
     for (const Entry& entry : network.entries()) {
         std::vector<float> values = findArray(state, entry.key)->floats();
-        tensors[entry.key] = entry.sameAs.empty() ? at::from_blob(values.data(), entry.shape).to(at::kDouble).requires_grad_()
-                                                  : tensors.at(entry.sameAs);
+        tensors[entry.key] = entry.sameAs.empty()
+                                 ? at::from_blob(values.data(), entry.shape).to(at::kDouble).requires_grad_()
+                                 : tensors.at(entry.sameAs);
     }
     return tensors;
 }
@@ -67,25 +68,30 @@ double errorOf(const Case& checked) {
     const Tensors after = tensorsOf(network, trainer->state().model);
 
     const auto head = [](const Tensor& rows) { return rows.narrow(0, 0, fitRows); };
-    const Tensor loss = checked.lossOf(plain.withAutograd(before, mapped(checked.inputs, head))[0], head(checked.targets));
+    const Tensor loss =
+        checked.lossOf(plain.withAutograd(before, mapped(checked.inputs, head))[0], head(checked.targets));
     loss.backward();
     const Tensor outputs = plain.withAutograd(after, checked.inputs)[0];
-    const Tensor second = checked.classes > 0 ? outputs.argmax(1).eq(checked.targets).to(at::kDouble) : outputs.sub(checked.targets).abs();
+    const Tensor second = checked.classes > 0 ? outputs.argmax(1).eq(checked.targets).to(at::kDouble)
+                                              : outputs.sub(checked.targets).abs();
     const Score& score = metrics.validation;
-    double worst = relativeError(at::tensor({metrics.fit.loss, score.loss, checked.classes > 0 ? score.accuracy : score.mae}),
-                                 at::tensor({loss.item<double>(), checked.lossOf(outputs, checked.targets).item<double>(),
-                                             second.mean().item<double>()}));
+    double worst =
+        relativeError(at::tensor({metrics.fit.loss, score.loss, checked.classes > 0 ? score.accuracy : score.mae}),
+                      at::tensor({loss.item<double>(), checked.lossOf(outputs, checked.targets).item<double>(),
+                                  second.mean().item<double>()}));
     for (const auto& [key, tensor] : before)
         worst = std::max(worst, relativeError(after.at(key), tensor.sub(tensor.grad(), 0.5)));
     const std::size_t listed = trainer->state().optimizer.at("param_groups").items()[0].at("params").items().size();
     return std::cmp_equal(listed, std::ranges::count(network.entries(), "", &Entry::sameAs)) ? worst : HUGE_VAL;
 }
 
-/// Its square layers are wide enough that the fused kernels would update them in the backward pass, were they not shared.
+/// Its square layers are wide enough that the fused kernels would update them in the backward pass, were they not
+/// shared.
 void drawTwoInputs(Sketch& sketch) {
     const int numbers = sketch.input("numbers", {40});
     const int tokens = sketch.input("tokens", {3}, DType::Int64);
-    const int words = sketch.layer("flat", "Flatten", sketch.function("embedding", {sketch.parameter("table", {10, 8}), tokens}));
+    const int words =
+        sketch.layer("flat", "Flatten", sketch.function("embedding", {sketch.parameter("table", {10, 8}), tokens}));
     int flowing = sketch.layer("first", "Linear(?, 64)", sketch.function("cat", {numbers, words}));
     sketch.tie("tied.weight", "twice.weight");
     for (const std::string path : {"twice", "twice", "tied"})
@@ -96,7 +102,8 @@ void drawTwoInputs(Sketch& sketch) {
 Drawing imageToImage(std::int64_t channels) {
     return [channels](Sketch& sketch) {
         const int hidden = sketch.layer("in", "Conv2d(?, 8, 3, padding=1)", sketch.input("image", {2, 12, 10}));
-        sketch.setOutputs({sketch.layer("out", concat("Conv2d(?, ", channels, ", 1)"), sketch.layer("tanh", "Tanh", hidden))});
+        sketch.setOutputs(
+            {sketch.layer("out", concat("Conv2d(?, ", channels, ", 1)"), sketch.layer("tanh", "Tanh", hidden))});
     };
 }
 
@@ -117,11 +124,25 @@ std::vector<Case> listCases() {
     const auto entropy = [](const Tensor& outputs, const Tensor& targets) {
         return at::cross_entropy_loss(outputs, targets, at::tensor({1.0, 3.0, 0.5}));
     };
-    return {{"two inputs and five targets", drawTwoInputs, "", 0, {fieldOf("tokens", tokens), fieldOf("numbers", numbers)},
-             fieldOf("y", vectors), {numbers.to(at::kDouble), tokens}, vectors.to(at::kDouble), squares},
+    return {{"two inputs and five targets",
+             drawTwoInputs,
+             "",
+             0,
+             {fieldOf("tokens", tokens), fieldOf("numbers", numbers)},
+             fieldOf("y", vectors),
+             {numbers.to(at::kDouble), tokens},
+             vectors.to(at::kDouble),
+             squares},
             {"the input as the target", imageToImage(2), "", 0, {image}, image, {levels}, levels, squares},
-            {"a class for each pixel", imageToImage(3), "CrossEntropyLoss(weight=[1, 3, 0.5])", 3, {image},
-             fieldOf("y", masks.to(at::kFloat)), {levels}, masks, entropy}};
+            {"a class for each pixel",
+             imageToImage(3),
+             "CrossEntropyLoss(weight=[1, 3, 0.5])",
+             3,
+             {image},
+             fieldOf("y", masks.to(at::kFloat)),
+             {levels},
+             masks,
+             entropy}};
 }
 
 } // namespace

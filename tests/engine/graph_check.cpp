@@ -107,11 +107,16 @@ private:
     int newLayer(int value, const Shape& row) {
         const bool isFlat = row.size() == 1;
         std::vector<std::string> texts =
-            isFlat ? std::vector<std::string>{"Linear(?, 24)", "Linear(?, 24, bias=False)", "Linear(?, 8)", "BatchNorm1d(?, eps=0.1)", "Softmax"}
-                   : std::vector<std::string>{"Conv2d(?, 4, 3, padding=1)", "Conv2d(?, 16, 3, padding=1)", "Conv2d(?, 4, 1, groups=2)",
-                                              "BatchNorm2d(?, eps=0.1)", "Flatten", "AvgPool2d(3, 1, 1)"};
-        texts.insert(texts.end(), {texts[0], texts[1], "ReLU", "ReLU", "Sigmoid", "GELU", "PReLU(?)", "Identity", "Dropout(0)",
-                                   "LayerNorm(?, eps=0.1)", "GroupNorm(2, ?, eps=0.1)"});
+            isFlat ? std::vector<std::string>{"Linear(?, 24)", "Linear(?, 24, bias=False)", "Linear(?, 8)",
+                                              "BatchNorm1d(?, eps=0.1)", "Softmax"}
+                   : std::vector<std::string>{"Conv2d(?, 4, 3, padding=1)",
+                                              "Conv2d(?, 16, 3, padding=1)",
+                                              "Conv2d(?, 4, 1, groups=2)",
+                                              "BatchNorm2d(?, eps=0.1)",
+                                              "Flatten",
+                                              "AvgPool2d(3, 1, 1)"};
+        texts.insert(texts.end(), {texts[0], texts[1], "ReLU", "ReLU", "Sigmoid", "GELU", "PReLU(?)", "Identity",
+                                   "Dropout(0)", "LayerNorm(?, eps=0.1)", "GroupNorm(2, ?, eps=0.1)"});
         const std::string text = texts[below(texts.size())];
         const bool hasWeights = text.find('?') != std::string::npos;
         if (hasWeights)
@@ -159,15 +164,19 @@ int checkRandomGraphs() {
         Sketch plain({});
         draw(plain);
         takeStock(network, seen);
-        const auto oracle = [&](const Tensors& tensors, const auto& inputs, const Plan&) { return plain.withAutograd(tensors, inputs); };
+        const auto oracle = [&](const Tensors& tensors, const auto& inputs, const Plan&) {
+            return plain.withAutograd(tensors, inputs);
+        };
         const std::vector<std::string> frozen(seed % 3 == 0 ? 1 : 0, "table");
         for (const Kernels* kernels : backEnds()) {
-            const double error = worstError(network, {seed % 2 == 0 ? 6 : 37, frozen, kernels, seed % 4 < 2 ? 1 : 2}, oracle);
+            const double error =
+                worstError(network, {seed % 2 == 0 ? 6 : 37, frozen, kernels, seed % 4 < 2 ? 1 : 2}, oracle);
             worst = std::max(worst, error);
             if (error < 1e-4)
                 continue;
             ++failures;
-            std::cout << "FAIL graph " << seed << " with " << (kernels ? kernels->instructions : "ATen") << ": " << error << '\n';
+            std::cout << "FAIL graph " << seed << " with " << (kernels ? kernels->instructions : "ATen") << ": "
+                      << error << '\n';
         }
     }
     std::cout << graphs << " random graphs, worst error " << worst;
@@ -190,7 +199,8 @@ int checkReuse() {
     for (const Kernels* kernels : backEnds()) {
         Weights weights(network, {}, kernels);
         const auto buffersOf = [](const Plan& plan) { return plan.bufferBytes() / (rows * 64 * sizeof(float)); };
-        const auto counts = std::pair(buffersOf({network, weights, rows}), buffersOf({network, weights, rows, &noise.aten()}));
+        const auto counts =
+            std::pair(buffersOf({network, weights, rows}), buffersOf({network, weights, rows, &noise.aten()}));
         if (counts.first > 3 || counts.second > layers + 3) {
             ++failures;
             std::cout << "FAIL " << counts.first << " buffers to evaluate, and " << counts.second << " to train\n";

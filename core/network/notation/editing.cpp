@@ -22,7 +22,8 @@ std::pair<Siblings*, std::ptrdiff_t> locate(Siblings& calls, int& index) {
 }
 
 /// `edit` gets the list that holds the layer and its place there, and returns the place to select next.
-EditedNetwork edited(std::string_view text, int layer, const std::function<std::ptrdiff_t(Siblings&, std::ptrdiff_t)>& edit) {
+EditedNetwork edited(std::string_view text, int layer,
+                     const std::function<std::ptrdiff_t(Siblings&, std::ptrdiff_t)>& edit) {
     Siblings calls = outermostCall(parseCalls(text)).children;
     forEachCall(calls, [](Call& call) {
         if (std::exchange(call.printed, false) && std::ranges::all_of(call.label, isDigit))

@@ -41,16 +41,24 @@ void softmax(OperationSite& site) {
 std::vector<OperationKind> activationOperations() {
     constexpr Bounds rectified{.least = 0};
     // The commoner come first, which is the order in which they are tried on a stranger's weights.
-    return {{"ReLU", "inplace=False", "ReLU", Activation, "relu", keepsShape, {}, rectified},
-            {"Tanh", "", "Tanh", Activation, "tanh", keepsShape, {}, {-1, 1}},
-            {"Sigmoid", "", "Sigmoid", Activation, "sigmoid", keepsShape, {}, {0, 1}, Probability},
-            {"GELU", "approximate='none'", "GELU", Activation, "gelu", gelu, {}, rectified},
-            {"LeakyReLU", "negative_slope=0.01, inplace=False", "LeakyReLU", Activation, "leaky_relu", leakyRelu, {}, rectified},
-            {"ELU", "alpha=1.0, inplace=False", "ELU", Activation, "elu", elu, {}, rectified},
-            {"SiLU", "inplace=False", "SiLU", Activation, "silu", keepsShape, {}, rectified},
-            {"PReLU", "num_parameters=1, init=0.25", "PReLU", Activation, "prelu", prelu, {"num_parameters"}, rectified},
-            {"Softmax", "dim=None", "Softmax", Softmax, "softmax.int", softmax, {}, {}, Probabilities},
-            {"LogSoftmax", "dim=None", "LogSoftmax", Softmax, "log_softmax.int", softmax, {}, {}, LogProbabilities}};
+    return {
+        {"ReLU", "inplace=False", "ReLU", Activation, "relu", keepsShape, {}, rectified},
+        {"Tanh", "", "Tanh", Activation, "tanh", keepsShape, {}, {-1, 1}},
+        {"Sigmoid", "", "Sigmoid", Activation, "sigmoid", keepsShape, {}, {0, 1}, Probability},
+        {"GELU", "approximate='none'", "GELU", Activation, "gelu", gelu, {}, rectified},
+        {"LeakyReLU",
+         "negative_slope=0.01, inplace=False",
+         "LeakyReLU",
+         Activation,
+         "leaky_relu",
+         leakyRelu,
+         {},
+         rectified},
+        {"ELU", "alpha=1.0, inplace=False", "ELU", Activation, "elu", elu, {}, rectified},
+        {"SiLU", "inplace=False", "SiLU", Activation, "silu", keepsShape, {}, rectified},
+        {"PReLU", "num_parameters=1, init=0.25", "PReLU", Activation, "prelu", prelu, {"num_parameters"}, rectified},
+        {"Softmax", "dim=None", "Softmax", Softmax, "softmax.int", softmax, {}, {}, Probabilities},
+        {"LogSoftmax", "dim=None", "LogSoftmax", Softmax, "log_softmax.int", softmax, {}, {}, LogProbabilities}};
 }
 
 } // namespace cairn
