@@ -1,6 +1,7 @@
 #include "core/checkpoint/file_source.h"
 
 #include "core/checkpoint/binary.h"
+#include "core/platform/memory.h"
 
 #include <algorithm>
 
@@ -16,10 +17,11 @@ Bytes FileSource::peek(std::uint64_t position, std::size_t length) const {
 }
 
 void FileSource::claim(std::uint64_t length) {
-    const std::uint64_t most = limits::unpacked.forFileOf(size());
+    const std::uint64_t most = m_unpacked.forFileOf(size());
     if (length > most - m_claimed)
         failOverLimit("it unpacks to more than ", formatBytes(static_cast<double>(most)));
     m_claimed += length;
+    requireMemory(static_cast<double>(m_claimed), "Unpacking it", "Save a part of it to a file of its own.");
 }
 
 std::int64_t FileSource::mostValues() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/checkpoint/limits.h"
 #include "core/platform/file.h"
 
 #include <vector>
@@ -9,7 +10,8 @@ namespace cairn {
 /// A file while it is being opened: its bytes, what it has used of its limits, and the notes made on it.
 class FileSource {
 public:
-    explicit FileSource(Bytes bytes) : m_bytes(std::move(bytes)) {}
+    explicit FileSource(Bytes bytes, limits::Expansion unpacked = limits::unpacked)
+        : m_bytes(std::move(bytes)), m_unpacked(unpacked) {}
 
     const Bytes& bytes() const { return m_bytes; }
     std::int64_t size() const { return static_cast<std::int64_t>(m_bytes.size()); }
@@ -18,7 +20,7 @@ public:
     /// it in this process, which for thousands of tensors adds up to much of the file.
     Bytes peek(std::uint64_t position, std::size_t length) const;
 
-    /// Call before making bytes in memory. Throws an Error once they pass limits::unpacked.
+    /// Call before making bytes in memory. Throws an Error once they pass the limit, or the machine's memory.
     void claim(std::uint64_t length);
     /// The limit on instructions and on values for a file of this size.
     std::int64_t mostValues() const;
@@ -32,6 +34,7 @@ public:
 
 private:
     Bytes m_bytes;
+    limits::Expansion m_unpacked;
 
     std::uint64_t m_claimed = 0;
     std::int64_t m_values = 0;

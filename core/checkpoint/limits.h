@@ -42,5 +42,8 @@ constexpr Expansion walkedText{256 * unit, 16};
 constexpr Expansion walkedTensors{256 * unit, 64};
 /// Bytes that opening has to make in memory: inflated, byte-swapped or decoded.
 constexpr Expansion unpacked{256 * unit, 16};
+/// The same for arrays of data, which may be nearly all zeros. Deflate shrinks those 1,032 times, and they are then
+/// swapped and copied.
+constexpr Expansion unpackedData{256 * unit, 4096};
 
 } // namespace cairn::limits

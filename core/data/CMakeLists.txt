@@ -10,4 +10,4 @@ cairn_add_library(cairn_data)
 target_include_directories(cairn_data SYSTEM PRIVATE "${FAST_FLOAT_INCLUDE}")
 target_link_libraries(cairn_data
     PUBLIC cairn_platform
-    PRIVATE Qt6::Core Qt6::Gui JPEG::JPEG PNG::PNG ZLIB::ZLIB PkgConfig::DATA_LIBRARIES "${LIBCSV}")
+    PRIVATE cairn_checkpoint Qt6::Core Qt6::Gui JPEG::JPEG PNG::PNG ZLIB::ZLIB PkgConfig::DATA_LIBRARIES "${LIBCSV}")

@@ -1,9 +1,6 @@
-#include "core/base/unicode.h"
+#include "core/checkpoint/numpy_types.h"
 #include "core/checkpoint/pickle/rebuild.h"
 #include "core/checkpoint/shape_from.h"
-
-#include <algorithm>
-#include <array>
 
 namespace cairn {
 namespace {
@@ -14,28 +11,6 @@ struct NumPyArray {
     bool columnMajor = false;
     Value data;
 };
-
-std::optional<DType> dtypeOfCode(std::string_view code) {
-    using enum DType;
-    constexpr auto codes = std::to_array<std::pair<std::string_view, DType>>({{"b1", Bool},
-                                                                              {"i1", Int8},
-                                                                              {"i2", Int16},
-                                                                              {"i4", Int32},
-                                                                              {"i8", Int64},
-                                                                              {"u1", UInt8},
-                                                                              {"u2", UInt16},
-                                                                              {"u4", UInt32},
-                                                                              {"u8", UInt64},
-                                                                              {"f2", Float16},
-                                                                              {"f4", Float32},
-                                                                              {"f8", Float64},
-                                                                              {"c8", Complex64},
-                                                                              {"c16", Complex128}});
-    for (const auto& [known, dtype] : codes)
-        if (known == code)
-            return dtype;
-    return {};
-}
 
 /// Python 2's bytes may have passed for text.
 Bytes rawBytes(const Value& data, FileSource& source) {
@@ -51,13 +26,8 @@ std::optional<Value> decodeStrings(const Shape& shape, const Bytes& data) {
     if (shape.size() > 1 || count == 0 || count > data.size() / sizeof(char32_t))
         return {};
     std::vector<Value> strings;
-    for (Cursor all(data); strings.size() < count;) {
-        std::string text;
-        for (Cursor one(all.bytes(data.size() / count)); one.remaining() >= sizeof(char32_t);)
-            if (const auto character = one.read<char32_t>())
-                appendUtf8(text, character);
-        strings.emplace_back(std::move(text));
-    }
+    for (Cursor all(data); strings.size() < count;)
+        strings.emplace_back(numPyString(all.bytes(data.size() / count)));
     return shape.empty() ? strings.front() : Value::list(std::move(strings));
 }
 
@@ -75,15 +45,12 @@ std::optional<Value> decode(NumPyArray array, FileSource& source) {
         source.claim(data.size() * 8);
         return decodeStrings(array.shape, data);
     }
-    const std::optional<DType> known = dtypeOfCode(code);
+    const std::optional<DType> known = dtypeOfNumPy(code);
     if (!known)
         return {};
     const Bytes data = rawBytes(array.data, source);
-    Shape strides = rowMajorStrides(array.columnMajor ? Shape(array.shape.rbegin(), array.shape.rend()) : array.shape);
-    if (array.columnMajor)
-        std::ranges::reverse(strides);
-    return Array(*known, std::move(array.shape), std::move(strides), 0,
-                 bigEndian ? swapBytes(data, *known, source) : data);
+    return numPyArray(*known, std::move(array.shape), array.columnMajor,
+                      bigEndian ? swapBytes(data, *known, source) : data);
 }
 
 } // namespace

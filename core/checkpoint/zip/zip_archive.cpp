@@ -7,6 +7,8 @@
 #include <isa-l/crc.h>
 #include <zlib.h>
 
+#include <algorithm>
+
 namespace cairn {
 namespace {
 
@@ -111,6 +113,7 @@ std::vector<std::string> ZipArchive::names() const {
     names.reserve(m_records.size());
     for (const auto& [name, record] : m_records)
         names.push_back(name);
+    std::ranges::stable_sort(names, {}, [&](const std::string& name) { return recordNamed(name).headerPosition; });
     return names;
 }
 

@@ -13,7 +13,7 @@ public:
     /// The source must outlive the archive.
     explicit ZipArchive(FileSource& source);
 
-    /// Sorted.
+    /// In the order of the file.
     std::vector<std::string> names() const;
     bool contains(std::string_view name) const { return m_records.contains(name); }
     /// A stored record stays where it is mapped, untouched. A deflated one is inflated and checked.

@@ -5,6 +5,8 @@
 
 #include <isa-l/crc.h>
 
+#include <algorithm>
+
 namespace cairn {
 namespace {
 
@@ -13,6 +15,7 @@ using U32 = std::uint32_t;
 using U64 = std::uint64_t;
 
 constexpr U16 versionWithZip64 = 45;
+constexpr U16 nameIsUtf8 = 0x800;
 constexpr U16 firstOfJanuary1980 = 0x21;
 constexpr U16 paddingField = 0x4246; // "FB", as PyTorch marks it.
 constexpr std::size_t alignment = 64;
@@ -39,13 +42,14 @@ std::string extraField(U16 id, const std::string& contents) {
 
 } // namespace
 
-void ZipWriter::add(std::string_view name, const Array& contents) {
-    U32 checksum = 0;
+void ZipWriter::add(std::string_view name, const Array& contents, std::string_view prefix) {
+    U32 checksum = crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(prefix.data()), prefix.size());
     contents.streamBytes([&](std::span<const std::byte> piece) {
         checksum = crc32_gzip_refl(checksum, reinterpret_cast<const unsigned char*>(piece.data()), piece.size());
     });
-    const U64 size = contents.byteSize();
-    const std::string description = fields(versionWithZip64, U16{0}, zip::stored, U16{0}, firstOfJanuary1980, checksum,
+    const U64 size = prefix.size() + contents.byteSize();
+    const U16 flags = std::ranges::any_of(name, [](unsigned char byte) { return byte > 0x7F; }) ? nameIsUtf8 : 0;
+    const std::string description = fields(versionWithZip64, flags, zip::stored, U16{0}, firstOfJanuary1980, checksum,
                                            short32(size), short32(size), short16(name.size()));
     const std::string longSizes = size >= zip::overflow32 ? fields(size, size) : "";
     const std::string longPosition = m_position >= zip::overflow32 ? fields(m_position) : "";
@@ -60,7 +64,7 @@ void ZipWriter::add(std::string_view name, const Array& contents) {
     extra = extraField(zip::zip64Field, longSizes);
     const U64 unpadded = m_position + header.size() + sizeof(U16) + name.size() + extra.size() + 2 * sizeof(U16);
     extra += extraField(paddingField, std::string(alignment - unpadded % alignment, 'Z'));
-    write(header + fields(short16(extra.size())) + std::string(name) + extra);
+    write(header + fields(short16(extra.size())) + std::string(name) + extra + std::string(prefix));
     contents.streamBytes([&](std::span<const std::byte> piece) { write(piece); });
 }
 

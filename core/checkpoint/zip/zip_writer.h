@@ -10,7 +10,8 @@ class ZipWriter {
 public:
     explicit ZipWriter(File& file) : m_file(file) {}
 
-    void add(std::string_view name, const Array& contents);
+    /// The record holds `prefix`, and then the elements.
+    void add(std::string_view name, const Array& contents, std::string_view prefix = {});
     void add(std::string_view name, std::string contents);
     /// Writes the directory, without which the file is incomplete.
     void finish();
