@@ -28,14 +28,17 @@ Value describeBaseline(const Baseline& baseline) {
 }
 
 std::string listScores(const Assessment& assessment) {
-    const auto& [constant, linear] = assessment.baselines();
-    Rows rows{{"", "network", "95% interval", constant.name, linear.name}};
-    for (const auto& [kind, estimate] : assessment.scores())
-        rows.push_back({std::string(scoreTitle(kind)), formatScore(kind, estimate.value),
-                        formatInterval(kind, estimate), formatScore(kind, constant.scores.at(kind).value),
-                        formatScore(kind, linear.scores.at(kind).value)});
-    return concat(formatColumns(rows), "\nThe constant is ", constant.description, ".\nThe linear model is ",
-                  linear.description, ".\n", assessment.method(), '\n');
+    const std::vector<Baseline>& baselines = assessment.baselines();
+    Rows rows{{"", "network", "95% interval"}};
+    extend(rows[0], mapped(baselines, &Baseline::name));
+    for (const auto& [kind, estimate] : assessment.scores()) {
+        rows.push_back({std::string(scoreTitle(kind)), formatScore(kind, estimate.value), formatInterval(kind, estimate)});
+        for (const Baseline& baseline : baselines)
+            rows.back().push_back(formatScore(kind, baseline.scores.at(kind).value));
+    }
+    return concat(formatColumns(rows), "\nThe constant is ", baselines[0].description, ".\n",
+                  baselines.size() > 1 ? concat("The linear model is ", baselines[1].description, ".\n") : "",
+                  assessment.method(), '\n');
 }
 
 void describeTwoClasses(const Evaluation& result, const std::vector<std::string>& classes, Answer& answer) {

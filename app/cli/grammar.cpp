@@ -154,7 +154,7 @@ private:
 
     void declareFileCommands() {
         CLI::App* sub =
-            add("data", data, "Show what Cairn reads in a table or a folder of images", "houses.csv --target price");
+            add("data", data, "Show what Cairn reads in a table, arrays or a folder of images", "houses.csv --target price");
         path(sub, "SOURCE", m_options.first, "The data, or an experiment")->required();
         sub->add_option("--target", m_options.target,
                         "Show the split for this target, and the columns that give it away");
@@ -198,7 +198,7 @@ private:
 
         sub = add("predict", predict, "Print predictions as CSV", "runs/first new_houses.csv");
         path(sub, "CKPT", m_options.first, "A checkpoint, or a run for its best.pt")->required();
-        path(sub, "INPUT", m_options.second, "A table, an image or a folder of images")->required();
+        path(sub, "INPUT", m_options.second, "A table, arrays, an image or a folder of images")->required();
         path(sub, "--out", m_options.out, "Write the CSV here");
         sub->add_flag("--fill", m_options.fill, "Fill a column that has no value at all");
         takeNetwork(sub);

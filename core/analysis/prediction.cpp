@@ -1,5 +1,8 @@
 #include "core/analysis/prediction.h"
 
+#include "core/data/arrays/array_file.h"
+#include "core/data/arrays/array_set.h"
+#include "core/data/arrays/array_source.h"
 #include "core/analysis/evaluation.h"
 #include "core/analysis/threshold.h"
 #include "core/base/csv.h"
@@ -46,8 +49,8 @@ void requireFinite(std::span<const float> values, std::int64_t row, const Predic
 }
 
 void answer(const LoadedModel& model, const Samples& samples, Predictions& predictions, const Progress& progress) {
-    const std::span stored = samples.input().floats();
     for (std::int64_t row = 0; predictions.input.table && row < samples.rows; ++row) {
+        const std::span stored = samples.input().floats();
         const std::size_t width = stored.size() / samples.rows;
         requireFinite(stored.subspan(row * width, width), row, predictions);
     }
@@ -89,7 +92,10 @@ Part readInputFor(const LoadedModel& model, const Path& path, const std::vector<
     applyOverrides(reading, overrides);
 
     Part part{.name = path.filename().string()};
-    if (holdsImages(path))
+    const std::vector<InputArray>& arrays = model.preprocessing.arrays;
+    if (hasArrayName(path))
+        part.arrays = std::make_shared<const ArraySet>(readUnlabelledArrays(path, arrays.empty() ? "" : arrays[0].name));
+    else if (holdsImages(path))
         part.images = std::make_shared<const ImageSet>(readUnlabelledImages(path, reading.data.image, progress));
     else
         part.table = std::make_shared<const Table>(readTable(path, table, progress));
@@ -121,7 +127,7 @@ Predictions predict(const LoadedModel& model, const Part& input, EmptyColumns em
     const Selection rows = allRows(input);
     Predictions predictions{.input = input,
                             .classes = preprocessing.classes,
-                            .notes = input.table ? input.table->notes : input.images->notes};
+                            .notes = input.table ? input.table->notes : input.images ? input.images->notes : input.arrays->notes};
     const Samples samples = encodeInputs(rows, preprocessing, predictions.notes);
     if (const std::vector<std::string> names = emptyColumns(rows, preprocessing);
         !names.empty() && empty == EmptyColumns::Refuse)
@@ -183,7 +189,7 @@ void writePredictions(const Predictions& predictions, const std::function<void(s
 
 void savePredictions(const Path& out, const Predictions& predictions, const LoadedModel& model, const Path& input,
                      const Progress& progress) {
-    if (hasCheckpointName(out) || out.extension() == ".toml" || lowercased(out.extension().string()) == ".xlsx")
+    if (hasCheckpointName(out) || out.extension() == ".toml" || lowercased(out.extension().string()) == ".xlsx" || hasArrayName(out))
         throw Error("Predictions are CSV, so they cannot be saved as ", out.string(),
                     ". Choose a name that ends in .csv.");
     requireExpendable(out, {input, model.file}, model.experiment.data);

@@ -25,7 +25,7 @@ public:
     using OptionError::OptionError;
 };
 
-/// Reads a table, an image or a folder of images the way that the model's own data was read, but for `overrides`.
+/// Reads a table, arrays, an image or a folder of images as the model's own data was read, but for `overrides`.
 Part readInputFor(const LoadedModel& model, const Path& path, const std::vector<std::string>& overrides = {},
                   const Progress& progress = {});
 /// A table of one row, with a cell for each of the model's columns: a number, a date's days, a label, or None.

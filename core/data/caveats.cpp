@@ -97,7 +97,7 @@ private:
     }
 
     void checkCopies() {
-        const bool isApart = m_scored.part.table != m_fit.part.table || m_scored.part.images != m_fit.part.images;
+        const bool isApart = !m_scored.part.sharesRowsWith(m_fit.part);
         if (!isApart && (m_data.splitChoice.copies == 0 || m_data.splitChoice.keepsCopiesTogether))
             return;
         const Samples& fit = m_data.of(Split::Fit);

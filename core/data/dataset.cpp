@@ -77,8 +77,7 @@ std::vector<std::int64_t> Dataset::rowsOfClasses(Split split) const {
 }
 
 std::shared_ptr<const Dataset> prepareDataset(const Source& source, DataSpec spec, const Preprocessing* stored) {
-    if (spec.target.empty() && source.main.table && isBuiltin(spec.source))
-        spec.target = source.main.table->columns.back().name;
+    spec.target = targetIn(source.main, spec);
     Dataset dataset{.notes = source.notes};
     if (!stored)
         requireSuitableSettings(source.main, spec);

@@ -1,5 +1,6 @@
 #include "core/data/encoding.h"
 
+#include "core/data/arrays/array_encoding.h"
 #include "core/base/lists.h"
 #include "core/data/labels.h"
 #include "core/data/target.h"
@@ -139,9 +140,11 @@ Bytes imageInputs(const Selection& selection, const Preprocessing& preprocessing
 
 Samples encodeInputs(const Selection& selection, const Preprocessing& preprocessing, std::vector<std::string>& notes) {
     const Part& part = selection.part;
-    if (preprocessing.imageShape.empty() != (part.table != nullptr))
-        throw Error("The network takes ", part.table ? "images" : "a table", ", but ", part.name,
-                    part.table ? " is a table." : " holds images.");
+    if (preprocessing.kind() != part.kind())
+        throw Error("The network takes ", describeKind(preprocessing.kind()), ", but ", part.name,
+                    part.table ? " is " : " holds ", describeKind(part.kind()), '.');
+    if (part.arrays)
+        return {std::ssize(selection.rows), encodeArrays(selection, preprocessing.arrays)};
     Field field{
         .name = "x", .rowShape = preprocessing.inputShape(), .pixelLevels = pixelLevels(preprocessing.channels)};
     if (part.table)

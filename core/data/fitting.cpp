@@ -1,5 +1,7 @@
 #include "core/data/fitting.h"
 
+#include "core/data/arrays/array_choice.h"
+#include "core/data/arrays/array_scaling.h"
 #include "core/base/lists.h"
 #include "core/data/input_choice.h"
 #include "core/data/labels.h"
@@ -80,18 +82,6 @@ Scaling fitTargetScaling(const Selection& fit, const DataSpec& spec) {
     return {};
 }
 
-/// What data.mean and data.std say, for each of `count` things.
-std::vector<Scaling> givenScalings(const DataSpec& spec, std::int64_t count, std::string_view thing) {
-    const auto valueAt = [&](const std::vector<double>& values, std::int64_t at, double otherwise) {
-        if (values.size() > 1 && std::ssize(values) != count)
-            throw Error("data.mean and data.std need one number, or one for each ", thing, ", and this data has ",
-                        counted(count, thing), '.');
-        return values.empty() ? otherwise : values[values.size() == 1 ? 0 : at];
-    };
-    return mapped(rowsInOrder(count),
-                  [&](std::int64_t at) { return Scaling{valueAt(spec.mean, at, 0), valueAt(spec.deviation, at, 1)}; });
-}
-
 void scaleAsGiven(Preprocessing& fitted, const DataSpec& spec) {
     const std::vector<Scaling> scalings = givenScalings(spec, fitted.inputShape()[0], "input");
     auto next = scalings.begin();
@@ -104,11 +94,16 @@ void scaleAsGiven(Preprocessing& fitted, const DataSpec& spec) {
     }
 }
 
+/// With no inputs yet.
+Preprocessing fitTarget(const Selection& fit, const DataSpec& spec, const std::vector<std::string>& classes) {
+    return {.target = spec.target,
+            .targetScaling = classes.empty() ? fitTargetScaling(fit, spec) : Scaling(),
+            .classes = classes};
+}
+
 Preprocessing fitTable(const Selection& fit, const DataSpec& spec, const std::vector<std::string>& classes,
                        std::vector<std::string>& notes) {
-    Preprocessing fitted{.target = spec.target,
-                         .targetScaling = classes.empty() ? fitTargetScaling(fit, spec) : Scaling(),
-                         .classes = classes};
+    Preprocessing fitted = fitTarget(fit, spec, classes);
     if (!spec.table.format1)
         fitted.spelling = fit.part.table->spelling;
     std::vector<std::string> constant;
@@ -135,9 +130,19 @@ Preprocessing fitImages(const Selection& fit, const DataSpec& spec, const std::v
             .tones = tonesOf(fit)};
 }
 
+Preprocessing fitArrays(const Selection& fit, const DataSpec& spec, const std::vector<std::string>& classes,
+                        std::vector<std::string>& notes) {
+    Preprocessing fitted = fitTarget(fit, spec, classes);
+    fitted.arrays = chooseArrays(fit.part, spec, notes);
+    fitArrayScalings(fitted.arrays, fit, spec, notes);
+    return fitted;
+}
+
 } // namespace
 
 void requireSuitableSettings(const Part& part, const DataSpec& spec) {
+    if (part.arrays)
+        return requireSettingsForArrays(part, spec);
     if (part.images) {
         if (!spec.target.empty() || !spec.ignore.empty() || !spec.columns.empty() || !spec.codes.empty() ||
             spec.task == Task::Regression)
@@ -154,8 +159,21 @@ void requireSuitableSettings(const Part& part, const DataSpec& spec) {
             throw Error("data.kinds cannot change the columns of ", spec.source, ". Remove it.");
 }
 
+std::vector<Scaling> givenScalings(const DataSpec& spec, std::int64_t count, std::string_view thing) {
+    const auto valueAt = [&](const std::vector<double>& values, std::int64_t at, double otherwise) {
+        if (values.size() > 1 && std::ssize(values) != count)
+            throw Error("data.mean and data.std need one number, or one for each ", thing, ", and this data has ",
+                        counted(count, thing), '.');
+        return values.empty() ? otherwise : values[values.size() == 1 ? 0 : at];
+    };
+    return mapped(rowsInOrder(count),
+                  [&](std::int64_t at) { return Scaling{valueAt(spec.mean, at, 0), valueAt(spec.deviation, at, 1)}; });
+}
+
 Preprocessing fitPreprocessing(const Selection& fit, const DataSpec& spec, const std::vector<std::string>& classes,
                                std::vector<std::string>& notes) {
+    if (fit.part.arrays)
+        return fitArrays(fit, spec, classes, notes);
     return fit.part.table ? fitTable(fit, spec, classes, notes) : fitImages(fit, spec, classes);
 }
 

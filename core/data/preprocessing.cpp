@@ -12,25 +12,6 @@ Scaling scalingFrom(const Value& stored) {
     return {stored.at("mean").number(), stored.at("std").number()};
 }
 
-std::vector<Scaling> scalingsFrom(const Value& stored) {
-    const std::vector<double> means = numbersIn(stored.at("mean"));
-    const std::vector<double> deviations = numbersIn(stored.at("std"));
-    if (means.size() != deviations.size())
-        throw Error("There must be as many means as deviations.");
-    return mapped(rowsInOrder(std::ssize(means)), [&](std::int64_t at) { return Scaling{means[at], deviations[at]}; });
-}
-
-Value toValue(const Bounds& bounds) {
-    return Value::list({bounds.least, bounds.most});
-}
-
-Bounds boundsFrom(const Value& stored) {
-    const std::vector<double> ends = numbersIn(stored);
-    if (ends.size() != 2)
-        throw Error("A range must have two ends.");
-    return {ends[0], ends[1]};
-}
-
 Value toValue(const InputColumn& column) {
     Dict stored{.entries = {{"name", column.name},
                             {"kind", std::string(kindName(column.kind))},
@@ -99,11 +80,21 @@ const Column& inputColumnIn(const Part& part, const InputColumn& input) {
     return column;
 }
 
-Shape Preprocessing::inputShape() const {
+DataKind Preprocessing::kind() const {
+    return !arrays.empty() ? DataKind::Arrays : imageShape.empty() ? DataKind::Table : DataKind::Images;
+}
+
+std::vector<FieldType> Preprocessing::inputs() const {
+    if (!arrays.empty())
+        return mapped(arrays, &InputArray::field);
     std::int64_t width = 0;
     for (const InputColumn& column : columns)
         width += column.width();
-    return imageShape.empty() ? Shape{width} : imageShape;
+    return {{"x", imageShape.empty() ? Shape{width} : imageShape}};
+}
+
+Shape Preprocessing::inputShape() const {
+    return inputs().front().rowShape;
 }
 
 DataSpec Preprocessing::constrain(DataSpec spec) const {
@@ -111,12 +102,14 @@ DataSpec Preprocessing::constrain(DataSpec spec) const {
         spec.image = spec.image.toGive(imageShape);
         return spec;
     }
-    spec.table.like = spelling;
-    for (const InputColumn& column : columns)
-        spec.table.kinds[column.name] = column.kind;
     if (spec.target.empty())
         spec.target = target;
     spec.task = classes.empty() ? Task::Regression : Task::Classification;
+    if (!arrays.empty())
+        return spec;
+    spec.table.like = spelling;
+    for (const InputColumn& column : columns)
+        spec.table.kinds[column.name] = column.kind;
     // Classes that were read as numbers are read so again, or a stray word or a code for missing would become one.
     if (classes.empty())
         spec.table.kinds[spec.target] = ColumnKind::Number;
@@ -133,11 +126,12 @@ Value toValue(const Preprocessing& preprocessing) {
                             {"tones", preprocessing.tones ? Value::dict({{"whole", toValue(preprocessing.tones->whole)},
                                                                          {"edge", toValue(preprocessing.tones->edge)}})
                                                           : Value()}});
-    return Value::dict(
-        {{"columns", listOf(preprocessing.columns, [](const InputColumn& column) { return toValue(column); })},
-         {"target", Value::dict({{"name", preprocessing.target},
-                                 {"mean", preprocessing.targetScaling.mean},
-                                 {"std", preprocessing.targetScaling.deviation}})},
+    const Value target = Value::dict({{"name", preprocessing.target},
+                                      {"mean", preprocessing.targetScaling.mean},
+                                      {"std", preprocessing.targetScaling.deviation}});
+    if (!preprocessing.arrays.empty())
+        return Value::dict({{"arrays", listOf(preprocessing.arrays, [](const InputArray& array) { return toValue(array); })}, {"target", target}});
+    return Value::dict({{"columns", listOf(preprocessing.columns, [](const InputColumn& column) { return toValue(column); })}, {"target", target},
          {"spelling", preprocessing.spelling ? toValue(*preprocessing.spelling) : Value()}});
 }
 
@@ -153,8 +147,10 @@ Preprocessing preprocessingFrom(const Value& stored, std::vector<std::string> cl
             preprocessing.tones = {boundsFrom(tones->at("whole")), boundsFrom(tones->at("edge"))};
         return preprocessing;
     }
-    for (const Value& column : stored.at("columns").items())
-        preprocessing.columns.push_back(columnFrom(column));
+    if (const Value* arrays = stored.find("arrays"))
+        preprocessing.arrays = mapped(arrays->items(), inputArrayFrom);
+    else
+        preprocessing.columns = mapped(stored.at("columns").items(), columnFrom);
     preprocessing.target = stored.at("target").at("name").text();
     preprocessing.targetScaling = scalingFrom(stored.at("target"));
     if (const Value* spelling = stored.find("spelling"); spelling && !spelling->isNone())

@@ -1,19 +1,10 @@
 #pragma once
 
 #include "core/base/value.h"
+#include "core/data/arrays/input_array.h"
 #include "core/data/source.h"
 
 namespace cairn {
-
-/// Turns a value into (value - mean) / deviation.
-struct Scaling {
-    double mean = 0;
-    double deviation = 1;
-
-    double apply(double value) const { return (value - mean) / deviation; }
-    double undo(double scaled) const { return scaled * deviation + mean; }
-    bool operator==(const Scaling&) const = default;
-};
 
 /// How one column of a table becomes inputs.
 struct InputColumn {
@@ -65,12 +56,19 @@ struct Preprocessing {
     /// Of the training table. Empty if it was read as in format 1.
     std::optional<Spelling> spelling;
 
-    /// Empty for tables.
+    /// Empty for tables and arrays.
     Shape imageShape;
     /// One for each channel, applied after dividing by 255.
     std::vector<Scaling> channels;
     std::optional<ImageTones> tones;
 
+    /// Empty for tables and images.
+    std::vector<InputArray> arrays;
+
+    DataKind kind() const;
+    /// Tables and images give one, "x". So does a single array.
+    std::vector<FieldType> inputs() const;
+    /// Of a row of the first input.
     Shape inputShape() const;
     /// `spec`, with the settings that read new data the way that this data was read.
     DataSpec constrain(DataSpec spec) const;

@@ -1,5 +1,6 @@
 #include "core/data/profile.h"
 
+#include "core/data/arrays/array_set.h"
 #include "core/base/lists.h"
 #include "core/data/leaks.h"
 
@@ -60,6 +61,26 @@ ColumnProfile profileColumn(const Column& column) {
     return profile;
 }
 
+/// Of a sample of its values, unless it is a column.
+ColumnProfile profileArray(const StoredArray& array, const ArraySet& set) {
+    if (const Column* column = findColumn(set.columns, array.name))
+        return profileColumn(*column);
+    ColumnProfile profile{array.name};
+    if (!array.numbers)
+        return profile;
+    constexpr std::int64_t stretch = 1000;
+    constexpr std::int64_t mostStretches = 200;
+    const std::int64_t size = array.numbers->size();
+    std::vector<double> sample;
+    for (std::int64_t first = 0; first < size; first += std::max(stretch, size / mostStretches)) {
+        std::vector<double> some(std::min(stretch, size - first));
+        array.numbers->read(first, some);
+        extend(sample, some);
+    }
+    profileNumbers(sample, profile);
+    return profile;
+}
+
 /// SalePrice and sale_price end in "price", but poutcome does not end in "outcome".
 bool endsInWord(const std::string& name, std::string_view word) {
     if (!lowercased(name).ends_with(word))
@@ -75,6 +96,14 @@ DataProfile profileData(const Part& part, const std::string& target, const Progr
     DataProfile profile{part.rows()};
     if (part.images) {
         profile.classes = countLabels(part.images->classes, part.images->labels);
+        return profile;
+    }
+    if (part.arrays) {
+        for (const StoredArray& array : part.arrays->arrays) {
+            const ColumnProfile& own = profile.columns.emplace_back(profileArray(array, *part.arrays));
+            if (own.name == target && own.kind == ColumnKind::Category)
+                profile.classes = own.bars;
+        }
         return profile;
     }
     const Column* const targetColumn = findColumn(*part.table, target);

@@ -28,6 +28,7 @@ struct ColumnProfile {
 /// A summary of all the rows of a part.
 struct DataProfile {
     std::int64_t rows = 0;
+    /// Or one for each array, whose kind is Empty unless it has one value for each row.
     std::vector<ColumnProfile> columns;
     /// Of images, or of a target that is a category.
     std::vector<LabelCount> classes;

@@ -1,5 +1,8 @@
 #include "core/data/source.h"
 
+#include "core/data/arrays/array_file.h"
+#include "core/data/arrays/array_set.h"
+#include "core/data/arrays/array_source.h"
 #include "core/base/lists.h"
 #include "core/data/builtin_tables.h"
 #include "core/data/images/read_images.h"
@@ -44,6 +47,8 @@ Source readOne(const std::string& place, const DataSpec& spec, const Progress& p
     const std::string name = path.filename().string();
     if (!std::filesystem::exists(path))
         throw Error("The data ", place, " does not exist. Check the path, which is relative to the experiment file.");
+    if (hasArrayName(path))
+        return readArraySource(path);
     if (!holdsImages(path)) {
         Table table = readTable(path, spec.table, progress);
         std::vector<std::string> notes = table.notes;
@@ -77,6 +82,8 @@ Source readMain(DataSpec spec, const Progress& progress) {
 
 /// Settings under which further files come out as the main one did.
 DataSpec likeMain(DataSpec spec, const Part& main) {
+    if (main.arrays)
+        return spec;
     if (main.images) {
         spec.image = spec.image.toGive(main.images->shape);
         spec.image.bits = main.images->bits;
@@ -92,6 +99,18 @@ DataSpec likeMain(DataSpec spec, const Part& main) {
 
 } // namespace
 
+std::string_view describeKind(DataKind kind) {
+    return kind == DataKind::Table ? "a table" : kind == DataKind::Images ? "images" : "arrays";
+}
+
+std::int64_t Part::rows() const {
+    return table ? table->rows : images ? images->count : arrays->rows;
+}
+
+const Table* Part::columns() const {
+    return arrays ? &arrays->columns : table.get();
+}
+
 Source readSource(const DataSpec& spec, const Progress& progress) {
     Source source = readMain(spec, progress);
     const auto readNamed = [&](const std::string& place, std::optional<Part> Source::* role) {
@@ -99,8 +118,9 @@ Source readSource(const DataSpec& spec, const Progress& progress) {
             return;
         const Source other = readOne(place, likeMain(spec, source.main), progress);
         source.*role = (other.*role).value_or(other.validation.value_or(other.main));
-        if (!(source.*role)->table != !source.main.table)
-            throw Error("Of ", source.main.name, " and ", other.main.name, ", one is a table and one holds images.");
+        if (other.main.kind() != source.main.kind())
+            throw Error(source.main.name, " holds ", describeKind(source.main.kind()), ", but ", other.main.name,
+                        " holds ", describeKind(other.main.kind()), '.');
         for (const std::string& note : other.notes)
             source.notes.push_back(concat(other.main.name, ": ", note));
     };
@@ -123,6 +143,8 @@ std::vector<std::string> builtinSources() {
 }
 
 const Column& requireColumn(const Part& part, std::string_view name, std::string_view setting) {
+    if (part.arrays)
+        return requireArrayColumn(*part.arrays, part.name, name, setting);
     if (const Column* column = findColumn(*part.table, name))
         return *column;
     const std::vector<std::string> names = mapped(part.table->columns, &Column::name);
@@ -130,6 +152,17 @@ const Column& requireColumn(const Part& part, std::string_view name, std::string
         throw Error(setting, " is missing: name the column of ", part.name, " to predict. ", suggestion("", names));
     throw Error(setting, " needs the column ", inQuotes(name), ", which ", part.name, " does not have. ",
                 suggestion(name, names));
+}
+
+std::string targetIn(const Part& part, const DataSpec& spec) {
+    if (spec.target.empty() && part.table && isBuiltin(spec.source))
+        return part.table->columns.back().name;
+    if (!part.arrays)
+        return spec.target;
+    if (spec.target.empty())
+        return part.arrays->likelyTarget;
+    const StoredArray* const named = part.arrays->find(spec.target);
+    return named ? named->name : spec.target;
 }
 
 } // namespace cairn

@@ -1,5 +1,6 @@
 #include "core/data/source_files.h"
 
+#include "core/data/arrays/array_names.h"
 #include "core/base/lists.h"
 #include "core/data/images/folder.h"
 #include "core/data/images/formats/cifar.h"
@@ -25,6 +26,8 @@ void addFilesBehind(const Path& place, std::vector<Path>& files, const Progress&
     } else if (belongsToPack(place)) {
         const Folder around(std::filesystem::absolute(place).parent_path(), false);
         extend(files, filesWhere(around.otherFiles, belongsToPack));
+    } else if (const std::optional<Path> targets = targetsBeside(place)) {
+        files.push_back(*targets);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/data/target.h"
 
+#include "core/data/arrays/array_set.h"
 #include "core/base/lists.h"
 #include "core/data/labels.h"
 #include "core/data/splitting/units.h"
@@ -69,7 +70,18 @@ Ordering orderingOf(const Table& table, const Column& target, std::span<const do
     return steps - noise > 0.6 * (spread - noise) ? Ordering::Unordered : Ordering::Ordered;
 }
 
-bool looksLikeClassNumbers(const Table& table, const Column& target, std::span<const double> values,
+Ordering orderingOf(const Part& part, const Column& target, std::span<const double> values) {
+    if (part.table)
+        return orderingOf(*part.table, target, values);
+    return orderingOf(Table{sampleOfColumns(*part.arrays, target.name), part.rows()}, target, values);
+}
+
+/// PyTorch wants classes as integers, and quantities as floats.
+bool isSavedAsIntegers(const Part& part, const Column& target) {
+    return part.arrays && !part.arrays->find(target.name)->type.starts_with("float");
+}
+
+bool looksLikeClassNumbers(const Part& part, const Column& target, std::span<const double> values,
                            const DataSpec& spec, std::vector<std::string>& notes) {
     if (values.size() < 2 || values.size() > mostClasses || target.numbers.size() < 4 * values.size() ||
         !std::ranges::all_of(values, [](double value) { return value == std::floor(value); }))
@@ -86,8 +98,8 @@ bool looksLikeClassNumbers(const Table& table, const Column& target, std::span<c
         (values.front() == 0 || values.front() == 1) && values.back() < 1.2 * static_cast<double>(values.size());
     if (spec.table.format1 || (!isNamed && !isNumbering))
         return false;
-    const Ordering ordering = orderingOf(table, target, values);
-    if (ordering == Ordering::Unordered || (ordering == Ordering::Unclear && isNamed)) {
+    const Ordering ordering = orderingOf(part, target, values);
+    if (ordering == Ordering::Unordered || (ordering == Ordering::Unclear && (isNamed || isSavedAsIntegers(part, target)))) {
         notes.push_back(concat(name, " has ", values.size(),
                                " whole values in which the inputs show no order, so they ", "are taken as classes.",
                                asNumber));
@@ -125,7 +137,7 @@ std::vector<std::string> findClasses(const Part& part, const DataSpec& spec, std
     if (spec.task == Task::Regression)
         return {};
     const std::vector<double> values = distinctNumbers(target);
-    if (isNumber && !spec.task && !looksLikeClassNumbers(*part.table, target, values, spec, notes))
+    if (isNumber && !spec.task && !looksLikeClassNumbers(part, target, values, spec, notes))
         return {};
     std::vector<std::string> classes = isNumber ? mapped(values, numberText) : target.labels;
     requireClassCount(target, std::ssize(classes));
@@ -151,7 +163,7 @@ std::vector<std::string> orderedClasses(const std::vector<std::string>& found, s
 std::vector<double> targetValues(const Selection& selection, const std::string& target,
                                  const std::vector<std::string>& classes, bool respelt) {
     const Part& part = selection.part;
-    const Column* const column = part.table ? &requireColumn(part, target, "data.target") : nullptr;
+    const Column* const column = part.columns() ? &requireColumn(part, target, "data.target") : nullptr;
     const bool isNumber = column && column->kind == ColumnKind::Number;
     if (classes.empty() ? !isNumber : column && column->kind > ColumnKind::Category)
         throw Error("The network predicts a ", classes.empty() ? "number" : "class", ", but the target in ", part.name,

@@ -1,5 +1,6 @@
 #include "core/data/unlike_inputs.h"
 
+#include "core/data/arrays/array_rows.h"
 #include "core/base/lists.h"
 
 #include <algorithm>
@@ -45,6 +46,34 @@ Strays straysAmong(const Selection& rows, const std::function<bool(std::int64_t)
 
 std::string shown(const Column& like, double value) {
     return like.kind == ColumnKind::Date ? cellText({.kind = like.kind, .numbers = {value}}, 0) : formatScore(value);
+}
+
+/// Among many features, some always stray, so those are held to the range of them all.
+std::vector<Bounds> usualRanges(const InputArray& input) {
+    constexpr std::size_t mostFeatures = 64;
+    return input.seen.size() > mostFeatures ? std::vector{input.seenAtAll()} : input.seen;
+}
+
+/// Also gives the end of a sentence on the first of them.
+std::pair<Strays, std::string> strayArrayRows(const Selection& rows, const InputArray& input, bool isOnlyInput) {
+    const std::vector<Bounds> usual = usualRanges(input);
+    const std::vector<std::size_t> entries = input.entriesOfValues(usual.size());
+    ArrayRows reader(rows.part, input, isOnlyInput);
+    std::string example;
+    const Strays strays = straysAmong(rows, [&](std::int64_t row) {
+        const std::span<const double> values = reader.read(row);
+        for (std::size_t at = 0; at < values.size(); ++at) {
+            const Bounds& seen = usual[entries[at]];
+            if (seen.width() == 0 || seen.widened(seen.width()).holds(values[at]))
+                continue;
+            if (example.empty())
+                example = concat(formatScore(values[at]), " in ", reader.nameOf(row), ", where the fit rows have ",
+                                 formatScore(seen.least), " to ", formatScore(seen.most), '.');
+            return true;
+        }
+        return false;
+    });
+    return {strays, example};
 }
 
 } // namespace
@@ -104,6 +133,13 @@ std::vector<std::string> describeUnlike(const Selection& rows, const Preprocessi
                 shown(column, input.seen->least), " to ", shown(column, input.seen->most), " of the fit rows, such as ",
                 shown(column, column.numbers[strays.first]), " in ", nameOfRow(rows.part, strays.first), '.'));
     }
+    for (const InputArray& input : preprocessing.arrays) {
+        if (!input.isFloat() || input.isPixels)
+            continue;
+        if (const auto [strays, example] = strayArrayRows(rows, input, preprocessing.arrays.size() == 1); matter(strays))
+            sentences.push_back(concat(opening, "in ", counted(strays.count, "row"), ", ", inQuotes(input.name),
+                                       " lies far outside what the network has seen, such as ", example));
+    }
     constexpr std::size_t mostSentences = 4;
     if (sentences.size() > mostSentences) {
         const auto more = static_cast<std::int64_t>(sentences.size() - mostSentences);
@@ -114,6 +150,8 @@ std::vector<std::string> describeUnlike(const Selection& rows, const Preprocessi
 }
 
 std::string nameOfRow(const Part& part, std::int64_t row) {
+    if (part.arrays)
+        return concat("the row at index ", row);
     if (part.images)
         return part.images->names.empty() ? concat("image ", row + 1) : part.images->names[row];
     return part.table->fileRows.empty() ? concat("data row ", row + 1) : concat("row ", part.table->fileRows[row]);

@@ -1,5 +1,6 @@
 #include "core/experiment/suggestions.h"
 
+#include "core/data/arrays/array_file.h"
 #include "core/data/images/read_images.h"
 #include "core/data/profile.h"
 #include "core/experiment/toml.h"
@@ -21,11 +22,19 @@ Experiment startingExperiment(bool forImages) {
     return experiment;
 }
 
+/// The rows of an array may have any shape, which a preset for tables takes only once they are flat.
+std::string networkForArrays(const std::string& network) {
+    const auto preset = std::ranges::find(networkPresets(), network, &Preset::network);
+    return preset == networkPresets().end() || preset->forImages ? network : "Flatten\n" + network;
+}
+
 } // namespace
 
 Experiment withNewData(Experiment experiment, const std::string& source) {
     if (const bool images = namesImages(source); images != namesImages(experiment.data.source))
         experiment = startingExperiment(images);
+    if (hasArrayName(source))
+        experiment.network = networkForArrays(experiment.network);
     experiment.data = {};
     applyOverrides(experiment, {"data.source=" + formatTomlValue(source)});
     experiment.recipe.loss.clear();
@@ -47,6 +56,8 @@ Experiment withNewTarget(Experiment experiment, const std::string& column) {
 }
 
 std::string suggestTarget(const DataSpec& spec, const Source& source) {
+    if (source.main.arrays)
+        return targetIn(source.main, spec);
     const bool needsOne = spec.target.empty() && source.main.table && !isBuiltin(spec.source);
     return needsOne ? likelyTarget(*source.main.table) : spec.target;
 }

@@ -36,8 +36,8 @@ Tuning tuningOfOwn(const RunRecord& record, const Experiment& given, const Progr
         return tuning;
     // A new task keeps the file's inputs and fits its own target.
     Preprocessing kept = tuning.data->preprocessing;
-    std::tie(kept.columns, kept.imageShape, kept.channels) =
-        std::tie(stored.columns, stored.imageShape, stored.channels);
+    std::tie(kept.columns, kept.imageShape, kept.channels, kept.arrays) =
+        std::tie(stored.columns, stored.imageShape, stored.channels, stored.arrays);
     if (kept.target == stored.target && kept.classes.empty() && spec.reach == dataToLoad(record.experiment).reach)
         kept.targetScaling = stored.targetScaling;
     try {

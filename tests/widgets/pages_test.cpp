@@ -1,4 +1,5 @@
 #include "core/checkpoint/writer.h"
+#include "core/data/arrays/array_file.h"
 #include "tests/widgets/user.h"
 #include "widgets/base/strings.h"
 #include "widgets/plots/plot.h"
@@ -35,6 +36,28 @@ private slots:
         user.see("2 inputs → 4 classes");
         for (const QLabel* label : user.window().findChildren<QLabel*>())
             QVERIFY(!label->text().contains("<b>zip") || label->textFormat() == Qt::PlainText);
+    }
+
+    void showsArrays() {
+        const User user;
+        std::vector<float> signals(200 * 12 * 3);
+        for (std::size_t at = 0; at < signals.size(); ++at)
+            signals[at] = std::sin(static_cast<float>(at * at % 10007));
+        std::vector<std::int32_t> labels(200);
+        for (std::size_t row = 0; row < labels.size(); ++row)
+            labels[row] = signals[row * 36] > 0;
+        const Array ids(DType::Int32, {200}, Bytes::own(labels));
+        writeArrays(user.scratch().path("signals.npz"),
+                    {{"X", Array::ofFloats({200, 12, 3}, signals)}, {"sensor", ids}, {"y", ids}});
+        user.drop(user.scratch().path("signals.npz"));
+        user.see("[12, 3], [] → 2 classes");
+        user.see("120 rows to fit");
+        user.clickItem("Columns", "[200, 12, 3]");
+        user.photograph("arrays");
+        user.clickItem("Columns", "sensor");
+        user.click("Leave out");
+        user.see("[12, 3] → 2 classes");
+        user.see("4,994 parameters");
     }
 
     void guessesTheTargetByWholeWords() {

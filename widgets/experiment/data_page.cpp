@@ -1,5 +1,6 @@
 #include "widgets/experiment/data_page.h"
 
+#include "core/data/arrays/array_set.h"
 #include "core/base/lists.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/layouts.h"
@@ -47,10 +48,26 @@ Cell useOf(const ColumnProfile& column, const Dataset* data) {
         return {QObject::tr("marks subjects"), colours::neutral};
     if (column.name == data->spec.target)
         return {QObject::tr("target"), colours::good};
+    const std::vector<InputArray>& arrays = data->preprocessing.arrays;
+    if (const auto array = std::ranges::find(arrays, column.name, &InputArray::name); array != arrays.end())
+        return QObject::tr("input, %1").arg(array->isPixels ? QObject::tr("pixels") : qs(dtypeName(array->field.dtype)));
     const auto input = std::ranges::find(data->preprocessing.columns, column.name, &InputColumn::name);
     return input == data->preprocessing.columns.end()
                ? Cell(QObject::tr("left out"), colours::neutral)
                : Cell(countText(input->width(), QObject::tr("%1 input"), QObject::tr("%1 inputs")));
+}
+
+/// Null unless the data is arrays.
+const ArraySet* arraysOf(const Draft::Data& data) {
+    return data.source ? data.source->main.arrays.get() : nullptr;
+}
+
+/// What data.kinds would have to say to make of an array what the network now gets.
+std::optional<ColumnKind> kindOfInput(const std::string& array, const Dataset* data) {
+    for (const InputArray& input : data ? std::span(data->preprocessing.arrays) : std::span<const InputArray>())
+        if (input.name == array)
+            return input.isFloat() ? ColumnKind::Number : ColumnKind::Category;
+    return std::nullopt;
 }
 
 } // namespace
@@ -139,7 +156,7 @@ void DataPage::editColumn(const std::function<void(Experiment&, const std::strin
 
 void DataPage::showData() {
     const Draft::Data& data = m_draft.data();
-    const bool isTable = !data.source || data.source->main.table;
+    const bool hasColumns = !data.source || data.source->main.columns();
     m_title->setText(qs(Path(data.spec.source).filename()));
     m_summary->clear();
     std::vector<std::string> notes = data.dataset ? data.caveats : std::vector{data.problem};
@@ -153,15 +170,15 @@ void DataPage::showData() {
     m_balance->setChecked(mentions(m_draft.experiment().recipe.loss, {"weight"}));
     if (const std::int64_t fit = data.dataset ? data.dataset->of(Split::Fit).rows : 0; fit > 0)
         m_summary->setText(tr("%1 to fit, %2 to validate, and %3 sealed for a test")
-                               .arg(isTable ? countText(fit, tr("%1 row"), tr("%1 rows"))
+                               .arg(hasColumns ? countText(fit, tr("%1 row"), tr("%1 rows"))
                                             : countText(fit, tr("%1 image"), tr("%1 images")),
                                     countText(data.dataset->of(Split::Validation).rows),
                                     countText(data.dataset->of(Split::Test).rows)));
     for (QWidget* widget : std::initializer_list<QWidget*>{m_columns, m_columnTools, m_rows})
-        widget->setVisible(isTable);
-    m_gallery->setVisible(!isTable);
+        widget->setVisible(hasColumns);
+    m_gallery->setVisible(!hasColumns);
     m_histogram->resetView();
-    if (isTable)
+    if (hasColumns)
         showColumns();
     else
         showImages();
@@ -169,17 +186,20 @@ void DataPage::showData() {
 
 void DataPage::showColumns() {
     const Draft::Data& data = m_draft.data();
+    const ArraySet* const arrays = arraysOf(data);
     std::vector<std::vector<Cell>> cells;
     int chosen = m_columns->model()->rowCount() == std::ssize(data.profile.columns) ? m_columns->currentRow() : -1;
     for (const ColumnProfile& column : data.profile.columns) {
         if (chosen < 0 && data.dataset && column.name == data.dataset->spec.target)
             chosen = static_cast<int>(cells.size());
-        cells.push_back({{qs(column.name), column.warning.empty() ? QColor() : colours::bad},
-                         qs(kindName(column.kind)),
-                         useOf(column, data.dataset.get()),
-                         column.missing > 0 ? countText(column.missing) : QString()});
+        const Cell name(qs(column.name), column.warning.empty() ? QColor() : colours::bad);
+        const Cell use = useOf(column, data.dataset.get());
+        if (const StoredArray* array = arrays ? arrays->find(column.name) : nullptr)
+            cells.push_back({name, qs(array->type), qs(formatShape(array->shape)), use});
+        else
+            cells.push_back({name, qs(kindName(column.kind)), use, column.missing > 0 ? countText(column.missing) : QString()});
     }
-    m_columns->setRows(Rows::of({tr("Column"), tr("Kind"), tr("Use"), tr("Missing")}, std::move(cells)));
+    m_columns->setRows(Rows::of(arrays ? QStringList{tr("Array"), tr("Type"), tr("Shape"), tr("Use")} : QStringList{tr("Column"), tr("Kind"), tr("Use"), tr("Missing")}, std::move(cells)));
     m_histogram->setChart({});
     m_columns->setCurrentIndex(m_columns->model()->index(std::max(0, chosen), 0));
     QTimer::singleShot(0, m_columns, [this] { m_columns->scrollTo(m_columns->currentIndex()); });
@@ -200,6 +220,11 @@ void DataPage::showColumn(int index) {
     m_kind->setCurrentText(qs(kindName(column.kind)));
     m_kind->setEnabled(!isBuiltin(data.spec.source));
     m_leaveOut->setEnabled(!isTarget);
+    if (arraysOf(data)) {
+        const std::optional<ColumnKind> kind = kindOfInput(column.name, data.dataset.get());
+        m_kind->setCurrentText(qs(kindName(kind.value_or(column.kind))));
+        m_kind->setEnabled(kind || data.spec.table.kinds.contains(column.name));
+    }
     m_leaveOut->setChecked(std::ranges::count(data.spec.ignore, column.name) > 0);
 }
 

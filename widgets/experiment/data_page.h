@@ -20,7 +20,7 @@ class TableView;
 struct ColumnProfile;
 struct Experiment;
 
-/// What Cairn reads in the draft's data, and what it will do with each column.
+/// What Cairn reads in the draft's data, and what it will do with each column or array.
 class DataPage : public QWidget {
     Q_OBJECT
 

@@ -1,5 +1,6 @@
 #include "widgets/experiment/experiment_form.h"
 
+#include "core/base/lists.h"
 #include "widgets/base/file_dialogs.h"
 #include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
@@ -52,7 +53,7 @@ QLayout* ExperimentForm::dataSection() {
             [this] { m_draft.useTarget(m_target->currentText().toStdString()); });
     m_dataStatus = new StatusLabel;
     QPushButton* choose =
-        button(tr("Choose…"), tr("A table, or a folder of images. You can also drop one on the window."), this,
+        button(tr("Choose…"), tr("A table, NumPy arrays, or a folder of images. You can also drop one on the window."), this,
                [this] { askForData(this, [this](const Path& path) { m_draft.useData(path.string()); }); });
     auto* targetRow = holding(row({new QLabel(tr("Predict")), {m_target, 1}}));
     return column({row({{m_source, 1}, choose}), targetRow, m_dataStatus});
@@ -125,9 +126,9 @@ void ExperimentForm::showData() {
     if (!data.dataset)
         return m_dataStatus->say(qs(data.problem), true);
     const Preprocessing& fitted = data.dataset->preprocessing;
-    const QString inputs = fitted.imageShape.empty()
+    const QString inputs = fitted.kind() == DataKind::Table
                                ? countText(fitted.inputShape()[0], tr("%1 input"), tr("%1 inputs"))
-                               : qs(formatShape(fitted.imageShape));
+                               : qs(joined(mapped(mapped(fitted.inputs(), &FieldType::rowShape), formatShape)));
     const QString outputs = fitted.classes.empty()
                                 ? tr("a number")
                                 : countText(std::ssize(fitted.classes), tr("%1 class"), tr("%1 classes"));

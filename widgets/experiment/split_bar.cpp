@@ -83,7 +83,8 @@ void SplitBar::addOtherColumns() {
         };
         if (column.kind == ColumnKind::Date || column.kind == ColumnKind::Number)
             offer(times, Kind::Time);
-        offer(groups, Kind::Group);
+        if (column.kind != ColumnKind::Empty)
+            offer(groups, Kind::Group);
     }
     m_buttons->addWidget(other);
 }

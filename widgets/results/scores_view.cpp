@@ -60,13 +60,14 @@ void ScoresView::showCards(const Assessment& assessment) {
                      {Rmse, tr("Root mean square error")},
                      {R2, tr("R², the variance explained")}}}
             : Shown{{{Accuracy, tr("Accuracy")}, {BalancedAccuracy, tr("Balanced accuracy")}, {Auc, tr("AUC")}}};
-    const auto& [constant, linear] = assessment.baselines();
+    const std::vector<Baseline>& baselines = assessment.baselines();
     for (std::size_t i = 0; i < shown.size(); ++i) {
         const ScoreKind kind = shown[i].first;
         const auto textOf = [&](const Scores& scores) { return qs(formatScore(kind, scores.at(kind).value)); };
         m_cards[i]->setTexts(shown[i].second, textOf(assessment.scores()),
                              qs(formatInterval(kind, assessment.scores().at(kind))));
-        m_cards[i]->setFootnote(tr("constant %1 · linear %2").arg(textOf(constant.scores), textOf(linear.scores)));
+        const QString constant = textOf(baselines[0].scores);
+        m_cards[i]->setFootnote(baselines.size() > 1 ? tr("constant %1 · linear %2").arg(constant, textOf(baselines[1].scores)) : tr("constant %1").arg(constant));
     }
 }
 

@@ -10,7 +10,7 @@ std::string partName(Aspect aspect, const Dataset& data) {
     case Aspect::Network:
         return "network";
     case Aspect::Layout:
-        return data.preprocessing.imageShape.empty() ? "columns" : "images";
+        return data.preprocessing.kind() == DataKind::Table ? "columns" : std::string(describeKind(data.preprocessing.kind()));
     case Aspect::Scaling:
         return "scaling";
     default:
@@ -53,16 +53,17 @@ void addParts(Interpretation& found, const FirstReading& first, const Reading& c
               const std::vector<Reading>& ties) {
     const bool isWhole = found.weights->untouched.empty();
     const bool fits = isWhole && found.evidence->fault.empty();
+    const DataKind kind = found.data->preprocessing.kind();
     for (const Aspect aspect : aspects) {
         const Choice& choice = chosen.choices.of(aspect);
         const bool isUnchanged = choice == first.reading.choices.of(aspect);
         const auto tie =
             std::ranges::find_if(ties, [&](const Reading& other) { return other.choices.of(aspect) != choice; });
         const bool hasCountlessChoices =
-            aspect == Aspect::Network || (aspect == Aspect::Layout && chosen.input.size() == 1);
+            aspect == Aspect::Network || (aspect == Aspect::Layout && kind == DataKind::Table);
         const bool isOpen = !fits || tie != ties.end() || (hasCountlessChoices && !found.evidence->doubt.empty());
         // Such a network scores much the same at many sizes, and yet gives other answers.
-        const bool isAnySize = aspect == Aspect::Layout && isUnchanged && takesAnySize(found.objective.network);
+        const bool isAnySize = aspect == Aspect::Layout && isUnchanged && kind == DataKind::Images && takesAnySize(found.objective.network);
         InterpretedPart& part =
             found.diagnosis.parts.emplace_back(partName(aspect, *found.data), Certainty::Measured, choice.text);
         if (choice.isStated)
@@ -84,7 +85,7 @@ void addParts(Interpretation& found, const FirstReading& first, const Reading& c
                 "The network takes images of any size, and nothing says which it was trained at.");
         const bool isScaling = part.name == "scaling" || part.name == "target";
         found.diagnosis.isScalingLost |=
-            isScaling && part.certainty == Certainty::Unknown && !fits && chosen.input.size() == 1;
+            isScaling && part.certainty == Certainty::Unknown && !fits && kind != DataKind::Images;
     }
     found.diagnosis.isScalingLost |= found.evidence->needsOtherTarget;
     if (fits && !found.evidence->doubt.empty())

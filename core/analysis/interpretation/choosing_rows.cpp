@@ -29,9 +29,10 @@ Selection resized(const Selection& rows, const Shape& shape) {
 } // namespace
 
 Selection typicalRows(const Dataset& data) {
-    constexpr std::size_t enough = 20'000;
     const Selection& fit = data.selectionOf(Split::Fit);
-    if (fit.rows.size() <= enough || !fit.part.table)
+    // Each reading goes through every value of an array's rows, which may be long.
+    const double enough = fit.part.arrays ? std::clamp(2e6 / static_cast<double>(elementCount(data.preprocessing.inputShape())), 200.0, 2e4) : 2e4;
+    if (static_cast<double>(fit.rows.size()) <= enough || fit.part.images)
         return fit;
     Selection some{fit.part, someRows(fit, enough).rows};
     for (const InputColumn& input : data.preprocessing.columns) {
@@ -81,7 +82,7 @@ std::optional<ScoredReading> ChoosingRows::run(Reading reading, std::optional<do
     try {
         const Preprocessing preprocessing =
             preprocessingOf(reading, *m_foreign.data,
-                            m_rows.part.table ? m_foreign.scalingRows : rowsOfShape(reading.input).at(rowsInOrder(1)));
+                            m_rows.part.images ? rowsOfShape(reading.input).at(rowsInOrder(1)) : m_foreign.scalingRows);
         const Objective objective = objectiveOf(reading.network, m_foreign.loss, preprocessing);
         const std::span<const float> outputs = outputsOf(objective, preprocessing, progress);
         if (preprocessing.classes.empty())

@@ -148,8 +148,12 @@ Evidence weighLoad(const Objective& objective, const StateDict& weights, const D
         return evidence;
     }
 
-    const RowErrors linear = scales.errorsOfLinear(scales.fitRows(false), scales.samples(), progress);
-    evidence.rows.push_back(scales.row("A linear model of the inputs", linear));
+    // Of ids, a linear model can tell no more than a constant does.
+    RowErrors linear = yardstick.constant();
+    if (suitsLinearModel(scales.samples())) {
+        linear = scales.errorsOfLinear(scales.fitRows(false), scales.samples(), progress);
+        evidence.rows.push_back(scales.row("A linear model of the inputs", linear));
+    }
     evidence.rows.push_back(scales.row("A linear model of its outputs", topped));
 
     const Record record = compareWithRecord(here, scales.samples().rows, hints);

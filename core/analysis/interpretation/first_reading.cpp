@@ -45,6 +45,8 @@ std::vector<Reading> classOrders(Reading reading, const std::vector<std::string>
 
 std::vector<Reading> layoutsAllowed(const Reading& reading, const Dataset& data, const FileHints& hints) {
     const DataSpec& spec = reading.data;
+    if (data.preprocessing.kind() == DataKind::Arrays)
+        return spec.image.raw ? std::vector{reading} : commonLayouts(reading, data, hints);
     if (!spec.columns.empty() || !spec.codes.empty())
         return {reading};
     std::vector<Reading> layouts = commonLayouts(reading, data, hints);
@@ -75,7 +77,7 @@ std::pair<bool, std::int64_t> fitOf(const WeightFile& file, const Reading& readi
 void chooseScalings(FirstReading& first, const Dataset& data, const FileHints& hints) {
     Reading& reading = first.reading;
     DataSpec& spec = reading.data;
-    const bool isSet = spec.standardise && reading.input.size() == 1;
+    const bool isSet = spec.standardise && data.preprocessing.kind() != DataKind::Images;
     const Choice asScaleSays{spec.standardise == true ? "standardised" : "none"};
     if (data.preprocessing.classes.empty()) {
         const bool hasNumbers = spec.targetMean || spec.targetDeviation;
@@ -90,7 +92,8 @@ void chooseScalings(FirstReading& first, const Dataset& data, const FileHints& h
         reading.choices.of(Aspect::Outputs) = choice;
     }
     const bool hasNumbers = !spec.mean.empty() || !spec.deviation.empty();
-    first.isGiven.of(Aspect::Scaling) = isSet || hasNumbers;
+    const bool hasFloats = std::ranges::count(data.preprocessing.inputs(), DType::Float32, &FieldType::dtype) > 0;
+    first.isGiven.of(Aspect::Scaling) = isSet || hasNumbers || !hasFloats;
     if (isSet || hasNumbers)
         reading.choices.of(Aspect::Scaling) = hasNumbers ? asGiven() : asScaleSays;
     else
@@ -119,10 +122,13 @@ FirstReading firstReading(const WeightFile& file, const Experiment& experiment, 
     start.choices.of(Aspect::Layout) = asGiven();
     const std::int64_t outputs = outputsOf(file);
     std::vector<Reading> readings;
-    for (const Reading& layout : layoutsAllowed(start, data, hints))
-        extend(readings, data.preprocessing.classes.empty() && experiment.data.classes.empty()
-                             ? std::vector{layout}
-                             : classOrders(layout, experiment.data.classes, data, hints, outputs));
+    const std::vector<Reading> layouts = layoutsAllowed(start, data, hints);
+    for (const Reading& layout : layouts) {
+        if (data.preprocessing.classes.empty() && experiment.data.classes.empty())
+            readings.push_back(layout);
+        else
+            extend(readings, classOrders(layout, experiment.data.classes, data, hints, outputs));
+    }
 
     std::pair<bool, std::int64_t> bestFit{false, -2};
     const auto consider = [&](const std::string& network, bool isGiven) {
@@ -155,7 +161,7 @@ FirstReading firstReading(const WeightFile& file, const Experiment& experiment, 
     first.takesData =
         bestFit.second >= 0 || !matchKeys(file.tensors(), Network(reading.network), file.metadata()).matches();
     const DataSpec& spec = experiment.data;
-    first.isGiven.of(Aspect::Layout) = !spec.columns.empty() || !spec.codes.empty() || spec.image.size;
+    first.isGiven.of(Aspect::Layout) = data.preprocessing.kind() == DataKind::Arrays ? layouts.size() == 1 : !spec.columns.empty() || !spec.codes.empty() || spec.image.size;
     first.isGiven.of(Aspect::Outputs) = !reading.data.classes.empty();
     chooseScalings(first, data, hints);
     return first;

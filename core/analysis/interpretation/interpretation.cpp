@@ -76,7 +76,7 @@ Experiment withReading(Experiment experiment, const Reading& reading) {
                                      : concat(counted(std::ssize(read.classes), "class", "classes"), " (",
                                               listed(mapped(read.classes, inQuotes), 6), ')'),
                 ". Say how its author read it, with data.",
-                read.imageShape.empty() ? "columns, kinds, not_missing, task" : "size, channels", " or classes.");
+                read.kind() == DataKind::Table ? "columns, kinds, not_missing, task" : read.kind() == DataKind::Images ? "size, channels" : "columns, kinds, task", " or classes.");
 }
 
 Interpretation interpretForeign(const WeightFile& file, GivenData given, const InterpretOptions& options,
@@ -87,7 +87,7 @@ Interpretation interpretForeign(const WeightFile& file, GivenData given, const I
     std::shared_ptr<const Dataset> data = prepareDataset(given.source, plain);
     // A few whole numbers, such as marks, pass for classes. One output cannot be that many.
     if (const auto& classes = data->preprocessing.classes;
-        !plain.task && classes.size() > 2 && given.source.main.table &&
+        !plain.task && classes.size() > 2 && given.source.main.columns() &&
         std::ranges::all_of(classes, [](const std::string& name) { return parseNumber(name).has_value(); }) &&
         outputsOf(file) == 1) {
         given.experiment.data.task = plain.task = Task::Regression;
@@ -114,7 +114,7 @@ Interpretation interpretForeign(const WeightFile& file, GivenData given, const I
         addParts(found, first, first.reading, {});
         return found;
     }
-    if (plain.image != first.reading.data.image) {
+    if (given.source.main.images && plain.image != first.reading.data.image) {
         plain.image = first.reading.data.image;
         data = first.reading.data.classes.empty() ? found.data : dataAs(plain, given, progress);
     }

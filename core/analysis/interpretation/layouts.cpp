@@ -1,5 +1,6 @@
 #include "core/analysis/interpretation/layouts.h"
 
+#include "core/data/arrays/array_choice.h"
 #include "core/base/lists.h"
 #include "core/data/input_choice.h"
 #include "core/data/labels.h"
@@ -133,9 +134,28 @@ std::vector<Reading> tableLayouts(const Reading& reading, const Dataset& data, c
     return layouts;
 }
 
+/// Arrays are what a script would load, so the only doubt is whether it put the channels of images first.
+std::vector<Reading> arrayLayouts(const Reading& reading, const std::vector<InputArray>& inputs) {
+    const auto canMove = [](const InputArray& input) {
+        return input.isPixels && asPyTorchImage(input.storedShape) != input.storedShape;
+    };
+    if (reading.data.standardise == false || std::ranges::none_of(inputs, canMove))
+        return {reading};
+    return mapped(std::array{true, false}, [&](bool isRaw) {
+        Reading layout = reading;
+        layout.data.image.raw = isRaw;
+        if (canMove(inputs[0]))
+            layout.input = isRaw ? inputs[0].storedShape : asPyTorchImage(inputs[0].storedShape);
+        layout.choices.of(Aspect::Layout) = {isRaw ? "as stored" : "with the channels first"};
+        return layout;
+    });
+}
+
 } // namespace
 
 std::vector<Reading> commonLayouts(const Reading& reading, const Dataset& data, const FileHints& hints) {
+    if (data.preprocessing.kind() == DataKind::Arrays)
+        return arrayLayouts(reading, data.preprocessing.arrays);
     const Shape& given = data.preprocessing.imageShape;
     if (given.empty())
         return tableLayouts(reading, data, hints);

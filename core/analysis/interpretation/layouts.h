@@ -8,6 +8,7 @@ namespace cairn {
 
 /// `reading` with each common way to turn the table's columns into inputs, or with each common size of image.
 /// What the file names comes first, and then the data as it is. Whether a network can take them is not looked at.
+/// Arrays have only their own layout, and for pixels PyTorch's.
 std::vector<Reading> commonLayouts(const Reading& reading, const Dataset& data, const FileHints& hints);
 
 /// `reading` with images of this shape.

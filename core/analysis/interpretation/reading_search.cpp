@@ -47,20 +47,23 @@ ReadingSearch::ReadingSearch(const ForeignWeights& foreign, Reading start, Progr
 
 std::vector<Reading> ReadingSearch::otherInputs(const ByAspect<Proof>& proofs) const {
     std::vector<Reading> layouts{m_best};
-    if (proofs.of(Aspect::Layout) != Proof::Fixed && m_best.input.size() == 1)
+    const DataKind kind = m_foreign.data->preprocessing.kind();
+    if (proofs.of(Aspect::Layout) != Proof::Fixed && kind != DataKind::Images)
         for (Reading& layout : commonLayouts(m_best, *m_foreign.data, m_foreign.hints))
-            if (layout.input == m_best.input && layout.data != m_best.data)
+            if ((kind == DataKind::Arrays || layout.input == m_best.input) && layout.data != m_best.data)
                 layouts.push_back(std::move(layout));
-    if (proofs.of(Aspect::Layout) != Proof::Fixed && !isBuiltin(m_best.data.source) &&
+    if (proofs.of(Aspect::Layout) != Proof::Fixed && kind == DataKind::Images && !isBuiltin(m_best.data.source) &&
         takesAnySize(networkOf(m_best, m_foreign)))
         for (const std::int64_t side : commonSides(m_best.input[0]))
             if (side != m_best.input[1] && side <= 2 * m_start.input[1])
                 layouts.push_back(withImages(m_best, {m_best.input[0], side, side}));
     std::vector<Reading> readings;
-    for (const Reading& layout : layouts)
-        extend(readings, proofs.of(Aspect::Scaling) == Proof::Fixed || layout.input != m_best.input
-                             ? std::vector{layout}
-                             : commonInputScalings(layout, *m_foreign.data, m_foreign.hints));
+    for (const Reading& layout : layouts) {
+        if (proofs.of(Aspect::Scaling) == Proof::Fixed || (kind == DataKind::Images && layout.input != m_best.input))
+            readings.push_back(layout);
+        else
+            extend(readings, commonInputScalings(layout, *m_foreign.data, m_foreign.hints));
+    }
     return readings;
 }
 
@@ -86,12 +89,13 @@ std::vector<Reading> ReadingSearch::otherNetworks(const ByAspect<Proof>& proofs)
     for (const NetworkVariant& variant : variantsOf(network))
         for (const Reading& scaled : scalings)
             add(scaled, variant);
-    const bool mayResize = proofs.of(Aspect::Layout) != Proof::Fixed && !isBuiltin(m_best.data.source);
+    const bool hasImages = m_foreign.data->preprocessing.kind() == DataKind::Images;
+    const bool mayResize = hasImages && proofs.of(Aspect::Layout) != Proof::Fixed && !isBuiltin(m_best.data.source);
     try {
         for (const GuessedNetwork& guess : guessNetworks(m_foreign.weights, m_best.input, styleOf(network)))
             if (guess.input == m_best.input ? !computesDifferently(network, Network(guess.text)).empty()
                                             : mayResize && guess.input.size() == 3 && guess.input[0] == m_best.input[0])
-                add(withImages(m_best, guess.input), {NetworkVariant::Kind::Geometry, guess.text, guess.geometry});
+                add(hasImages ? withImages(m_best, guess.input) : m_best, {NetworkVariant::Kind::Geometry, guess.text, guess.geometry});
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): what is no plain chain has only its variants.
     }
     return readings;

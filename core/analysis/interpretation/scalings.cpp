@@ -65,24 +65,29 @@ Scalings channelSpreads(const Selection& fit) {
     });
 }
 
-std::vector<Reading> imageScalings(const Reading& reading, const Dataset& data, const FileHints& hints) {
-    ScalingList list(reading);
+/// For levels of light from 0 to 1.
+void addPixelScalings(ScalingList& list, std::int64_t channels, const FileHints& hints) {
     for (auto [path, scalings] : hints.scalings) {
         if (scalings[0].deviation > 2)
             scalings =
                 mapped(scalings, [](const Scaling& one) { return Scaling{one.mean / 255, one.deviation / 255}; });
-        if (scalings.size() == 1 || std::ssize(scalings) == reading.input[0])
+        if (scalings.size() == 1 || std::ssize(scalings) == channels)
             list.add(scalings, statedAt(path));
     }
     list.add({{0, 1}}, {"x/255 alone"});
     list.add({{0.5, 0.5}}, {"mean and std 0.5"});
-    if (reading.input[0] == 1) {
+    if (channels == 1) {
         list.add({{0.1307, 0.3081}}, {"MNIST's mean and std"});
         list.add({{0.286, 0.353}}, {"Fashion-MNIST's mean and std"});
-    } else {
+    } else if (channels == 3) {
         list.add({{0.485, 0.229}, {0.456, 0.224}, {0.406, 0.225}}, {"ImageNet's mean and std"});
         list.add({{0.4914, 0.247}, {0.4822, 0.2435}, {0.4465, 0.2616}}, {"CIFAR-10's mean and std"});
     }
+}
+
+std::vector<Reading> imageScalings(const Reading& reading, const Dataset& data, const FileHints& hints) {
+    ScalingList list(reading);
+    addPixelScalings(list, reading.input[0], hints);
     if (reading.input[0] == data.preprocessing.imageShape[0])
         list.add(channelSpreads(data.selectionOf(Split::Fit)), {"the fit images' mean and std"});
     list.add({{0.5, 1}}, {"mean 0.5 and std 1"});
@@ -150,9 +155,48 @@ std::vector<Reading> tableScalings(const Reading& reading, const Dataset& data, 
     return list.readings;
 }
 
+/// The array's own values come first, unless they are pixels. data.mean and data.std can serve only one input.
+std::vector<Reading> arrayScalings(const Reading& reading, const Dataset& data, const FileHints& hints) {
+    std::vector<InputArray> floats = data.preprocessing.arrays;
+    std::erase_if(floats, std::not_fn(&InputArray::isFloat));
+    ScalingList list(reading);
+    // This setting alone says what the scalings are, so no list of them is known.
+    const auto addStandardised = [&] { list.add({}, {"standardised"}, true); };
+    if (floats.size() != 1) {
+        // Without scaling, images also keep their stored shape.
+        const auto isMoved = [](const InputArray& input) { return input.field.rowShape != input.storedShape; };
+        if (reading.data.image.raw || std::ranges::none_of(floats, isMoved))
+            list.add({{0, 1}}, {"none"}, false);
+        if (!floats.empty())
+            addStandardised();
+        return list.readings;
+    }
+    const InputArray& input = floats[0];
+    const std::int64_t features = std::ssize(input.seen);
+    if (input.isPixels) {
+        addPixelScalings(list, features, hints);
+        addStandardised();
+        list.add({{0, 1 / 255.0}}, {"raw bytes"});
+        return list.readings;
+    }
+    for (const auto& [path, scalings] : hints.scalings)
+        if (std::ssize(scalings) == features || (scalings.size() == 1 && input.storedShape.size() > 1))
+            list.add(scalings, statedAt(path));
+    list.add({{0, 1}}, {"none"}, false);
+    addStandardised();
+    list.add(mapped(input.seen, toUnitRange), {"brought between 0 and 1"});
+    if (const Bounds seen = input.seenAtAll(); Bounds{0, 1}.holds(seen))
+        addPixelScalings(list, input.storedShape.size() == 3 ? features : 1, {});
+    else if (Bounds{0, 255}.holds(seen))
+        list.add({{0, 255}}, {"x/255"});
+    return list.readings;
+}
+
 } // namespace
 
 std::vector<Reading> commonInputScalings(const Reading& reading, const Dataset& data, const FileHints& hints) {
+    if (data.preprocessing.kind() == DataKind::Arrays)
+        return arrayScalings(reading, data, hints);
     return reading.input.size() == 1 ? tableScalings(reading, data, hints) : imageScalings(reading, data, hints);
 }
 

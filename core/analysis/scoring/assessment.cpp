@@ -1,12 +1,13 @@
 #include "core/analysis/scoring/assessment.h"
 
+#include "core/analysis/scoring/linear_model.h"
 #include "core/base/lists.h"
 
 namespace cairn {
 
 struct Assessment::Fixed {
     Resampling resampling;
-    LinearBaseline linear;
+    std::optional<LinearBaseline> linear;
     ScoreContext context;
     bool isChosenEpoch = false;
     bool hasTestRows = false;
@@ -19,8 +20,12 @@ Assessment::Assessment(const LoadedModel& model, Split split, const Progress& pr
     if (!model.originCaveat.empty() && split != Split::Fit)
         context.caveats.push_back(model.originCaveat);
     extend(context.caveats, model.diagnosis.cautions());
+    std::optional<LinearBaseline> linear;
+    if (suitsLinearModel(data.of(Split::Fit)))
+        linear = fitLinearBaseline(model, split, progress.part(1, 2));
+    m_baselines.resize(linear ? 2 : 1);
     m_fixed = std::make_shared<const Fixed>(Fixed{
-        Resampling(data.selectionOf(split), m_evaluation.actual), fitLinearBaseline(model, split, progress.part(1, 2)),
+        Resampling(data.selectionOf(split), m_evaluation.actual), std::move(linear),
         std::move(context), model.isChosenEpoch, data.of(Split::Test).rows > 0});
     m_baselines[0] = constantBaseline(model, split, m_fixed->resampling);
     score();
@@ -35,10 +40,12 @@ Assessment Assessment::at(const std::optional<Threshold>& threshold) const {
 
 void Assessment::score() {
     m_scores = estimateScores(m_evaluation, m_fixed->resampling);
-    Evaluation linear = m_fixed->linear.evaluation;
+    if (!m_fixed->linear)
+        return;
+    Evaluation linear = m_fixed->linear->evaluation;
     if (m_evaluation.threshold)
         linear.decideBy(m_evaluation.threshold);
-    m_baselines[1] = {"linear", m_fixed->linear.description, estimateScores(linear, m_fixed->resampling)};
+    m_baselines[1] = {"linear", m_fixed->linear->description, estimateScores(linear, m_fixed->resampling)};
 }
 
 std::string Assessment::verdict() const {
@@ -59,8 +66,8 @@ std::string Assessment::verdict() const {
     };
     if (!std::isfinite(m_evaluation.score.loss))
         return "The network's outputs are not all finite.";
-    return concat("By ", scoreTitle(kind), ", the network ", standing(m_baselines[0]), " a constant, and ",
-                  standing(m_baselines[1]), " a linear model.");
+    return concat("By ", scoreTitle(kind), ", the network ", standing(m_baselines[0]), " a constant",
+                  m_fixed->linear ? concat(", and ", standing(m_baselines[1]), " a linear model.") : ".");
 }
 
 std::vector<std::string> Assessment::caveats() const {

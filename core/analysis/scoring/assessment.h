@@ -15,8 +15,8 @@ public:
 
     const Evaluation& evaluation() const { return m_evaluation; }
     const Scores& scores() const { return m_scores; }
-    /// The constant, and then the linear model.
-    const std::array<Baseline, 2>& baselines() const { return m_baselines; }
+    /// The constant, and then the linear model, unless the inputs do not suit one.
+    const std::vector<Baseline>& baselines() const { return m_baselines; }
     /// Whether it beats each baseline by more than noise.
     std::string verdict() const;
     /// What flatters or limits these scores, apart from the next.
@@ -35,7 +35,7 @@ private:
     std::shared_ptr<const Fixed> m_fixed;
     Evaluation m_evaluation;
     Scores m_scores;
-    std::array<Baseline, 2> m_baselines;
+    std::vector<Baseline> m_baselines;
 };
 
 } // namespace cairn

@@ -12,6 +12,9 @@ struct LinearOutputs {
     std::int64_t fittedRows = 0;
 };
 
+/// False where an input is integers: the id of a token is no quantity.
+bool suitsLinearModel(const Samples& samples);
+
 /// Fits ridge regression, or logistic regression if there are `classes`, with scikit-learn's default penalties.
 LinearOutputs predictLinearly(const Samples& fit, const Samples& scored, std::int64_t classes,
                               const Progress& progress);

@@ -18,17 +18,18 @@ class RowHasher {
 public:
     RowHasher(const LabelledRows& rows, std::span<const std::int64_t> positions)
         : m_inputs(rows.inputs),
+          m_pieces(rows.pieces),
           m_images(rows.selection.part.images.get()),
           m_rows(mapped(positions, [&](std::int64_t at) { return rows.selection.rows[at]; })),
           m_targets(mapped(positions, [&](std::int64_t at) { return hashNumber(rows.targets[at]); })) {}
 
     /// The inputs, and then the target.
-    std::size_t columns() const { return m_inputs.size() + 1; }
+    std::size_t columns() const { return m_inputs.size() + m_pieces.size() + 1; }
 
     std::vector<std::uint64_t> terms(std::size_t column) const {
-        if (column == m_inputs.size())
+        if (column + 1 == columns())
             return m_targets;
-        std::vector<std::uint64_t> terms = hashCells(*m_inputs[column], m_rows);
+        std::vector<std::uint64_t> terms = column < m_inputs.size() ? hashCells(*m_inputs[column], m_rows) : hashPiece(m_pieces[column - m_inputs.size()]);
         for (std::uint64_t& term : terms)
             term *= scrambled(column + 1) | 1;
         return terms;
@@ -50,7 +51,14 @@ public:
     }
 
 private:
+    std::vector<std::uint64_t> hashPiece(const RowPiece& piece) const {
+        return mapped(m_rows, [&](std::int64_t row) -> std::uint64_t {
+            return XXH3_64bits(piece.first + row * piece.stride, piece.size);
+        });
+    }
+
     const std::vector<const Column*>& m_inputs;
+    const std::vector<RowPiece>& m_pieces;
     const ImageSet* m_images;
     std::vector<std::int64_t> m_rows;
     std::vector<std::uint64_t> m_targets;
@@ -127,9 +135,9 @@ bool exceedChance(const Units& identical, const LabelledRows& rows) {
     std::vector<std::int64_t> asked = evenlySpaced(distinct, 2000);
     const RowHasher sample(rows, asked);
     // The target is in neither half, since the inputs may well settle it.
-    const std::size_t middle = rows.inputs.size() / 2;
+    const std::size_t middle = rows.inputCount() / 2;
     const double allMatch =
-        chanceOfMatch(sample.sums(0, middle)) * chanceOfMatch(sample.sums(middle, rows.inputs.size()));
+        chanceOfMatch(sample.sums(0, middle)) * chanceOfMatch(sample.sums(middle, rows.inputCount()));
     const auto count = static_cast<double>(rows.count());
     if (static_cast<double>(identical.repeats()) <= 3 * (1 + count + std::expm1(-count * allMatch) / allMatch))
         return false;
@@ -165,10 +173,13 @@ bool areEnough(const Units& identical, const LabelledRows& rows) {
 }
 
 std::vector<std::uint64_t> hashSamples(const Samples& samples) {
-    const std::size_t size = samples.rows > 0 ? samples.input().values.size() / samples.rows : 0;
-    return mapped(rowsInOrder(samples.rows), [&](std::int64_t row) -> std::uint64_t {
-        return XXH3_64bits_withSeed(samples.input().values.data() + row * size, size,
-                                    hashNumber(samples.targets()[row]));
+    return mapped(rowsInOrder(samples.rows), [&](std::int64_t row) {
+        std::uint64_t hash = hashNumber(samples.targets()[row]);
+        for (const Field& input : samples.inputs) {
+            const std::size_t size = input.values.size() / samples.rows;
+            hash = XXH3_64bits_withSeed(input.values.data() + row * size, size, hash);
+        }
+        return hash;
     });
 }
 
@@ -184,7 +195,7 @@ bool areCopies(const Units& identical, const LabelledRows& rows) {
     // One input, or a few settings that are tried over and over, repeat by their nature.
     constexpr std::int64_t mostTimes = 25;
     return rows.selection.part.images ||
-           (rows.inputs.size() > 1 && identical.count * mostTimes >= rows.count() && exceedChance(identical, rows));
+           (rows.inputCount() > 1 && identical.count * mostTimes >= rows.count() && exceedChance(identical, rows));
 }
 
 std::int64_t countSharedRows(const Samples& fitted, const Samples& scored) {

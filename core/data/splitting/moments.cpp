@@ -31,7 +31,7 @@ std::optional<std::vector<double>> momentsIn(const Column& column, std::span<con
 } // namespace
 
 std::optional<std::vector<double>> momentsOf(const Selection& rows, const std::string& name) {
-    if (const Column* column = findColumn(*rows.part.table, name))
+    if (const Column* column = findColumn(*rows.part.columns(), name))
         return momentsIn(*column, rows.rows);
     const std::size_t plus = name.rfind('+');
     if (plus == std::string::npos)

@@ -1,5 +1,6 @@
 #include "core/data/splitting/split.h"
 
+#include "core/data/arrays/array_set.h"
 #include "core/base/lists.h"
 #include "core/data/splitting/dealing.h"
 #include "core/data/target.h"
@@ -11,7 +12,7 @@ namespace {
 
 Selection rowsWithTarget(const Part& part, const std::string& target, std::vector<std::string>& notes) {
     Selection selection = allRows(part);
-    if (!part.table)
+    if (!part.columns())
         return selection;
     const Column& column = requireColumn(part, target, "data.target");
     const auto dropped = std::erase_if(selection.rows, [&](std::int64_t row) { return isMissing(column, row); });
@@ -21,15 +22,35 @@ Selection rowsWithTarget(const Part& part, const std::string& target, std::vecto
     return selection;
 }
 
+std::vector<RowPiece> piecesOf(const ArraySet& set) {
+    std::vector<RowPiece> pieces;
+    for (const StoredArray& array : set.arrays) {
+        if (!array.numbers || !set.hasRows(array) || findColumn(set.columns, array.name))
+            continue;
+        constexpr std::size_t mostPieces = 16;
+        const std::size_t width = dtypeSize(array.numbers->dtype());
+        const std::size_t size = elementCount(array.rowShape());
+        const std::size_t count = std::min(size, mostPieces);
+        for (std::size_t piece = 0; piece < count; ++piece) {
+            const std::size_t first = piece * size / count;
+            pieces.push_back({array.numbers->storage().data() + first * width,
+                              ((piece + 1) * size / count - first) * width, size * width});
+        }
+    }
+    return pieces;
+}
+
 LabelledRows labelled(Selection selection, const DataSpec& spec, const std::vector<std::string>& classes) {
     LabelledRows rows{.targets = targetValues(selection, spec.target, classes, !spec.table.format1),
                       .classes = std::ssize(classes)};
-    if (const Table* table = selection.part.table.get()) {
+    if (const Table* table = selection.part.columns()) {
         rows.target = &requireColumn(selection.part, spec.target, "data.target");
         for (const Column& column : table->columns)
             if (&column != rows.target && column.kind <= ColumnKind::Date)
                 rows.inputs.push_back(&column);
     }
+    if (selection.part.arrays)
+        rows.pieces = piecesOf(*selection.part.arrays);
     rows.selection = std::move(selection);
     return rows;
 }

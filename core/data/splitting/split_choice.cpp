@@ -49,11 +49,13 @@ void requireSuitable(const SplitRule& rule, const LabelledRows& rows) {
     if (rule.column.empty())
         return;
     const Part& part = rows.selection.part;
-    if (!part.table)
+    if (!part.columns())
         throw Error("data.split_by names a column, but ", part.name, " holds images. Use \"class\" or \"random\".");
     if (rule.kind == Kind::Time && rule.column != rows.target->name && momentsOf(rows.selection, rule.column))
         return;
     const Column& column = requireColumn(part, rule.column, "data.split_by");
+    if (column.name != rule.column)
+        throw Error("data.split_by must spell the array as ", inQuotes(column.name), '.');
     if (&column == rows.target)
         throw Error("The rows cannot be split by their own target, ", inQuotes(column.name), ". Change data.split_by.");
     if (rule.kind == Kind::Time)
@@ -72,7 +74,7 @@ std::string reasonFor(const SplitChoice& choice, const LabelledRows& rows) {
     const SplitRule& rule = choice.rule;
     const std::string why = !rule.column.empty() && rule == choice.advised ? whyAdvised(choice, rows.count()) : "";
     if (rule.kind == Kind::Time) {
-        const Column* const column = findColumn(*rows.selection.part.table, rule.column);
+        const Column* const column = findColumn(*rows.selection.part.columns(), rule.column);
         const std::int64_t undated = column ? column->missing : 0;
         return concat(
             "Split in time by ", inQuotes(rule.column), why, ": validation comes after fit, and test last.",
@@ -85,7 +87,7 @@ std::string reasonFor(const SplitChoice& choice, const LabelledRows& rows) {
         rule.kind == Kind::Class ? "Split by class, so that each part has its share of each." : "Split at random.",
         choice.keepsCopiesTogether ? concat(" Copies of a row stay together: ", formatCount(choice.copies), " of the ",
                                             counted(rows.count(), "row"), " repeat an earlier one.")
-        : rule == choice.advised && rows.target && choice.copies == 0 && !choice.timeLine
+        : rule == choice.advised && rows.selection.part.table && choice.copies == 0 && !choice.timeLine
             ? " Cairn found no time line and no subject with several rows; if there is one, choose it."
             : "");
 }
@@ -94,7 +96,7 @@ std::string reasonFor(const SplitChoice& choice, const LabelledRows& rows) {
 
 SplitChoice chooseSplit(LabelledRows& rows, const DataSpec& spec) {
     SplitChoice choice;
-    if (rows.target) {
+    if (rows.selection.part.table) {
         choice.timeLine = findTimeLine(rows);
         choice.subjects = findSubjects(rows);
     }
@@ -121,7 +123,7 @@ SplitChoice chooseSplit(LabelledRows& rows, const DataSpec& spec) {
     if (choice.rule.kind == Kind::Group)
         choice.idColumn = choice.rule.column;
     else if (choice.rule.kind == Kind::Time && choice.subjects &&
-             findColumn(*rows.selection.part.table, choice.subjects->column)->kind == ColumnKind::Number)
+             findColumn(*rows.selection.part.columns(), choice.subjects->column)->kind == ColumnKind::Number)
         choice.idColumn = choice.subjects->column;
     choice.reason = reasonFor(choice, rows);
     return choice;
@@ -132,7 +134,7 @@ void assignUnits(Selection& selection, const SplitRule& rule) {
         selection.units = unitsInOrder(*moments).ofRow;
         selection.inTime = true;
     } else if (const Column* column =
-                   rule.kind == Kind::Group ? findColumn(*selection.part.table, rule.column) : nullptr) {
+                   rule.kind == Kind::Group ? findColumn(*selection.part.columns(), rule.column) : nullptr) {
         selection.units = unitsOfEqual(hashCells(*column, selection.rows)).ofRow;
     }
 }

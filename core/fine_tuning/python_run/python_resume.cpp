@@ -276,7 +276,7 @@ Interpretation readingToGoOnWith(const WeightFile& file, const Experiment& exper
                                  const Progress& progress) {
     load.repair = true;
     const GivenData given{experiment, readSource(experiment.data, progress)};
-    if (given.source.main.table && !experiment.data.standardise) {
+    if (!given.source.main.images && !experiment.data.standardise) {
         GivenData standard = given;
         standard.experiment.data.standardise = true;
         if (Interpretation found = interpret(file, standard, {load}, progress); !found.better) {

@@ -1,5 +1,6 @@
 #include "core/run/library/path_kind.h"
 
+#include "core/data/arrays/array_file.h"
 #include "core/base/error.h"
 #include "core/checkpoint/checkpoint.h"
 #include "core/experiment/toml.h"
@@ -19,7 +20,7 @@ namespace fs = std::filesystem;
 
 bool isNamedLikeData(const Path& file) {
     constexpr std::array endings{".csv", ".tsv", ".txt", ".data", ".dat", ".xlsx", ".xls", ".tab"};
-    return std::ranges::count(endings, lowercased(file.extension().string())) > 0 ||
+    return std::ranges::count(endings, lowercased(file.extension().string())) > 0 || hasArrayName(file) ||
            (mentions(file.filename().string(), {"ubyte", "_batch"}) && !hasCheckpointName(file));
 }
 

@@ -79,7 +79,9 @@ RunRecord newRecord(Experiment experiment, const Dataset& data, Origin origin) {
     if (experiment.device == "auto")
         experiment.device = isWorthAGpu(experiment, data) ? "cuda" : "cpu";
     DataSpec& spec = experiment.data;
-    spec.target = data.spec.target;
+    // An array may go by several spellings, and the run keeps the experiment's.
+    if (spec.target.empty())
+        spec.target = data.spec.target;
     spec.task = data.spec.task;
     takeSplit(spec, data.spec);
     if (const auto& images = data.selectionOf(Split::Fit).part.images) {
