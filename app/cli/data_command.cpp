@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
-#include "core/data/arrays/array_set.h"
 #include "app/cli/terminal.h"
 #include "core/base/value_lists.h"
+#include "core/data/arrays/array_set.h"
 #include "core/data/profile.h"
 #include "core/data/splitting/split.h"
 #include "core/data/target.h"
@@ -60,8 +60,8 @@ void describeArrays(const ArraySet& set, const Dataset* data, Answer& answer) {
                                       {"shape", listOf(array.shape)},
                                       {"role", data ? Value(role) : Value()}}));
     }
-    answer.text += concat(counted(set.rows, "row"), ", ", counted(std::ssize(set.arrays), "array"), "\n\n",
-                          formatColumns(rows));
+    answer.text +=
+        concat(counted(set.rows, "row"), ", ", counted(std::ssize(set.arrays), "array"), "\n\n", formatColumns(rows));
     answer.fields.emplace_back("arrays", Value::list(std::move(arrays)));
     if (data)
         answer.fields.emplace_back("inputs", listOf(data->preprocessing.inputs(), [](const FieldType& input) {
@@ -109,7 +109,8 @@ Answer data(const Options& options) {
     const Source source = readSource(spec, options.progress);
     if (source.main.columns() && !spec.target.empty())
         requireColumn(source.main, spec.target, "The target");
-    const DataProfile profile = profileData(source.main, source.main.arrays ? targetIn(source.main, spec) : spec.target, options.progress);
+    const DataProfile profile =
+        profileData(source.main, source.main.arrays ? targetIn(source.main, spec) : spec.target, options.progress);
     Answer answer{.notes = source.notes};
     const std::int64_t rows = profile.rows;
     const std::shared_ptr<const Dataset> prepared = source.main.arrays ? tryPreparing(source, spec, answer) : nullptr;

@@ -32,7 +32,8 @@ std::string listScores(const Assessment& assessment) {
     Rows rows{{"", "network", "95% interval"}};
     extend(rows[0], mapped(baselines, &Baseline::name));
     for (const auto& [kind, estimate] : assessment.scores()) {
-        rows.push_back({std::string(scoreTitle(kind)), formatScore(kind, estimate.value), formatInterval(kind, estimate)});
+        rows.push_back(
+            {std::string(scoreTitle(kind)), formatScore(kind, estimate.value), formatInterval(kind, estimate)});
         for (const Baseline& baseline : baselines)
             rows.back().push_back(formatScore(kind, baseline.scores.at(kind).value));
     }

@@ -153,8 +153,8 @@ private:
     }
 
     void declareFileCommands() {
-        CLI::App* sub =
-            add("data", data, "Show what Cairn reads in a table, arrays or a folder of images", "houses.csv --target price");
+        CLI::App* sub = add("data", data, "Show what Cairn reads in a table, arrays or a folder of images",
+                            "houses.csv --target price");
         path(sub, "SOURCE", m_options.first, "The data, or an experiment")->required();
         sub->add_option("--target", m_options.target,
                         "Show the split for this target, and the columns that give it away");

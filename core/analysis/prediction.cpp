@@ -1,12 +1,12 @@
 #include "core/analysis/prediction.h"
 
-#include "core/data/arrays/array_file.h"
-#include "core/data/arrays/array_set.h"
-#include "core/data/arrays/array_source.h"
 #include "core/analysis/evaluation.h"
 #include "core/analysis/threshold.h"
 #include "core/base/csv.h"
 #include "core/base/lists.h"
+#include "core/data/arrays/array_file.h"
+#include "core/data/arrays/array_set.h"
+#include "core/data/arrays/array_source.h"
 #include "core/data/encoding.h"
 #include "core/data/images/read_images.h"
 #include "core/data/reading/read_table.h"
@@ -94,7 +94,8 @@ Part readInputFor(const LoadedModel& model, const Path& path, const std::vector<
     Part part{.name = path.filename().string()};
     const std::vector<InputArray>& arrays = model.preprocessing.arrays;
     if (hasArrayName(path))
-        part.arrays = std::make_shared<const ArraySet>(readUnlabelledArrays(path, arrays.empty() ? "" : arrays[0].name));
+        part.arrays =
+            std::make_shared<const ArraySet>(readUnlabelledArrays(path, arrays.empty() ? "" : arrays[0].name));
     else if (holdsImages(path))
         part.images = std::make_shared<const ImageSet>(readUnlabelledImages(path, reading.data.image, progress));
     else
@@ -127,7 +128,9 @@ Predictions predict(const LoadedModel& model, const Part& input, EmptyColumns em
     const Selection rows = allRows(input);
     Predictions predictions{.input = input,
                             .classes = preprocessing.classes,
-                            .notes = input.table ? input.table->notes : input.images ? input.images->notes : input.arrays->notes};
+                            .notes = input.table    ? input.table->notes
+                                     : input.images ? input.images->notes
+                                                    : input.arrays->notes};
     const Samples samples = encodeInputs(rows, preprocessing, predictions.notes);
     if (const std::vector<std::string> names = emptyColumns(rows, preprocessing);
         !names.empty() && empty == EmptyColumns::Refuse)
@@ -189,7 +192,8 @@ void writePredictions(const Predictions& predictions, const std::function<void(s
 
 void savePredictions(const Path& out, const Predictions& predictions, const LoadedModel& model, const Path& input,
                      const Progress& progress) {
-    if (hasCheckpointName(out) || out.extension() == ".toml" || lowercased(out.extension().string()) == ".xlsx" || hasArrayName(out))
+    if (hasCheckpointName(out) || out.extension() == ".toml" || lowercased(out.extension().string()) == ".xlsx" ||
+        hasArrayName(out))
         throw Error("Predictions are CSV, so they cannot be saved as ", out.string(),
                     ". Choose a name that ends in .csv.");
     requireExpendable(out, {input, model.file}, model.experiment.data);

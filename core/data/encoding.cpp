@@ -1,7 +1,7 @@
 #include "core/data/encoding.h"
 
-#include "core/data/arrays/array_encoding.h"
 #include "core/base/lists.h"
+#include "core/data/arrays/array_encoding.h"
 #include "core/data/labels.h"
 #include "core/data/target.h"
 #include "core/platform/memory.h"

@@ -1,8 +1,8 @@
 #include "core/data/fitting.h"
 
+#include "core/base/lists.h"
 #include "core/data/arrays/array_choice.h"
 #include "core/data/arrays/array_scaling.h"
-#include "core/base/lists.h"
 #include "core/data/input_choice.h"
 #include "core/data/labels.h"
 #include "core/data/spread.h"

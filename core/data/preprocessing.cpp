@@ -130,8 +130,12 @@ Value toValue(const Preprocessing& preprocessing) {
                                       {"mean", preprocessing.targetScaling.mean},
                                       {"std", preprocessing.targetScaling.deviation}});
     if (!preprocessing.arrays.empty())
-        return Value::dict({{"arrays", listOf(preprocessing.arrays, [](const InputArray& array) { return toValue(array); })}, {"target", target}});
-    return Value::dict({{"columns", listOf(preprocessing.columns, [](const InputColumn& column) { return toValue(column); })}, {"target", target},
+        return Value::dict(
+            {{"arrays", listOf(preprocessing.arrays, [](const InputArray& array) { return toValue(array); })},
+             {"target", target}});
+    return Value::dict(
+        {{"columns", listOf(preprocessing.columns, [](const InputColumn& column) { return toValue(column); })},
+         {"target", target},
          {"spelling", preprocessing.spelling ? toValue(*preprocessing.spelling) : Value()}});
 }
 

@@ -1,7 +1,7 @@
 #include "core/data/profile.h"
 
-#include "core/data/arrays/array_set.h"
 #include "core/base/lists.h"
+#include "core/data/arrays/array_set.h"
 #include "core/data/leaks.h"
 
 #include <algorithm>

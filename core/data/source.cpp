@@ -1,9 +1,9 @@
 #include "core/data/source.h"
 
+#include "core/base/lists.h"
 #include "core/data/arrays/array_file.h"
 #include "core/data/arrays/array_set.h"
 #include "core/data/arrays/array_source.h"
-#include "core/base/lists.h"
 #include "core/data/builtin_tables.h"
 #include "core/data/images/read_images.h"
 #include "core/data/images/shapes.h"

@@ -1,7 +1,7 @@
 #include "core/data/source_files.h"
 
-#include "core/data/arrays/array_names.h"
 #include "core/base/lists.h"
+#include "core/data/arrays/array_names.h"
 #include "core/data/images/folder.h"
 #include "core/data/images/formats/cifar.h"
 #include "core/data/images/formats/idx.h"

@@ -1,7 +1,7 @@
 #include "core/data/target.h"
 
-#include "core/data/arrays/array_set.h"
 #include "core/base/lists.h"
+#include "core/data/arrays/array_set.h"
 #include "core/data/labels.h"
 #include "core/data/splitting/units.h"
 #include "core/data/spread.h"
@@ -81,8 +81,8 @@ bool isSavedAsIntegers(const Part& part, const Column& target) {
     return part.arrays && !part.arrays->find(target.name)->type.starts_with("float");
 }
 
-bool looksLikeClassNumbers(const Part& part, const Column& target, std::span<const double> values,
-                           const DataSpec& spec, std::vector<std::string>& notes) {
+bool looksLikeClassNumbers(const Part& part, const Column& target, std::span<const double> values, const DataSpec& spec,
+                           std::vector<std::string>& notes) {
     if (values.size() < 2 || values.size() > mostClasses || target.numbers.size() < 4 * values.size() ||
         !std::ranges::all_of(values, [](double value) { return value == std::floor(value); }))
         return false;
@@ -99,7 +99,8 @@ bool looksLikeClassNumbers(const Part& part, const Column& target, std::span<con
     if (spec.table.format1 || (!isNamed && !isNumbering))
         return false;
     const Ordering ordering = orderingOf(part, target, values);
-    if (ordering == Ordering::Unordered || (ordering == Ordering::Unclear && (isNamed || isSavedAsIntegers(part, target)))) {
+    if (ordering == Ordering::Unordered ||
+        (ordering == Ordering::Unclear && (isNamed || isSavedAsIntegers(part, target)))) {
         notes.push_back(concat(name, " has ", values.size(),
                                " whole values in which the inputs show no order, so they ", "are taken as classes.",
                                asNumber));

@@ -1,7 +1,7 @@
 #include "core/data/unlike_inputs.h"
 
-#include "core/data/arrays/array_rows.h"
 #include "core/base/lists.h"
+#include "core/data/arrays/array_rows.h"
 
 #include <algorithm>
 #include <cmath>
@@ -136,7 +136,8 @@ std::vector<std::string> describeUnlike(const Selection& rows, const Preprocessi
     for (const InputArray& input : preprocessing.arrays) {
         if (!input.isFloat() || input.isPixels)
             continue;
-        if (const auto [strays, example] = strayArrayRows(rows, input, preprocessing.arrays.size() == 1); matter(strays))
+        if (const auto [strays, example] = strayArrayRows(rows, input, preprocessing.arrays.size() == 1);
+            matter(strays))
             sentences.push_back(concat(opening, "in ", counted(strays.count, "row"), ", ", inQuotes(input.name),
                                        " lies far outside what the network has seen, such as ", example));
     }

@@ -315,6 +315,12 @@ def test_a_foreign_checkpoints_scaling_is_measured(cairn, rows):
     cairn.error("evaluate", "images.pt", "--experiment", cairn.experiment(CNN, {"source": "rows.npz"}))
 
 
+def test_a_foreign_network_names_the_input_that_it_lacks(cairn, rows):
+    np.savez("rows.npz", a=rows[0], b=rows[0], y=rows[1])
+    torch.save(flat(5, 3).state_dict(), "theirs.pt")
+    assert "'x'" in cairn.error("evaluate", "theirs.pt", "--experiment", cairn.experiment(FLAT, {"source": "rows.npz"}))
+
+
 def spoilt(array, value):
     array = array.copy()
     array[17, 2] = value

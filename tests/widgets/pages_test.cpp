@@ -40,19 +40,19 @@ private slots:
 
     void showsArrays() {
         const User user;
-        std::vector<float> signals(200 * 12 * 3);
-        for (std::size_t at = 0; at < signals.size(); ++at)
-            signals[at] = std::sin(static_cast<float>(at * at % 10007));
+        std::vector<float> readings(200 * 12 * 3);
+        for (std::size_t at = 0; at < readings.size(); ++at)
+            readings[at] = std::sin(static_cast<float>(at * at % 10007));
         std::vector<std::int32_t> labels(200);
         for (std::size_t row = 0; row < labels.size(); ++row)
-            labels[row] = signals[row * 36] > 0;
+            labels[row] = readings[row * 36] > 0;
         const Array ids(DType::Int32, {200}, Bytes::own(labels));
-        writeArrays(user.scratch().path("signals.npz"),
-                    {{"X", Array::ofFloats({200, 12, 3}, signals)}, {"sensor", ids}, {"y", ids}});
-        user.drop(user.scratch().path("signals.npz"));
+        writeArrays(user.scratch().path("readings.npz"),
+                    {{"X", Array::ofFloats({200, 12, 3}, readings)}, {"sensor", ids}, {"y", ids}});
+        user.drop(user.scratch().path("readings.npz"));
         user.see("[12, 3], [] → 2 classes");
         user.see("120 rows to fit");
-        user.clickItem("Columns", "[200, 12, 3]");
+        user.see("[200, 12, 3]");
         user.photograph("arrays");
         user.clickItem("Columns", "sensor");
         user.click("Leave out");

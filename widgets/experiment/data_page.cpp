@@ -1,7 +1,7 @@
 #include "widgets/experiment/data_page.h"
 
-#include "core/data/arrays/array_set.h"
 #include "core/base/lists.h"
+#include "core/data/arrays/array_set.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
@@ -50,7 +50,8 @@ Cell useOf(const ColumnProfile& column, const Dataset* data) {
         return {QObject::tr("target"), colours::good};
     const std::vector<InputArray>& arrays = data->preprocessing.arrays;
     if (const auto array = std::ranges::find(arrays, column.name, &InputArray::name); array != arrays.end())
-        return QObject::tr("input, %1").arg(array->isPixels ? QObject::tr("pixels") : qs(dtypeName(array->field.dtype)));
+        return QObject::tr("input, %1")
+            .arg(array->isPixels ? QObject::tr("pixels") : qs(dtypeName(array->field.dtype)));
     const auto input = std::ranges::find(data->preprocessing.columns, column.name, &InputColumn::name);
     return input == data->preprocessing.columns.end()
                ? Cell(QObject::tr("left out"), colours::neutral)
@@ -171,7 +172,7 @@ void DataPage::showData() {
     if (const std::int64_t fit = data.dataset ? data.dataset->of(Split::Fit).rows : 0; fit > 0)
         m_summary->setText(tr("%1 to fit, %2 to validate, and %3 sealed for a test")
                                .arg(hasColumns ? countText(fit, tr("%1 row"), tr("%1 rows"))
-                                            : countText(fit, tr("%1 image"), tr("%1 images")),
+                                               : countText(fit, tr("%1 image"), tr("%1 images")),
                                     countText(data.dataset->of(Split::Validation).rows),
                                     countText(data.dataset->of(Split::Test).rows)));
     for (QWidget* widget : std::initializer_list<QWidget*>{m_columns, m_columnTools, m_rows})
@@ -197,9 +198,12 @@ void DataPage::showColumns() {
         if (const StoredArray* array = arrays ? arrays->find(column.name) : nullptr)
             cells.push_back({name, qs(array->type), qs(formatShape(array->shape)), use});
         else
-            cells.push_back({name, qs(kindName(column.kind)), use, column.missing > 0 ? countText(column.missing) : QString()});
+            cells.push_back(
+                {name, qs(kindName(column.kind)), use, column.missing > 0 ? countText(column.missing) : QString()});
     }
-    m_columns->setRows(Rows::of(arrays ? QStringList{tr("Array"), tr("Type"), tr("Shape"), tr("Use")} : QStringList{tr("Column"), tr("Kind"), tr("Use"), tr("Missing")}, std::move(cells)));
+    m_columns->setRows(Rows::of(arrays ? QStringList{tr("Array"), tr("Type"), tr("Shape"), tr("Use")}
+                                       : QStringList{tr("Column"), tr("Kind"), tr("Use"), tr("Missing")},
+                                std::move(cells)));
     m_histogram->setChart({});
     m_columns->setCurrentIndex(m_columns->model()->index(std::max(0, chosen), 0));
     QTimer::singleShot(0, m_columns, [this] { m_columns->scrollTo(m_columns->currentIndex()); });

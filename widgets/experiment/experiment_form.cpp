@@ -53,8 +53,8 @@ QLayout* ExperimentForm::dataSection() {
             [this] { m_draft.useTarget(m_target->currentText().toStdString()); });
     m_dataStatus = new StatusLabel;
     QPushButton* choose =
-        button(tr("Choose…"), tr("A table, NumPy arrays, or a folder of images. You can also drop one on the window."), this,
-               [this] { askForData(this, [this](const Path& path) { m_draft.useData(path.string()); }); });
+        button(tr("Choose…"), tr("A table, NumPy arrays, or a folder of images. You can also drop one on the window."),
+               this, [this] { askForData(this, [this](const Path& path) { m_draft.useData(path.string()); }); });
     auto* targetRow = holding(row({new QLabel(tr("Predict")), {m_target, 1}}));
     return column({row({{m_source, 1}, choose}), targetRow, m_dataStatus});
 }

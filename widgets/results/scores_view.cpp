@@ -67,7 +67,9 @@ void ScoresView::showCards(const Assessment& assessment) {
         m_cards[i]->setTexts(shown[i].second, textOf(assessment.scores()),
                              qs(formatInterval(kind, assessment.scores().at(kind))));
         const QString constant = textOf(baselines[0].scores);
-        m_cards[i]->setFootnote(baselines.size() > 1 ? tr("constant %1 · linear %2").arg(constant, textOf(baselines[1].scores)) : tr("constant %1").arg(constant));
+        m_cards[i]->setFootnote(baselines.size() > 1
+                                    ? tr("constant %1 · linear %2").arg(constant, textOf(baselines[1].scores))
+                                    : tr("constant %1").arg(constant));
     }
 }
 

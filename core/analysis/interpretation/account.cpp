@@ -10,7 +10,8 @@ std::string partName(Aspect aspect, const Dataset& data) {
     case Aspect::Network:
         return "network";
     case Aspect::Layout:
-        return data.preprocessing.kind() == DataKind::Table ? "columns" : std::string(describeKind(data.preprocessing.kind()));
+        return data.preprocessing.kind() == DataKind::Table ? "columns"
+                                                            : std::string(describeKind(data.preprocessing.kind()));
     case Aspect::Scaling:
         return "scaling";
     default:
@@ -63,7 +64,8 @@ void addParts(Interpretation& found, const FirstReading& first, const Reading& c
             aspect == Aspect::Network || (aspect == Aspect::Layout && kind == DataKind::Table);
         const bool isOpen = !fits || tie != ties.end() || (hasCountlessChoices && !found.evidence->doubt.empty());
         // Such a network scores much the same at many sizes, and yet gives other answers.
-        const bool isAnySize = aspect == Aspect::Layout && isUnchanged && kind == DataKind::Images && takesAnySize(found.objective.network);
+        const bool isAnySize = aspect == Aspect::Layout && isUnchanged && kind == DataKind::Images &&
+                               takesAnySize(found.objective.network);
         InterpretedPart& part =
             found.diagnosis.parts.emplace_back(partName(aspect, *found.data), Certainty::Measured, choice.text);
         if (choice.isStated)

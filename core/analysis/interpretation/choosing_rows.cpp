@@ -31,7 +31,10 @@ Selection resized(const Selection& rows, const Shape& shape) {
 Selection typicalRows(const Dataset& data) {
     const Selection& fit = data.selectionOf(Split::Fit);
     // Each reading goes through every value of an array's rows, which may be long.
-    const double enough = fit.part.arrays ? std::clamp(2e6 / static_cast<double>(elementCount(data.preprocessing.inputShape())), 200.0, 2e4) : 2e4;
+    const double enough =
+        fit.part.arrays
+            ? std::clamp(2e6 / static_cast<double>(elementCount(data.preprocessing.inputShape())), 200.0, 2e4)
+            : 2e4;
     if (static_cast<double>(fit.rows.size()) <= enough || fit.part.images)
         return fit;
     Selection some{fit.part, someRows(fit, enough).rows};

@@ -161,7 +161,9 @@ FirstReading firstReading(const WeightFile& file, const Experiment& experiment, 
     first.takesData =
         bestFit.second >= 0 || !matchKeys(file.tensors(), Network(reading.network), file.metadata()).matches();
     const DataSpec& spec = experiment.data;
-    first.isGiven.of(Aspect::Layout) = data.preprocessing.kind() == DataKind::Arrays ? layouts.size() == 1 : !spec.columns.empty() || !spec.codes.empty() || spec.image.size;
+    first.isGiven.of(Aspect::Layout) = data.preprocessing.kind() == DataKind::Arrays
+                                           ? layouts.size() == 1
+                                           : !spec.columns.empty() || !spec.codes.empty() || spec.image.size;
     first.isGiven.of(Aspect::Outputs) = !reading.data.classes.empty();
     chooseScalings(first, data, hints);
     return first;

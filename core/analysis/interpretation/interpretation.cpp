@@ -6,8 +6,10 @@
 #include "core/analysis/loading/earlier_split.h"
 #include "core/base/lists.h"
 #include "core/base/parse_number.h"
+#include "core/data/encoding.h"
 #include "core/matching/guess.h"
 #include "core/run/run_data.h"
+#include "core/train/inference.h"
 
 namespace cairn {
 namespace {
@@ -76,7 +78,18 @@ Experiment withReading(Experiment experiment, const Reading& reading) {
                                      : concat(counted(std::ssize(read.classes), "class", "classes"), " (",
                                               listed(mapped(read.classes, inQuotes), 6), ')'),
                 ". Say how its author read it, with data.",
-                read.kind() == DataKind::Table ? "columns, kinds, not_missing, task" : read.kind() == DataKind::Images ? "size, channels" : "columns, kinds, task", " or classes.");
+                read.kind() == DataKind::Table    ? "columns, kinds, not_missing, task"
+                : read.kind() == DataKind::Images ? "size, channels"
+                                                  : "columns, kinds, task",
+                " or classes.");
+}
+
+/// The search passes over a reading that fails. If the arrays have other names or types than the network takes, all do.
+void requireRunnable(const Interpretation& found) {
+    std::vector<std::string> ignored;
+    const Selection row = found.data->selectionOf(Split::Fit).at(rowsInOrder(1));
+    infer(found.objective, found.weights->state, encodeInputs(row, found.data->preprocessing, ignored), 0, {})
+        .outputs.all();
 }
 
 Interpretation interpretForeign(const WeightFile& file, GivenData given, const InterpretOptions& options,
@@ -114,6 +127,8 @@ Interpretation interpretForeign(const WeightFile& file, GivenData given, const I
         addParts(found, first, first.reading, {});
         return found;
     }
+    if (given.source.main.arrays)
+        requireRunnable(found);
     if (given.source.main.images && plain.image != first.reading.data.image) {
         plain.image = first.reading.data.image;
         data = first.reading.data.classes.empty() ? found.data : dataAs(plain, given, progress);

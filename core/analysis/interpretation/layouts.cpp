@@ -1,7 +1,7 @@
 #include "core/analysis/interpretation/layouts.h"
 
-#include "core/data/arrays/array_choice.h"
 #include "core/base/lists.h"
+#include "core/data/arrays/array_choice.h"
 #include "core/data/input_choice.h"
 #include "core/data/labels.h"
 #include "core/matching/geometry.h"

@@ -95,7 +95,8 @@ std::vector<Reading> ReadingSearch::otherNetworks(const ByAspect<Proof>& proofs)
         for (const GuessedNetwork& guess : guessNetworks(m_foreign.weights, m_best.input, styleOf(network)))
             if (guess.input == m_best.input ? !computesDifferently(network, Network(guess.text)).empty()
                                             : mayResize && guess.input.size() == 3 && guess.input[0] == m_best.input[0])
-                add(hasImages ? withImages(m_best, guess.input) : m_best, {NetworkVariant::Kind::Geometry, guess.text, guess.geometry});
+                add(hasImages ? withImages(m_best, guess.input) : m_best,
+                    {NetworkVariant::Kind::Geometry, guess.text, guess.geometry});
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): what is no plain chain has only its variants.
     }
     return readings;

@@ -24,9 +24,9 @@ Assessment::Assessment(const LoadedModel& model, Split split, const Progress& pr
     if (suitsLinearModel(data.of(Split::Fit)))
         linear = fitLinearBaseline(model, split, progress.part(1, 2));
     m_baselines.resize(linear ? 2 : 1);
-    m_fixed = std::make_shared<const Fixed>(Fixed{
-        Resampling(data.selectionOf(split), m_evaluation.actual), std::move(linear),
-        std::move(context), model.isChosenEpoch, data.of(Split::Test).rows > 0});
+    m_fixed =
+        std::make_shared<const Fixed>(Fixed{Resampling(data.selectionOf(split), m_evaluation.actual), std::move(linear),
+                                            std::move(context), model.isChosenEpoch, data.of(Split::Test).rows > 0});
     m_baselines[0] = constantBaseline(model, split, m_fixed->resampling);
     score();
 }

@@ -90,7 +90,8 @@ std::optional<Path> targetsBeside(const Path& file) {
         return std::nullopt;
     std::map<Words, Path> beside;
     std::error_code unlisted;
-    for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::absolute(file).parent_path(), unlisted)) {
+    for (const auto& entry :
+         std::filesystem::directory_iterator(std::filesystem::absolute(file).parent_path(), unlisted)) {
         // Of Y.npy and y.npy, always the same one.
         Path& known = beside[wordsOfFile(entry.path())];
         known = std::max(known, entry.path());

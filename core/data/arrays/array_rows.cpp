@@ -28,8 +28,11 @@ Array viewOf(const Array& array, const InputArray& input) {
     if (!input.channelsLast)
         return array;
     const Shape& row = input.storedShape;
-    return {array.dtype(), {array.shape()[0], row[2], row[0], row[1]}, {elementCount(row), 1, row[1] * row[2], row[2]},
-            0, array.storage()};
+    return {array.dtype(),
+            {array.shape()[0], row[2], row[0], row[1]},
+            {elementCount(row), 1, row[1] * row[2], row[2]},
+            0,
+            array.storage()};
 }
 
 bool isWholeWithin(double value, double least, double most) {
@@ -57,16 +60,19 @@ std::span<const double> ArrayRows::read(std::int64_t row) {
     // Beyond this, a double no longer tells whole numbers apart.
     constexpr double largestId = 0x1p53 - 1;
     if (m_input.isPixels)
-        require(row, [](double value) { return isWholeWithin(value, 0, 255); },
-                "but the network takes pixels from 0 to 255. Save them as uint8.");
+        require(
+            row, [](double value) { return isWholeWithin(value, 0, 255); },
+            "but the network takes pixels from 0 to 255. Save them as uint8.");
     else if (m_input.field.dtype == DType::Bool)
         require(row, [](double value) { return isWholeWithin(value, 0, 1); }, "but the network takes bools.");
     else if (m_input.field.dtype == DType::Int64)
-        require(row, [](double value) { return isWholeWithin(value, -largestId, largestId); },
-                "but the network takes ids, which are whole numbers of at most 15 digits.");
+        require(
+            row, [](double value) { return isWholeWithin(value, -largestId, largestId); },
+            "but the network takes ids, which are whole numbers of at most 15 digits.");
     else
-        require(row, [](double value) { return std::abs(value) <= std::numeric_limits<float>::max(); },
-                "which a network cannot take. Fill such values in, as numpy.nan_to_num does, or drop their rows.");
+        require(
+            row, [](double value) { return std::abs(value) <= std::numeric_limits<float>::max(); },
+            "which a network cannot take. Fill such values in, as numpy.nan_to_num does, or drop their rows.");
     return m_values;
 }
 

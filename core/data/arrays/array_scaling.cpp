@@ -18,7 +18,9 @@ struct Moments {
     double variance = 0;
     Bounds bounds{INFINITY, -INFINITY};
 
-    void include(const Bounds& more) { bounds = {std::min(bounds.least, more.least), std::max(bounds.most, more.most)}; }
+    void include(const Bounds& more) {
+        bounds = {std::min(bounds.least, more.least), std::max(bounds.most, more.most)};
+    }
     Scaling standardising() const {
         return bounds.width() > 0 && variance > 0 ? Scaling{mean, std::sqrt(variance)} : Scaling{bounds.least, 1};
     }
@@ -120,6 +122,16 @@ Axis givenAxis(const InputArray& input, Axis likeliest, const DataSpec& spec) {
     return shape.back() == count ? Axis(std::ssize(shape) - 1) : shape.front() == count ? Axis(0) : likeliest;
 }
 
+std::string describeGrouping(const InputArray& input) {
+    const std::size_t count = input.scalings.size();
+    if (count == 1)
+        return "as a whole";
+    if (input.isPixels)
+        return concat("for each of its ", count, " channels");
+    return concat("for each of the ", count, " features or channels along the ", input.axis == 0 ? "first" : "last",
+                  " axis of its rows");
+}
+
 void fitScaling(InputArray& input, const Selection& fit, const DataSpec& spec, std::vector<std::string>& notes) {
     const Survey survey(input, fit);
     const bool isGiven = !spec.mean.empty() || !spec.deviation.empty();
@@ -137,12 +149,8 @@ void fitScaling(InputArray& input, const Selection& fit, const DataSpec& spec, s
         notes.push_back(concat(inQuotes(input.name), " has only zeros and ones, so it is not scaled."));
     } else if (spec.standardise != false) {
         input.scalings = mapped(moments, &Moments::standardising);
-        if (const Shape& shape = input.field.rowShape; shape.size() > 1)
-            notes.push_back(concat(inQuotes(input.name), " is standardised ",
-                                   moments.size() == 1
-                                       ? "as a whole."
-                                       : concat("for each of the ", moments.size(), " features or channels along the ",
-                                                input.axis == 0 ? "first" : "last", " axis of its rows.")));
+        if (input.field.rowShape.size() > 1)
+            notes.push_back(concat(inQuotes(input.name), " is standardised ", describeGrouping(input), '.'));
     }
 }
 

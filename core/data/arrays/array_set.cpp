@@ -83,7 +83,8 @@ const StoredArray& requireRows(const ArraySet& set, std::string_view file, std::
     const StoredArray* const array = set.find(name);
     const std::string all = listed(mapped(set.arrays, describeArray));
     if (name.empty())
-        throw Error(file, " has no array named 'y' to predict, only ", all, ". Name the target in data.target, or save ",
+        throw Error(file, " has no array named 'y' to predict, only ", all,
+                    ". Name the target in data.target, or save ",
                     "it with numpy.savez(file, x=…, y=…), or as y.npy beside x.npy.");
     if (!array)
         throw Error(setting, " needs the array ", inQuotes(name), ", and ", file, " has only ", all, '.');
@@ -134,8 +135,8 @@ const Column& requireArrayColumn(const ArraySet& set, std::string_view file, std
     if (const Column* column = findColumn(set.columns, array.name))
         return *column;
     if (const std::int64_t size = elementCount(array.rowShape()); size > 1)
-        throw Error(placeOf(array, file), " has the shape ", formatShape(array.shape), ", so ",
-                    counted(size, "value"), " for each row, and they are not one-hot. ", setting,
+        throw Error(placeOf(array, file), " has the shape ", formatShape(array.shape), ", so ", counted(size, "value"),
+                    " for each row, and they are not one-hot. ", setting,
                     " needs one number or one class for each row.");
     throw Error(placeOf(array, file), ' ', array.refusal);
 }

@@ -32,7 +32,8 @@ std::vector<StoredArray> readUsable(const Path& path) {
 
 /// The first group is the main one: the training arrays if there are any, and those of no part.
 std::map<Split, Group> groupByPart(std::vector<StoredArray> arrays, const Path& path) {
-    const std::vector<PartedName> names = mapped(arrays, [](const StoredArray& array) { return partedName(array.name); });
+    const std::vector<PartedName> names =
+        mapped(arrays, [](const StoredArray& array) { return partedName(array.name); });
     Split main = Split::Test;
     for (const PartedName& parted : names)
         if (parted.part || isPlainInputName(parted.name) || !likelyTargetAmong({&parted.name, 1}).empty())
@@ -40,10 +41,10 @@ std::map<Split, Group> groupByPart(std::vector<StoredArray> arrays, const Path& 
     std::map<Split, Group> groups;
     for (std::size_t i = 0; i < arrays.size(); ++i) {
         // 'test_score' is a name like any other, unless there is a 'score' to train on.
-        const bool isMarked = names[i].part && std::ranges::any_of(names, [&](const PartedName& other) {
-                                  return other.part.value_or(main) == main &&
-                                         looseName(other.name) == looseName(names[i].name);
-                              });
+        const bool isMarked =
+            names[i].part && std::ranges::any_of(names, [&](const PartedName& other) {
+                return other.part.value_or(main) == main && looseName(other.name) == looseName(names[i].name);
+            });
         Group& group = groups[isMarked ? *names[i].part : main];
         const std::string name = isMarked || !names[i].part ? names[i].name : arrays[i].name;
         if (const auto same = std::ranges::find(group.arrays, name, &StoredArray::name); same != group.arrays.end())

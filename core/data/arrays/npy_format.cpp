@@ -66,7 +66,8 @@ Header readHeader(Cursor& cursor) {
     cursor.skip(1);
     if (version < 1 || version > 3)
         throw Error("It is in version ", version, " of the .npy format, and Cairn reads versions 1 to 3.");
-    const std::string_view text = cursor.text(version == 1 ? cursor.read<std::uint16_t>() : cursor.read<std::uint32_t>());
+    const std::string_view text =
+        cursor.text(version == 1 ? cursor.read<std::uint16_t>() : cursor.read<std::uint32_t>());
 
     const std::string_view order = valueOf(text, "fortran_order");
     if (!order.starts_with("True") && !order.starts_with("False"))
@@ -163,8 +164,8 @@ StoredArray parseNpy(const Bytes& contents, FileSource& source) {
 }
 
 std::string npyHeader(DType dtype, const Shape& shape) {
-    std::string text =
-        concat("{'descr': '", dtypeSize(dtype) == 1 ? '|' : '<', numPyCode(dtype), "', 'fortran_order': False, 'shape': (");
+    std::string text = concat("{'descr': '", dtypeSize(dtype) == 1 ? '|' : '<', numPyCode(dtype),
+                              "', 'fortran_order': False, 'shape': (");
     for (const std::int64_t size : shape)
         text += concat(size, ", ");
     text += "), }";

@@ -29,7 +29,8 @@ public:
     std::vector<std::uint64_t> terms(std::size_t column) const {
         if (column + 1 == columns())
             return m_targets;
-        std::vector<std::uint64_t> terms = column < m_inputs.size() ? hashCells(*m_inputs[column], m_rows) : hashPiece(m_pieces[column - m_inputs.size()]);
+        std::vector<std::uint64_t> terms = column < m_inputs.size() ? hashCells(*m_inputs[column], m_rows)
+                                                                    : hashPiece(m_pieces[column - m_inputs.size()]);
         for (std::uint64_t& term : terms)
             term *= scrambled(column + 1) | 1;
         return terms;

@@ -1,7 +1,7 @@
 #include "core/data/splitting/split.h"
 
-#include "core/data/arrays/array_set.h"
 #include "core/base/lists.h"
+#include "core/data/arrays/array_set.h"
 #include "core/data/splitting/dealing.h"
 #include "core/data/target.h"
 

@@ -1,8 +1,8 @@
 #include "core/run/library/path_kind.h"
 
-#include "core/data/arrays/array_file.h"
 #include "core/base/error.h"
 #include "core/checkpoint/checkpoint.h"
+#include "core/data/arrays/array_file.h"
 #include "core/experiment/toml.h"
 #include "core/platform/mapped_file.h"
 #include "core/run/logs/event_file.h"
