@@ -16,7 +16,7 @@ using Axis = std::optional<std::int64_t>;
 struct Moments {
     double mean = 0;
     double variance = 0;
-    Bounds bounds{INFINITY, -INFINITY};
+    Bounds bounds{HUGE_VAL, -HUGE_VAL};
 
     void include(const Bounds& more) {
         bounds = {std::min(bounds.least, more.least), std::max(bounds.most, more.most)};
