@@ -96,7 +96,7 @@ private:
                           "Save a plain copy of each tensor, and nothing else");
     }
     void takeNetwork(CLI::App* command) {
-        repeated(command, "--network", m_options.networks, "The layers, or auto for Cairn's proposal");
+        repeated(command, "--network", m_options.networks, "The layers, model.py:Net, or auto for Cairn's proposal");
     }
 
     void takeThreshold(CLI::App* command) {
@@ -199,7 +199,7 @@ private:
         sub = add("predict", predict, "Print predictions as CSV", "runs/first new_houses.csv");
         path(sub, "CKPT", m_options.first, "A checkpoint, or a run for its best.pt")->required();
         path(sub, "INPUT", m_options.second, "A table, arrays, an image or a folder of images")->required();
-        path(sub, "--out", m_options.out, "Write the CSV here");
+        path(sub, "--out", m_options.out, "Write the CSV here, or as .npz the outputs of the bare forward pass");
         sub->add_flag("--fill", m_options.fill, "Fill a column that has no value at all");
         takeNetwork(sub);
         takeThreshold(sub);

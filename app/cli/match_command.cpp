@@ -2,6 +2,8 @@
 #include "app/cli/terminal.h"
 #include "core/analysis/loading/load_report.h"
 #include "core/base/value_lists.h"
+#include "core/experiment/network_file.h"
+#include "core/network/python/reading/source.h"
 #include "core/run/storage/expendable.h"
 
 namespace cairn::cli {
@@ -10,12 +12,12 @@ namespace {
 using Status = KeyMatch::Status;
 
 std::string listKeys(const MatchReport& report) {
-    Rows rows{{"key", "in the file", "in the network", ""}};
+    Rows rows{{"key", "in the file", "in the network", "", ""}};
     const auto shown = [](const std::optional<Shape>& shape) {
         return !shape ? "-" : shape->empty() ? "[]" : formatOpenShape(*shape);
     };
     for (const KeyMatch& row : report.rows)
-        rows.push_back({row.key, shown(row.fileShape), shown(row.networkShape), row.statusText()});
+        rows.push_back({row.key, shown(row.fileShape), shown(row.networkShape), row.statusText(), row.place});
     return formatColumns(rows);
 }
 
@@ -26,6 +28,14 @@ Value sizeMismatches(const MatchReport& report) {
             rows.push_back(Value::dict(
                 {{"key", row.key}, {"file", listOf(*row.fileShape)}, {"model", listOf(*row.networkShape)}}));
     return Value::list(rows);
+}
+
+Value placesOfKeys(const MatchReport& report) {
+    Dict places;
+    for (const KeyMatch& row : report.rows)
+        if (!row.place.empty())
+            places.entries.emplace_back(row.key, row.place);
+    return places;
 }
 
 Value describeRepair(const Repair& repair) {
@@ -84,7 +94,7 @@ Answer match(const Options& options) {
     }
     const std::string network = given           ? given->experiment.network
                                 : named.empty() ? std::string(proposedNetwork)
-                                                : named;
+                                                : withSourceRead(named);
     const LoadReport report = assessLoad(file, network, given ? &*given : nullptr, options.progress);
     std::vector<std::string> betterSettings;
     if (report.better)
@@ -95,7 +105,9 @@ Answer match(const Options& options) {
     Answer answer{describe(report, betterSettings)};
     if (network == proposedNetwork)
         answer.text = concat(file.storedNetwork() ? "The file's network:\n" : "A guess at the network:\n",
-                             report.network, "\n\n", answer.text);
+                             python::shortNetworkText(report.network), "\n\n", answer.text);
+    else if (python::isPythonSource(network))
+        answer.text = concat(python::shortNetworkText(report.network), "\n\n", answer.text);
     if (!options.out.empty()) {
         requireExpendable(options.out, {}, given ? given->experiment.data : DataSpec());
         saveWeightsOf(withKeyRepairs(file, report.repairs), options.out, options.keep());
@@ -114,7 +126,8 @@ Answer match(const Options& options) {
                      {"better_settings", listOf(betterSettings)},
                      {"interpretation", describeInterpretation(report.diagnosis.parts)},
                      {"pytorch_error", report.keys.pytorchError()},
-                     {"network", report.network}};
+                     {"network", python::shortNetworkText(report.network)},
+                     {"made_at", placesOfKeys(report.keys)}};
     if (const std::optional<Evidence>& evidence = report.evidence)
         extend(answer.fields, {{"loss", evidence->loaded().loss},
                                {"accuracy", evidence->loaded().accuracy},

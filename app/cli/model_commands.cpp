@@ -1,12 +1,16 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "core/analysis/comparing/comparison.h"
+#include "core/analysis/forward_pass.h"
 #include "core/analysis/prediction.h"
 #include "core/analysis/threshold.h"
 #include "core/base/lists.h"
 #include "core/base/value_lists.h"
 #include "core/checkpoint/json.h"
+#include "core/data/arrays/array_file.h"
+#include "core/experiment/network_file.h"
 #include "core/export/python_export.h"
+#include "core/run/storage/expendable.h"
 #include "core/run/storage/stored_run.h"
 
 #include <algorithm>
@@ -33,10 +37,31 @@ Value describeScores(const ComparedCheckpoint& compared, const std::optional<Sco
                                                                                  : std::vector<InterpretedPart>())}});
 }
 
+Answer predictArrays(const WeightFile& file, const Options& options) {
+    if (lowercased(options.out.extension().string()) != ".npz" || !hasArrayName(options.second))
+        throw Error("The bare forward pass takes an .npz or an .npy file, and writes an .npz file.");
+    requireExpendable(options.out, {file.checkpoint.path, options.second});
+    const std::string network = !options.networks.empty() ? withSourceRead(options.networks.back())
+                                : options.experiment.empty()
+                                    ? ""
+                                    : loadExperiment(options.experiment, options.overrides).network;
+    const ForwardResult result = runForward(file, network, readArrays(options.second), options.load);
+    writeArrays(options.out, result.outputs);
+    Dict shapes;
+    std::vector<std::string> written;
+    for (const auto& [name, array] : result.outputs) {
+        shapes.entries.emplace_back(name, listOf(array.shape()));
+        written.push_back(concat(name, ' ', formatShape(array.shape())));
+    }
+    return {concat("Wrote ", listed(written), " in ", options.out.string(), '\n'), {{"outputs", shapes}}, result.notes};
+}
+
 } // namespace
 
 Answer predict(const Options& options) {
     const WeightFile file = openWeights(options.first, options.load.location);
+    if (hasArrayName(options.out))
+        return predictArrays(file, options);
     // Settings for reading a table are meant for the input, and need none of the run's data.
     const auto isForInput = [](const std::string& assignment) {
         Experiment changed;

@@ -33,17 +33,21 @@ Machine thisMachine(bool withGpu) {
             .gpu = withGpu ? Gpu::model() : ""};
 }
 
+void checkGeneratorState(const Array& state) {
+    Generator(0).setState(state);
+}
+
 } // namespace
 
-extern "C" const EngineLibrary cairnEngineLibrary{
-    .machine = thisMachine,
-    .hasGpu = Gpu::isAvailable,
-    .checkGeneratorState = [](const Array& state) { Generator(0).setState(state); },
-    .scoreOutputs = scoreOutputs,
-    .inferInTrainingMode = inferInTrainingMode,
-    .makeTrainer = makeTrainingLoop,
-    .infer = inferInEvaluationMode,
-    .initialWeights = drawInitialWeights,
-    .predictLinearly = fitAndPredictLinearly};
+extern "C" const EngineLibrary cairnEngineLibrary{.machine = thisMachine,
+                                                  .hasGpu = Gpu::isAvailable,
+                                                  .checkGeneratorState = checkGeneratorState,
+                                                  .scoreOutputs = scoreOutputs,
+                                                  .inferInTrainingMode = inferInTrainingMode,
+                                                  .forwardArrays = forwardArrays,
+                                                  .makeTrainer = makeTrainingLoop,
+                                                  .infer = inferInEvaluationMode,
+                                                  .initialWeights = drawInitialWeights,
+                                                  .predictLinearly = fitAndPredictLinearly};
 
 } // namespace cairn

@@ -2,6 +2,7 @@
 
 #include "core/base/lists.h"
 #include "core/engine/fusion/fusion.h"
+#include "core/engine/program.h"
 #include "core/engine/steps/steps.h"
 #include "core/engine/weights.h"
 #include "core/network/network.h"
@@ -16,13 +17,14 @@ namespace {
 /// For each value, how many of its uses send a gradient back to it. None do, unless it depends on what learns.
 std::vector<int> countGradients(const Graph& graph, const PlanParts& plan) {
     std::vector<bool> learns = mapped(graph.values, [&](const GraphValue& value) {
-        return plan.noise && value.source == GraphValue::Source::Stored && plan.weights.gradient(value.name);
+        return plan.isTraining && value.source == GraphValue::Source::Stored && plan.weights.gradient(value.name);
     });
     const auto doesLearn = [&](ValueId value) { return value != noValue && learns[value]; };
     for (const Operation& operation : graph.operations)
         for (const ValueId output : operation.outputs)
-            learns[output] =
-                graph.typeOf(output).dtype == DType::Float32 && std::ranges::any_of(operation.inputs, doesLearn);
+            learns[output] = graph.typeOf(output).dtype == DType::Float32 && operation.function != "detach" &&
+                             operation.kind->family != OperationKind::Family::Random &&
+                             std::ranges::any_of(operation.inputs, doesLearn);
 
     std::vector<int> counts(graph.values.size());
     const auto sendBackTo = [&](const std::vector<ValueId>& values) {
@@ -49,9 +51,14 @@ public:
           m_end(2 * std::ssize(graph.operations)),
           m_gradientsLeft(countGradients(graph, plan)),
           m_signals(graph.values.size()) {
+        const std::vector<at::Tensor> constants =
+            graph.constants ? runProgram(*graph.constants) : std::vector<at::Tensor>();
+        auto constant = constants.begin();
         for (ValueId value = 0; value < std::ssize(graph.values); ++value)
             if (graph.isStored(value))
                 placeStored(value);
+            else if (graph.values[value].source == GraphValue::Source::Constant)
+                placeFixed(value, (constant++)->contiguous().to(plan.weights.learning().device()));
     }
 
     at::Tensor* placeInput(ValueId value) {
@@ -95,7 +102,7 @@ public:
         const std::int64_t turn = m_end / 2 - 1;
         Signal output = use(value, true, turn);
         // The caller need not know whether anything learns from this one.
-        if (m_plan.noise && !output.gradient)
+        if (m_plan.isTraining && !output.gradient)
             output.gradient = m_buffers.buffer(m_graph.typeOf(value));
         m_buffers.needAt(output.value, m_end);
         m_buffers.needAt(output.gradient, turn);
@@ -103,11 +110,15 @@ public:
     }
 
 private:
+    void placeFixed(ValueId value, const at::Tensor& tensor) {
+        *(m_signals[value].value = m_buffers.slot()) = tensor;
+        m_buffers.protect(m_signals[value].value);
+    }
+
     void placeStored(ValueId value) {
         const std::string& key = m_graph.values[value].name;
         Signal& signal = m_signals[value];
-        *(signal.value = m_buffers.slot()) = m_plan.weights.tensor(key);
-        m_buffers.protect(signal.value);
+        placeFixed(value, m_plan.weights.tensor(key));
         if (m_gradientsLeft[value] == 0)
             return;
         // The optimizer reads the block. Steps write straight into it, unless they assign a tensor that ATen has made.
@@ -153,16 +164,24 @@ private:
 
 Plan::Plan(const Network& network, Weights& weights, std::int64_t rows, const at::Generator* noise,
            const UpdateStep* update)
-    : m_parts{weights, noise, update, {{0, weights.learning().numel()}}, weights.isOnGpu()} {
+    : m_parts{weights, noise != nullptr, noise, update, {{0, weights.learning().numel()}}, weights.isOnGpu()} {
     Graph graph = network.trace({rows, noise != nullptr, weights.frozen()});
     if (weights.kernels())
         graph = fuse(std::move(graph), weights);
+    if (!noise && network.isFromPython())
+        m_parts.noise = &m_evaluationNoise.emplace(0, weights.isOnGpu() ? Device::Cuda : Device::Cpu).aten();
+    graph = groupForAutograd(std::move(graph));
     Planner planner(graph, m_parts);
     m_inputs = mapped(graph.inputs, [&](ValueId input) { return planner.placeInput(input); });
     for (const Operation& operation : graph.operations)
         planner.plan(operation);
     m_outputs = mapped(graph.outputs, [&](ValueId output) { return planner.placeOutput(output); });
     m_parts.buffers.allocate(weights.learning());
+}
+
+void Plan::seedEvaluation(std::int64_t seed) {
+    if (m_evaluationNoise && !m_parts.draws.isEmpty())
+        m_evaluationNoise->seed(seed);
 }
 
 void Plan::forward() {

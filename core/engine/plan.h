@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/step_site.h"
+#include "core/engine/training/generator.h"
 
 namespace cairn {
 
@@ -20,6 +21,8 @@ public:
     const at::Tensor& output(std::size_t index = 0) const { return *m_outputs.at(index).value; }
     /// Where the loss's gradient goes before each backward(), which may overwrite it.
     at::Tensor& outputGradient(std::size_t index = 0) const { return *m_outputs.at(index).gradient; }
+    /// A network may sample in evaluation too. It then draws as after `torch.manual_seed(seed)`, which is 0 at first.
+    void seedEvaluation(std::int64_t seed);
     void forward();
     /// Once for each forward(). It overwrites the gradients in the weights.
     void backward();
@@ -28,6 +31,7 @@ public:
     std::int64_t bufferBytes() const { return m_parts.buffers.allocatedBytes(); }
 
 private:
+    std::optional<Generator> m_evaluationNoise;
     PlanParts m_parts;
     std::vector<at::Tensor*> m_inputs;
     std::vector<Signal> m_outputs;

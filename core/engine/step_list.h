@@ -12,6 +12,7 @@ public:
 
     void append(Step step) { m_steps.push_back(std::move(step)); }
     void prepend(Step step) { m_steps.push_front(std::move(step)); }
+    bool isEmpty() const { return m_steps.empty(); }
     /// With `recordable`, the steps launch the same kernels on the same memory every time, and never wait for them.
     void run(bool recordable);
 

@@ -25,7 +25,8 @@ struct Signal {
 /// All that the operations of one plan build together.
 struct PlanParts {
     Weights& weights;
-    /// The generator for dropout. Null in evaluation.
+    bool isTraining;
+    /// The generator for dropout and sampling. Null in evaluating a chain, which draws nothing.
     const at::Generator* noise;
     const UpdateStep* update;
     std::vector<Range> leftToUpdate;

@@ -2,6 +2,8 @@
 
 #include "core/base/dotted_path.h"
 #include "core/engine/fusion/fusion.h"
+#include "core/engine/program.h"
+#include "core/engine/scalar_type.h"
 #include "core/network/network.h"
 
 #include <ATen/ops/empty.h>
@@ -9,7 +11,6 @@
 #include <ATen/ops/zeros.h>
 
 #include <algorithm>
-#include <set>
 
 namespace cairn {
 namespace {
@@ -20,7 +21,9 @@ std::int64_t roomFor(const Entry& entry) {
 }
 
 at::Tensor partOf(const at::Tensor& block, const Weights::Placement& placement) {
-    return block.as_strided(placement.entry.shape, placement.strides, placement.offset);
+    const at::Tensor typed =
+        placement.entry.dtype() == DType::Float32 ? block : block.view(scalarTypeOf(placement.entry.dtype()));
+    return typed.as_strided(placement.entry.shape, placement.strides, placement.offset);
 }
 
 void checkFrozen(const Network& network, const std::vector<std::string>& frozen) {
@@ -35,24 +38,29 @@ void checkFrozen(const Network& network, const std::vector<std::string>& frozen)
 
 struct Weights::Tensors {
     at::Tensor floats;
-    at::Tensor counters;
+    /// As bytes.
+    at::Tensor others;
     at::Tensor learning;
     at::Tensor gradients;
     std::map<std::string, at::Tensor> values;
     std::map<std::string, at::Tensor> gradientParts;
 
     const at::Tensor& blockOf(const Placement& placement) const {
-        return placement.entry.role == Entry::Role::Counter ? counters : floats;
+        return placement.entry.dtype() == DType::Float32 ? floats : others;
     }
 };
 
-Weights::Weights(const Network& network, const std::vector<std::string>& frozen, const Kernels* kernels, Device device)
-    : m_frozen(frozen), m_kernels(kernels), m_tensors(std::make_unique<Tensors>()) {
+Weights::Weights(const Network& network, const std::vector<std::string>& frozen, const Kernels* kernels, Device device,
+                 const std::set<std::string>& idle)
+    : m_frozen(frozen),
+      m_firstValues(network.firstValues()),
+      m_kernels(kernels),
+      m_tensors(std::make_unique<Tensors>()) {
     checkFrozen(network, frozen);
     std::map<std::string, Shape> wishes = kernels ? fusedStrides(network.graph()) : std::map<std::string, Shape>();
-    std::set<std::string> held;
+    std::set<std::string> held = idle;
     for (const Entry& entry : network.entries())
-        if (isWithinAny(entry.key, frozen))
+        if (entry.isFixed || isWithinAny(entry.key, frozen))
             held.insert(entry.ownerKey());
     for (const Entry& entry : network.entries()) {
         const std::string& key = entry.ownerKey();
@@ -61,12 +69,15 @@ Weights::Weights(const Network& network, const std::vector<std::string>& frozen,
                                 entry.role == Entry::Role::Parameter && !held.contains(key)});
     }
     std::int64_t floatCount = 0;
-    std::int64_t counterCount = 0;
+    std::int64_t otherBytes = 0;
     const auto place = [&](bool thoseThatLearn) {
         for (Placement& placement : m_placements) {
-            std::int64_t& count = placement.entry.role == Entry::Role::Counter ? counterCount : floatCount;
-            if (placement.learns == thoseThatLearn && placement.entry.sameAs.empty())
-                placement.offset = std::exchange(count, count + roomFor(placement.entry));
+            const Entry& entry = placement.entry;
+            const bool isFloat = entry.dtype() == DType::Float32;
+            const auto unit = static_cast<std::int64_t>(isFloat ? 1 : dtypeSize(entry.dtype()));
+            std::int64_t& count = isFloat ? floatCount : otherBytes;
+            if (placement.learns == thoseThatLearn && entry.sameAs.empty())
+                placement.offset = std::exchange(count, count + unit * roomFor(entry)) / unit;
         }
     };
     place(true);
@@ -81,7 +92,7 @@ Weights::Weights(const Network& network, const std::vector<std::string>& frozen,
     Tensors& tensors = *m_tensors;
     const at::TensorOptions options(device == Device::Cuda ? at::kCUDA : at::kCPU);
     tensors.floats = at::zeros({floatCount}, options);
-    tensors.counters = at::zeros({counterCount}, options.dtype(at::kLong));
+    tensors.others = at::zeros({otherBytes}, options.dtype(at::kByte));
     tensors.learning = tensors.floats.narrow(0, 0, learningCount);
     tensors.gradients = at::zeros({learningCount}, options);
     for (const Placement& placement : m_placements) {
@@ -94,11 +105,15 @@ Weights::Weights(const Network& network, const std::vector<std::string>& frozen,
 Weights::~Weights() = default;
 
 void Weights::initialise(const at::Generator& generator) {
+    std::vector<at::Tensor> made = m_firstValues ? runProgram(*m_firstValues, &generator) : std::vector<at::Tensor>();
+    auto next = made.begin();
     for (const Placement& placement : m_placements) {
         const Entry& entry = placement.entry;
         if (!entry.sameAs.empty())
             continue;
-        if (entry.bound > 0)
+        if (m_firstValues)
+            tensor(entry.key).copy_(std::exchange(*next++, {}));
+        else if (entry.bound > 0)
             tensor(entry.key).copy_(at::empty(entry.shape).uniform_(-entry.bound, entry.bound, generator));
         else
             tensor(entry.key).fill_(entry.fill);
@@ -114,18 +129,22 @@ void Weights::load(const StateDict& state) {
 
 StateDict Weights::stateDict() const {
     const Bytes floats = copyBytes(m_tensors->floats);
-    const Bytes counters = copyBytes(m_tensors->counters);
+    const Bytes others = copyBytes(m_tensors->others);
     StateDict state;
     state.reserve(m_placements.size());
     for (const Placement& placement : m_placements)
         state.push_back(
-            {placement.entry.key, viewIn(placement.entry.role == Entry::Role::Counter ? counters : floats, placement)});
+            {placement.entry.key, viewIn(placement.entry.dtype() == DType::Float32 ? floats : others, placement)});
     return state;
 }
 
 bool Weights::allFinite() const {
     // A sum is finite only if every term is; weights so large that it overflows are lost anyway.
-    return std::isfinite(m_tensors->floats.sum().item<float>());
+    if (std::isfinite(m_tensors->floats.sum().item<float>()))
+        return true;
+    // A mask that the source has made a buffer holds minus infinity by design.
+    return m_firstValues && std::isfinite(m_tensors->learning.sum().item<float>()) &&
+           !m_tensors->floats.isnan().any().item<bool>();
 }
 
 const at::Tensor& Weights::tensor(const std::string& key) const {
@@ -173,6 +192,8 @@ void copyInto(const at::Tensor& block, const Weights::Placement& placement, cons
                     formatShape(entry.shape), " in the network.");
     if (entry.role == Entry::Role::Counter) {
         partOf(block, placement).fill_(Value(values).integer());
+    } else if (entry.dtype() != DType::Float32) {
+        partOf(block, placement).copy_(tensorFrom(values, entry.dtype()));
     } else {
         std::vector<float> floats = values.floats();
         partOf(block, placement).copy_(at::from_blob(floats.data(), entry.shape));

@@ -2,10 +2,12 @@
 
 #include "core/base/array.h"
 #include "core/engine/fusion/kernels.h"
+#include "core/network/graph.h"
 #include "core/network/module.h"
 #include "core/train/device.h"
 
 #include <map>
+#include <set>
 
 namespace at {
 class Tensor;
@@ -20,7 +22,8 @@ class Network;
 /// gradients, so that an optimizer's step is one call and a snapshot is one copy.
 class Weights {
 public:
-    /// Where an entry lies in its block of floats or of counters. A tied entry lies where its owner does.
+    /// Where an entry lies in the block of floats, or in that of all other dtypes, counted in its own elements. A tied
+    /// entry lies where its owner does.
     struct Placement {
         Entry entry;
         std::int64_t offset = 0;
@@ -30,8 +33,10 @@ public:
 
     /// `frozen` names layers, as their keys begin. Throws an Error if one names nothing that has parameters.
     /// With `kernels`, plans over these weights use the fused steps, and the weights lie as those want them.
+    /// The `idle` keys do not learn either, since no gradient reaches them.
     explicit Weights(const Network& network, const std::vector<std::string>& frozen = {},
-                     const Kernels* kernels = fastKernels(), Device device = Device::Cpu);
+                     const Kernels* kernels = fastKernels(), Device device = Device::Cpu,
+                     const std::set<std::string>& idle = {});
     ~Weights();
 
     /// Draws as PyTorch does when it builds the layers in order.
@@ -59,6 +64,7 @@ private:
     struct Tensors;
 
     std::vector<std::string> m_frozen;
+    std::shared_ptr<const Program> m_firstValues;
     const Kernels* m_kernels;
     std::vector<Placement> m_placements;
     std::map<std::string, std::size_t> m_positions;

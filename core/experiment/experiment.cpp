@@ -1,8 +1,10 @@
 #include "core/experiment/experiment.h"
 
 #include "core/base/error.h"
+#include "core/experiment/network_file.h"
 #include "core/experiment/settings.h"
 #include "core/experiment/toml.h"
+#include "core/network/python/reading/source.h"
 #include "core/platform/mapped_file.h"
 
 #include <algorithm>
@@ -87,6 +89,8 @@ Experiment loadExperiment(const Path& file, const std::vector<std::string>& over
 Experiment parseExperiment(std::string_view text, const Path& folder, std::string_view name,
                            const std::vector<std::string>& overrides) {
     Experiment experiment = fromDocument(parseToml(text, name), folder, name);
+    if (std::ranges::none_of(overrides, [](const std::string& one) { return one.starts_with("network="); }))
+        experiment.network = withSourceRead(experiment.network, folder);
     applyOverrides(experiment, overrides);
     if (experiment.network.empty())
         throw Error(name, " has no network. Add, above the first [section], a line such as ",
@@ -102,8 +106,10 @@ void applyOverrides(Experiment& experiment, const std::vector<std::string>& over
         if (equals == std::string::npos)
             throw Error(inQuotes(assignment), " is not KEY=VALUE, such as train.epochs=5.");
         const std::string text = assignment.substr(equals + 1);
-        assign(experiment, std::string(trimmed(assignment.substr(0, equals))),
-               text.empty() ? Value() : parseTomlValue(text).value_or(text));
+        const std::string key(trimmed(assignment.substr(0, equals)));
+        assign(experiment, key, text.empty() ? Value() : parseTomlValue(text).value_or(text));
+        if (key == "network")
+            experiment.network = withSourceRead(experiment.network);
     }
     resolvePaths(experiment, {});
 }
@@ -139,12 +145,19 @@ std::vector<SettingChange> differences(const Experiment& before, const Experimen
     std::vector<SettingChange> changes;
     for (const Setting& setting : settings())
         if (const Value old = setting.get(before), now = setting.get(after); !(old == now))
-            changes.push_back({std::string(setting.key), shown(old), shown(now)});
+            changes.push_back({std::string(setting.key), shown(old), shown(now), now.isNone() ? "" : shown(now)});
+    // A source is too long to show.
+    if (const auto change = std::ranges::find(changes, "network", &SettingChange::key);
+        change != changes.end() && !before.network.empty() && !after.network.empty()) {
+        change->before = shown(python::shortNetworkText(before.network));
+        change->after = shown(python::shortNetworkText(after.network));
+        change->after += change->after == change->before ? " with other source" : "";
+    }
     return changes;
 }
 
 std::string SettingChange::asOverride() const {
-    return concat(key, '=', after == notSet ? "" : after);
+    return concat(key, '=', value);
 }
 
 std::string settingText(const Experiment& experiment, std::string_view key) {

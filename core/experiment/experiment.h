@@ -46,6 +46,8 @@ struct SettingChange {
     std::string key;
     std::string before;
     std::string after;
+    /// The new one in full, as --set takes it.
+    std::string value;
 
     std::string asOverride() const;
 };

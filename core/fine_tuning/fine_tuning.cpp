@@ -4,6 +4,7 @@
 #include "core/analysis/interpretation/interpretation.h"
 #include "core/analysis/interpretation/row_errors.h"
 #include "core/analysis/loading/earlier_split.h"
+#include "core/analysis/loading/source_solving.h"
 #include "core/base/lists.h"
 #include "core/data/encoding.h"
 #include "core/data/labels.h"
@@ -26,9 +27,11 @@ struct Tuning {
     bool hasMoreClasses = false;
 };
 
-Tuning tuningOfOwn(const RunRecord& record, const Experiment& given, const Progress& progress) {
+Tuning tuningOfOwn(const WeightFile& file, const Experiment& given, const Progress& progress) {
+    const RunRecord& record = file.own->record;
     Tuning tuning{.fileClasses = record.preprocessing.classes};
     tuning.experiment = withSplitOf(record, given, tuning.notes, progress);
+    tuning.experiment.network = solvedNetwork(given.network, file, true);
     const DataSpec spec = dataToLoad(tuning.experiment);
     tuning.data = loadDataset(spec, progress);
     const Preprocessing& stored = record.preprocessing;
@@ -127,8 +130,8 @@ void moveHeadRows(const WeightFile& file, Tuning& tuning, const Objective& objec
 ReadyRun startFineTuning(const WeightFile& file, const Experiment& experiment, const LoadOptions& options,
                          const Path& folder, const Progress& progress) {
     verifyChecksums(file.checkpoint);
-    Tuning tuning = file.own ? tuningOfOwn(file.own->record, experiment, progress)
-                             : tuningOfForeign(file, experiment, options, progress);
+    Tuning tuning =
+        file.own ? tuningOfOwn(file, experiment, progress) : tuningOfForeign(file, experiment, options, progress);
     const Objective objective =
         objectiveOf(tuning.experiment.network, tuning.experiment.recipe.loss, tuning.data->preprocessing);
     const std::vector<Repair> repairs =

@@ -104,7 +104,7 @@ std::vector<GuessedNetwork> guessesFor(const std::vector<LayerGroup>& groups, co
         else if (weight.size() == 2 && features == 0)
             features = weight[1];
     }
-    const bool fromImages = input.size() == 3 || (input.empty() && (features == 784 || features == 3072));
+    const bool fromImages = input.size() > 1 || (input.empty() && (features == 784 || features == 3072));
     std::vector<GuessedNetwork> guesses;
     const std::vector<Geometry> geometries =
         convolutions.empty() ? std::vector{Geometry()} : likelyGeometries(convolutions, features, input);

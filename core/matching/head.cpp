@@ -21,8 +21,13 @@ std::int64_t widthOf(std::span<const Operation> head, const Graph& graph) {
 /// Whether the network's output comes from the head's first operation alone.
 bool isChain(std::span<const Operation> head, const Graph& graph) {
     const Wiring wiring(graph);
+    const auto isOwn = [&](ValueId in) { return in == noValue || (graph.isStored(in) && wiring.useCount(in) == 1); };
+    if (!std::ranges::all_of(std::span(head[0].inputs).subspan(1), isOwn) ||
+        head[0].function.starts_with("conv_transpose"))
+        return false;
     return std::ranges::all_of(head.subspan(1), [&](const Operation& next) {
-        return wiring.soleReaderOf((&next)[-1].outputs[0]) == &next &&
+        return next.kind->family != View && next.kind->family != Arithmetic &&
+               wiring.soleReaderOf((&next)[-1].outputs[0]) == &next &&
                std::ranges::all_of(std::span(next.inputs).subspan(1),
                                    [&](ValueId in) { return in == noValue || graph.isStored(in); });
     });

@@ -100,7 +100,7 @@ std::string MatchReport::pytorchError() const {
             text +=
                 concat("\n\tsize mismatch for ", row.key, ": copying a param with shape ", torchSize(*row.fileShape),
                        " from checkpoint, the shape in current model is ", torchSize(*row.networkShape), '.');
-    return text.empty() ? "" : "Error(s) in loading state_dict for Sequential:" + text;
+    return text.empty() ? "" : concat("Error(s) in loading state_dict for ", networkClass, ':', text);
 }
 
 std::vector<std::string> MatchReport::notes() const {
@@ -117,10 +117,11 @@ MatchReport matchKeys(const StateDict& file, const Network& network, const Value
     std::unordered_map<std::string_view, const Array*> unplaced;
     for (const NamedArray& named : file)
         unplaced.emplace(named.name, &named.array);
-    MatchReport report;
+    MatchReport report{.networkClass = network.root().arguments.name()};
     for (const Entry& entry : network.entries()) {
         const auto found = unplaced.extract(entry.key);
         report.rows.push_back(matchEntry(entry, found ? found.mapped() : nullptr, metadata));
+        report.rows.back().place = network.describeLine(entry.line);
     }
     std::vector<KeyMatch> unexpected;
     for (const auto& [name, array] : file)

@@ -22,6 +22,8 @@ struct KeyMatch {
     std::optional<Shape> fileShape;
     std::optional<Shape> networkShape;
     DType fileDtype = DType::Float32;
+    /// Where Python source has made the tensor: "model.py, line 12". Otherwise it is empty.
+    std::string place;
 
     bool loads() const { return status == Status::Matched || status == Status::OtherDtype; }
     /// "matched", "size mismatch", "converted from float16"
@@ -32,6 +34,8 @@ struct KeyMatch {
 struct MatchReport {
     /// The network's keys in order, and then the file's others in the order that PyTorch lists them.
     std::vector<KeyMatch> rows;
+    /// As PyTorch's message names it.
+    std::string networkClass = "Sequential";
 
     std::vector<std::string> keys(KeyMatch::Status status) const;
     std::int64_t loadable() const;

@@ -172,7 +172,7 @@ void resize(Call& call, const Module& layer, const Shape& sizes, std::vector<std
 
 std::optional<Repair> widthRepair(const StateDict& file, const Network& network) {
     const MatchReport report = matchKeys(file, network);
-    if (report.keys(Status::SizeMismatch).empty())
+    if (report.keys(Status::SizeMismatch).empty() || network.isFromPython())
         return std::nullopt;
     std::vector<Call> calls = network.calls();
     std::vector<std::string> changes;

@@ -110,9 +110,9 @@ std::vector<NetworkVariant> variantsOf(const Network& network) {
             variants.push_back({kind, text, change, isNearRelative});
     };
     std::vector<std::string> activations;
-    for (const OperationKind& kind : operationCatalog())
-        if (isActivation(kind.name))
-            activations.emplace_back(kind.name);
+    for (const OperationKind* kind : layerKinds())
+        if (isActivation(kind->name))
+            activations.emplace_back(kind->name);
     activations.emplace_back("Identity");
     const bool rectifies = layerKindOf(parseCall(styleOf(network).activation, "layer")).isRectifier();
     for (const std::string& activation : activations) {

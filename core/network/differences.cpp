@@ -17,7 +17,7 @@ struct Step {
 
     bool computesAs(const Step& other) const {
         const auto isPresent = [](ValueId value) { return value != noValue; };
-        return text() == other.text() ||
+        return (text() == other.text() && operation->line == 0) ||
                (operation->function == other.operation->function && operation->settings == other.operation->settings &&
                 std::ranges::equal(operation->inputs, other.operation->inputs, {}, isPresent, isPresent));
     }
@@ -57,9 +57,7 @@ std::string namesOf(const std::vector<std::int64_t>& sources, const std::vector<
         mapped(sources, [&](std::int64_t at) { return at < 0 ? "the input" : placeOf(*steps[at].operation); }));
 }
 
-} // namespace
-
-std::vector<std::string> computesDifferently(const Network& stored, const Network& chosen) {
+std::vector<std::string> differencesOfSteps(const Network& stored, const Network& chosen) {
     const std::vector<Step> theirs = stepsOf(stored.graph());
     const std::vector<Step> ours = stepsOf(chosen.graph());
     const auto inputCount = [](const Step& step) { return step.sources.size(); };
@@ -80,6 +78,44 @@ std::vector<std::string> computesDifferently(const Network& stored, const Networ
                                          namesOf(theirs[i].sources, ours), '.'));
     }
     return differences;
+}
+
+/// Source is traced for the shapes of its inputs, so both must have the same. Its reshaping may matter, as it does for
+/// the heads of an attention.
+std::vector<std::string> differencesWithSource(const Network& stored, const Network& chosen) {
+    if (stored.text() == chosen.text())
+        return {};
+    const Network& shaped = chosen.isFromPython() ? chosen : stored;
+    const auto alike = [&](const Network& network) { return Network(network.text(), shaped.inputs(), unknownSize); };
+    try {
+        if (shaped.obstacle().empty()) {
+            const Network theirs = alike(stored);
+            const Network ours = alike(chosen);
+            std::vector<std::string> differences = differencesOfSteps(theirs, ours);
+            const std::vector<Step> first = stepsOf(theirs.graph());
+            const std::vector<Step> second = stepsOf(ours.graph());
+            for (std::size_t i = 0; differences.empty() && i < second.size(); ++i) {
+                const Shape then = theirs.graph().typeOf(first[i].operation->outputs[0]).row();
+                const Shape now = ours.graph().typeOf(second[i].operation->outputs[0]).row();
+                if (then != now &&
+                    (theirs.isFromPython() == ours.isFromPython() || sizeOrZero(then) != sizeOrZero(now)))
+                    differences.push_back(concat("Here ", placeOf(*second[i].operation), " gives the shape ",
+                                                 formatShape(now), ", but as the file was trained it gives ",
+                                                 formatShape(then), '.'));
+            }
+            return differences;
+        }
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): they do not even take the same inputs.
+    }
+    return {"The file was trained with other source, which Cairn cannot show to compute the same."};
+}
+
+} // namespace
+
+std::vector<std::string> computesDifferently(const Network& stored, const Network& chosen) {
+    if (stored.isFromPython() || chosen.isFromPython())
+        return differencesWithSource(stored, chosen);
+    return differencesOfSteps(stored, chosen);
 }
 
 } // namespace cairn

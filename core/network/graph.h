@@ -14,7 +14,7 @@ using ValueId = std::int32_t;
 constexpr ValueId noValue = -1;
 
 struct GraphValue {
-    enum class Source { Input, Stored, Computed };
+    enum class Source { Input, Stored, Constant, Computed };
 
     TensorType type;
     Source source = Source::Computed;
@@ -40,6 +40,11 @@ struct Operation {
     /// Whether a training batch of one row makes no sense to it.
     bool needsSeveralRows = false;
 
+    /// Of the network's text, for an operation that was read from Python. Otherwise it is 0.
+    int line = 0;
+    /// For a run of operations that the engine takes as one.
+    std::vector<Operation> parts;
+
     /// None if it has no such setting.
     Value setting(std::string_view name) const;
 };
@@ -50,10 +55,16 @@ struct Graph {
     std::vector<Operation> operations;
     std::vector<ValueId> inputs;
     std::vector<ValueId> outputs;
+    /// A program whose outputs are the Constant values, in their order.
+    std::shared_ptr<const Graph> constants;
 
     const TensorType& typeOf(ValueId value) const { return values.at(value).type; }
     bool isStored(ValueId value) const { return values.at(value).source == GraphValue::Source::Stored; }
 };
+
+/// A program is a Graph without inputs that is run once, as a script would be: a view shares the memory of its tensor,
+/// and a function whose name ends in _ changes its first input.
+using Program = Graph;
 
 /// Who writes and who reads each value of a graph, which must outlive it unchanged.
 class Wiring {

@@ -27,7 +27,8 @@ ValueId GraphBuilder::stored(const Entry& entry) {
 
 GraphBuilder::Applied GraphBuilder::apply(const OperationKind& kind, Arguments arguments, const std::string& path,
                                           std::vector<ValueId> inputs, std::optional<std::int64_t> openWidth) {
-    const std::vector<TensorType> types = mapped(inputs, [&](ValueId input) { return typeOf(input); });
+    const std::vector<TensorType> types =
+        mapped(inputs, [&](ValueId input) { return input == noValue ? TensorType() : typeOf(input); });
     Operation operation{&kind, std::move(arguments), path, std::string(kind.function), std::move(inputs)};
     OperationSite site(operation, types, m_mode, openWidth);
     kind.describe(site);
@@ -43,6 +44,17 @@ GraphBuilder::Applied GraphBuilder::apply(const OperationKind& kind, Arguments a
                     operation.outputs};
     m_graph.operations.push_back(std::move(operation));
     return applied;
+}
+
+std::vector<ValueId> GraphBuilder::call(const OperationKind& kind, Arguments arguments, const std::string& path,
+                                        std::vector<ValueId> inputs, int line) {
+    apply(kind, std::move(arguments), path, std::move(inputs));
+    Operation& operation = m_graph.operations.back();
+    operation.line = line;
+    if (kind.example.empty())
+        for (const auto& [name, value] : operation.arguments.entries())
+            operation.settings[name.text()] = value;
+    return operation.outputs;
 }
 
 Graph GraphBuilder::finish(std::vector<ValueId> outputs) && {

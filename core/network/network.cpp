@@ -2,6 +2,8 @@
 
 #include "core/base/lists.h"
 #include "core/network/notation/chain.h"
+#include "core/network/python/reading/front_end.h"
+#include "core/network/python/reading/source.h"
 
 #include <set>
 
@@ -41,25 +43,86 @@ double countActivations(const Graph& graph, const std::vector<const Module*>& mo
     return total;
 }
 
+double countValues(const Graph& graph) {
+    double total = 1;
+    for (const GraphValue& value : graph.values)
+        total += value.source == GraphValue::Source::Stored ? 0 : sizeOrZero(value.type.shape);
+    return total;
+}
+
+Network::FrontEnd chainFrontEnd(std::string_view text, std::span<const FieldType> inputs, std::int64_t outputs) {
+    const auto named = std::ranges::find(inputs, "x", &FieldType::name);
+    if (named != inputs.end())
+        inputs = {named, 1};
+    if (inputs.size() > 1 || (!inputs.empty() && inputs[0].dtype != DType::Float32))
+        throw Error(
+            "A chain of layers takes one array of floats, and the data has ",
+            listed(
+                mapped(inputs, [](const FieldType& one) { return concat(one.name, " (", dtypeName(one.dtype), ')'); })),
+            ". Write the network as a Python class, or give it one array with data.columns and data.kinds = { x = "
+            "\"number\" }.");
+    return [calls = parseCalls(text), input = inputs.empty() ? Shape() : inputs[0].rowShape,
+            outputs](const TraceMode& mode) { return traceChain(calls, input, outputs, mode); };
+}
+
 } // namespace
 
 Network::Network(FrontEnd frontEnd)
     : m_frontEnd(std::make_shared<const FrontEnd>(std::move(frontEnd))),
-      m_trace(std::make_shared<const TracedNetwork>((*m_frontEnd)({}))),
-      m_input(graph().typeOf(graph().inputs.at(0)).row()),
-      m_output(graph().typeOf(graph().outputs.at(0)).row()),
-      m_last(lastToChange(graph())),
+      m_trace(std::make_shared<const TracedNetwork>((*m_frontEnd)({.isForDescription = true}))),
       m_entries(root().entries) {
     collect(root(), m_modules);
     for (const Module* module : m_modules)
         extend(m_entries, module->entries);
-    m_activations = countActivations(graph(), m_modules);
+    if (!obstacle().empty())
+        return;
+    m_last = lastToChange(graph());
+    if (knowsInputs()) {
+        m_input = graph().inputs.empty() ? Shape() : graph().typeOf(graph().inputs[0]).row();
+        m_output = graph().typeOf(graph().outputs.at(0)).row();
+    }
+    m_activations = isFromPython() ? countValues(graph()) / static_cast<double>(m_trace->rows)
+                                   : countActivations(graph(), m_modules);
 }
 
 Network::Network(std::string_view text, const Shape& input, std::int64_t outputs)
-    : Network([calls = parseCalls(text), input, outputs](const TraceMode& mode) {
-          return traceChain(calls, input, outputs, mode);
-      }) {}
+    : Network(text, input.empty() ? std::vector<FieldType>() : std::vector<FieldType>{{"x", input}}, outputs) {}
+
+Network::Network(std::string_view text, std::span<const FieldType> inputs, std::int64_t outputs)
+    : Network(python::isPythonSource(text) ? python::frontEndForRows(text, {inputs.begin(), inputs.end()}, outputs)
+                                           : chainFrontEnd(text, inputs, outputs)) {}
+
+Network Network::forArrays(std::string_view text, const StateDict& arrays, std::int64_t outputs) {
+    if (python::isPythonSource(text))
+        return Network(python::frontEndForArrays(text, arrays));
+    const std::vector<FieldType> inputs =
+        mapped(arrays, [](const NamedArray& one) { return FieldType{one.name, TensorType{one.array.shape()}.row()}; });
+    if (inputs.size() != 1 || inputs[0].rowShape.empty())
+        throw Error("A chain of layers takes one array of rows, each of which has one dimension or more.");
+    return Network([chain = chainFrontEnd(text, inputs, outputs), rows = arrays[0].array.shape()[0]](TraceMode mode) {
+        mode.rows = rows;
+        return chain(mode);
+    });
+}
+
+Graph Network::trace(const TraceMode& mode) const {
+    TracedNetwork traced = (*m_frontEnd)(mode);
+    if (!traced.obstacle.empty())
+        throw Error(traced.obstacle);
+    return std::move(traced.graph);
+}
+
+std::vector<FieldType> Network::inputs() const {
+    return mapped(graph().inputs, [&](ValueId input) {
+        return FieldType{graph().values[input].name, graph().typeOf(input).row(), graph().typeOf(input).dtype};
+    });
+}
+
+const Operation& Network::lastOperation() const {
+    if (!m_last)
+        throw Error(obstacle());
+    return *m_last;
+}
 
 bool Network::has(OperationKind::Family family) const {
     return std::ranges::any_of(graph().operations, [&](const Operation& one) { return one.kind->family == family; });

@@ -22,6 +22,13 @@ Shape TensorType::strides() const {
     return rowMajorStrides(shape);
 }
 
+DType computedDtype(DType stored) {
+    const std::string_view name = dtypeName(stored);
+    return stored == DType::Bool                                 ? stored
+           : name.starts_with("int") || name.starts_with("uint") ? DType::Int64
+                                                                 : DType::Float32;
+}
+
 bool isKnown(const Shape& row) {
     return !row.empty() && std::ranges::find(row, unknownSize) == row.end();
 }

@@ -8,6 +8,8 @@ namespace cairn {
 /// A size that neither the network nor the data has settled.
 constexpr std::int64_t unknownSize = -1;
 
+constexpr std::size_t mostDimensions = 16;
+
 /// Images and filters lie channels-last, which convolutions are fastest on.
 enum class MemoryLayout { RowMajor, ChannelsLast };
 
@@ -27,6 +29,9 @@ struct TensorType {
     Shape strides() const;
     bool operator==(const TensorType&) const = default;
 };
+
+/// What a network takes an array of this dtype as: float32, int64 or bool.
+DType computedDtype(DType stored);
 
 /// Whether the shape of a row has a rank, and all its sizes.
 bool isKnown(const Shape& row);

@@ -19,6 +19,8 @@ struct EngineLibrary {
     /// The forward pass of a script that forgot `eval()`, over one batch. It is a deliberate fault, for lessons.
     RowValues (*inferInTrainingMode)(const Network& network, const StateDict& state, const Samples& samples,
                                      std::int64_t seed);
+    /// The outputs of a Network::forArrays() for those arrays, in evaluation mode.
+    std::vector<Array> (*forwardArrays)(const Network& network, const StateDict& state, const StateDict& inputs);
 
     // These are behind makeTrainer(), infer(), initialWeights() and predictLinearly().
     std::unique_ptr<Trainer> (*makeTrainer)(TrainingJob job);

@@ -100,7 +100,7 @@ Objective fitted(Network network, Gives ending, std::string_view lossText, std::
                     : target.empty() ? "one number to predict"
                                      : "the target",
                     " needs ", formatShape(needed), '.',
-                    target.empty()
+                    target.empty() && !network.isFromPython()
                         ? concat(" End it with ", network.output().size() > 1 ? "Flatten, " : "", "Linear(?, ?).")
                         : "");
     checkEnding(ending, loss);
@@ -110,8 +110,9 @@ Objective fitted(Network network, Gives ending, std::string_view lossText, std::
     return {std::move(network), std::move(loss)};
 }
 
-Network sizedFor(std::string_view text, std::string_view loss, const Shape& input, std::int64_t classes) {
-    return Network(text, input, (loss.empty() ? Loss{.classes = classes} : parseLoss(loss, classes)).outputsPerCell());
+Network sizedFor(std::string_view text, std::string_view loss, std::span<const FieldType> inputs,
+                 std::int64_t classes) {
+    return Network(text, inputs, (loss.empty() ? Loss{.classes = classes} : parseLoss(loss, classes)).outputsPerCell());
 }
 
 /// Makes shares of them, unless they are.
@@ -172,12 +173,18 @@ Objective makeObjective(Network network, std::string_view loss, std::int64_t cla
 }
 
 Objective makeObjective(std::string_view network, std::string_view loss, const Shape& input, std::int64_t classes) {
-    return makeObjective(sizedFor(network, loss, input, classes), loss, classes);
+    return makeObjective(network, loss, std::array{FieldType{"x", input}}, classes);
 }
 
-Objective storedObjective(std::string_view text, std::string_view loss, const Shape& input, std::int64_t classes) {
-    Network network = sizedFor(text, loss, input, classes);
-    Gives ending = Gives::Numbers;
+Objective makeObjective(std::string_view network, std::string_view loss, std::span<const FieldType> inputs,
+                        std::int64_t classes) {
+    return makeObjective(sizedFor(network, loss, inputs, classes), loss, classes);
+}
+
+Objective storedObjective(std::string_view text, std::string_view loss, std::span<const FieldType> inputs,
+                          std::int64_t classes) {
+    Network network = sizedFor(text, loss, inputs, classes);
+    Gives ending = network.isFromPython() ? endingOf(network) : Gives::Numbers;
     for (const Module* module : network.modules())
         if (module->kind && module->kind->family != OperationKind::Family::Reshape)
             ending = module->kind->gives;

@@ -49,11 +49,14 @@ struct Objective {
 
 /// An empty `loss` picks the one that fits. Throws an Error if network, loss and data do not belong together.
 Objective makeObjective(std::string_view network, std::string_view loss, const Shape& input, std::int64_t classes);
+Objective makeObjective(std::string_view network, std::string_view loss, std::span<const FieldType> inputs,
+                        std::int64_t classes);
 /// The same for a target that has this shape in each row, and any network with one output.
 Objective makeObjective(Network network, std::string_view loss, std::int64_t classes, const Shape& target = {});
 /// For a stored run. It may have taken a Softmax or a Sigmoid inside a last Residual for the network's end, and must
 /// replay with the loss that it had.
-Objective storedObjective(std::string_view network, std::string_view loss, const Shape& input, std::int64_t classes);
+Objective storedObjective(std::string_view network, std::string_view loss, std::span<const FieldType> inputs,
+                          std::int64_t classes);
 
 /// What the last operation can put out.
 Bounds reachOf(const Network& network);

@@ -171,10 +171,11 @@ int checkGradients() {
                   << worst << '\n';
         failures += checkDropout(kernels);
     }
-    for (const OperationKind& kind : operationCatalog()) {
-        if (!seen.contains(std::string(kind.name))) {
+    // The functions that only Python source calls are held to PyTorch itself, in tests/cli.
+    for (const OperationKind* kind : layerKinds()) {
+        if (!seen.contains(std::string(kind->name))) {
             ++failures;
-            std::cout << "FAIL no case has " << kind.name << '\n';
+            std::cout << "FAIL no case has " << kind->name << '\n';
         }
     }
     return failures;

@@ -3,6 +3,8 @@
 #include "core/network/network.h"
 #include "tests/engine/autograd_oracle.h"
 
+#include <ATen/core/Tensor.h>
+
 namespace cairn::test {
 
 /// A front end for tests. It writes any graph, and beside it the same in ATen's plain calls, for autograd to follow.

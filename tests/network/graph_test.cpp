@@ -53,8 +53,9 @@ private slots:
         QCOMPARE(lossOf("Residual(Linear(?, ?), after=Softmax), Identity", 3), "NLLLoss");
         QCOMPARE(lossOf("Residual(Linear(?, 1), Sigmoid)", 2), "BCEWithLogitsLoss");
         QCOMPARE(reachOf(Network("Linear(?, 1), Residual(Linear(?, 1), Sigmoid)")), Bounds());
-        VERIFY_FAILS_WITH(makeObjective("Linear(?, 3), Residual(Softmax)", "NLLLoss", {5}, 3),
-                          "ends in LogSoftmax or Softmax");
+        VERIFY_FAILS_WITH(
+            makeObjective("Linear(?, 3), Residual(Softmax)", "NLLLoss", std::array{FieldType{"x", {5}}}, 3),
+            "ends in LogSoftmax or Softmax");
     }
 
     void aStoredRunKeepsItsLossAndGivesProbabilities() {

@@ -63,8 +63,9 @@ std::pair<bool, std::int64_t> fitOf(const WeightFile& file, const Reading& readi
                                     const Dataset& data, const LoadOptions& options) {
     try {
         const auto& classes = reading.data.classes.empty() ? data.preprocessing.classes : reading.data.classes;
-        const Network network =
-            makeObjective(reading.network, experiment.recipe.loss, reading.input, std::ssize(classes)).network;
+        const Network network = makeObjective(reading.network, experiment.recipe.loss,
+                                              reading.inputsFor(data.preprocessing), std::ssize(classes))
+                                    .network;
         const WeightFile repaired =
             options.repair ? withKeyRepairs(file, proposeRepairs(file.tensors(), network)) : file;
         const MatchReport report = matchKeys(repaired.tensors(), network, repaired.metadata());

@@ -4,6 +4,7 @@
 #include "core/analysis/interpretation/first_reading.h"
 #include "core/analysis/interpretation/reading_search.h"
 #include "core/analysis/loading/earlier_split.h"
+#include "core/analysis/loading/source_solving.h"
 #include "core/base/lists.h"
 #include "core/base/parse_number.h"
 #include "core/data/encoding.h"
@@ -208,7 +209,10 @@ std::vector<std::string> Interpretation::summary() const {
 
 Interpretation interpret(const WeightFile& file, const GivenData& given, const InterpretOptions& options,
                          const Progress& progress) {
-    return file.own ? interpretOwn(file, given, options, progress) : interpretForeign(file, given, options, progress);
+    GivenData solved = given;
+    if (!file.own || !options.mayChangeNetwork)
+        solved.experiment.network = solvedNetwork(given.experiment.network, file, true);
+    return file.own ? interpretOwn(file, solved, options, progress) : interpretForeign(file, solved, options, progress);
 }
 
 } // namespace cairn

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/data_spec.h"
+#include "core/data/preprocessing.h"
 #include "core/matching/variants.h"
 
 namespace cairn {
@@ -35,6 +35,13 @@ struct Reading {
     std::map<NetworkVariant::Kind, std::string> changes;
     /// How many times the usual margin it must win by.
     double handicap = 1;
+
+    /// Those of the data, with the first in this reading's shape.
+    std::vector<FieldType> inputsFor(const Preprocessing& preprocessing) const {
+        std::vector<FieldType> inputs = preprocessing.inputs();
+        inputs.at(0).rowShape = input;
+        return inputs;
+    }
 };
 
 } // namespace cairn

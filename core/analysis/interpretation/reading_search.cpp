@@ -23,7 +23,7 @@ constexpr double leastSkillOfNetwork = 0.15;
 
 Network networkOf(const Reading& reading, const ForeignWeights& foreign) {
     const std::vector<std::string>& classes = foreign.data->preprocessing.classes;
-    return makeObjective(reading.network, foreign.loss, reading.input,
+    return makeObjective(reading.network, foreign.loss, reading.inputsFor(foreign.data->preprocessing),
                          std::ssize(reading.data.classes.empty() ? classes : reading.data.classes))
         .network;
 }
@@ -70,6 +70,9 @@ std::vector<Reading> ReadingSearch::otherInputs(const ByAspect<Proof>& proofs) c
 std::vector<Reading> ReadingSearch::otherNetworks(const ByAspect<Proof>& proofs) const {
     const Network network = networkOf(m_best, m_foreign);
     std::vector<Reading> readings;
+    // Source says what it computes, and leaves nothing to guess.
+    if (network.isFromPython())
+        return readings;
     const auto add = [&](Reading reading, const NetworkVariant& variant) {
         reading.network = variant.text;
         reading.handicap = variant.isNearRelative ? 4 : 1;

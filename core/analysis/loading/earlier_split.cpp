@@ -52,7 +52,8 @@ std::string fittedRowsCaveat(RunRecord earlier, const Dataset& data, const Progr
     std::shared_ptr<const Dataset> then = dataIfAtHand(earlier, {}, progress);
     if (!then && !isBuiltin(data.spec.source))
         then = dataIfAtHand(earlier, data.spec.source, progress);
-    if (!then || then->preprocessing.columns != data.preprocessing.columns)
+    if (!then || then->preprocessing.columns != data.preprocessing.columns ||
+        then->preprocessing.arrays != data.preprocessing.arrays)
         return hasSameName && data.spec.validation.empty()
                    ? "The weights come from another version of this data. They may have been fitted on some of these "
                      "validation and test rows, which flatters the scores."

@@ -1,5 +1,6 @@
 #include "core/analysis/loading/load_report.h"
 
+#include "core/analysis/loading/source_solving.h"
 #include "core/base/lists.h"
 #include "core/matching/guess.h"
 #include "core/network/differences.h"
@@ -38,7 +39,7 @@ std::string LoadReport::verdict() const {
 LoadReport assessLoad(const WeightFile& file, const std::string& text, const GivenData* data,
                       const Progress& progress) {
     const bool isProposal = text == proposedNetwork;
-    LoadReport report{isProposal ? proposeNetwork(file).text : text};
+    LoadReport report{isProposal ? proposeNetwork(file).text : solvedNetwork(text, file, false)};
     Network network(report.network);
     std::string obstacle = "there is no data to score it on";
     try {
@@ -82,7 +83,8 @@ LoadReport assessLoad(const WeightFile& file, const std::string& text, const Giv
         report.notes.push_back(limitsOfGuess(file.tensors()));
     if (!file.own && report.keys.loadable() > 0)
         report.diagnosis.doubts.push_back(
-            concat("Not checked: ", stored ? "" : "activations, pooling, padding, the order of the layers, ",
+            concat("Not checked: ",
+                   stored || network.isFromPython() ? "" : "activations, pooling, padding, the order of the layers, ",
                    "the scaling of the inputs and the order of the classes. The file does not record them, and ",
                    obstacle, '.'));
     else if (data)

@@ -51,7 +51,10 @@ std::optional<LoadedWeights> loadIfItFits(WeightFile file, const Network& networ
     if (report.loadable() == 0 || (!report.matches() && !options.partial))
         return std::nullopt;
 
-    loaded.state = initialWeights(network, seed);
+    // Drawing first weights takes seconds for a large network, so it is done only if some of them stay.
+    const bool fillsAll = std::ranges::all_of(std::span(report.rows).first(network.entries().size()), &KeyMatch::loads);
+    loaded.state = fillsAll ? mapped(network.entries(), [](const Entry& entry) { return NamedArray{entry.key}; })
+                            : initialWeights(network, seed);
     for (std::size_t i = 0; i < loaded.state.size(); ++i) {
         if (const KeyMatch& row = report.rows[i]; row.loads())
             loaded.state[i].array = *findArray(file.tensors(), row.key);

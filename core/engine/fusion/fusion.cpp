@@ -31,11 +31,16 @@ Shape wantedStrides(const Operation& operation, const Graph& graph) {
     return shape[0] >= fewOutputs || shape[0] > shape[1] ? Shape{1, shape[0]} : rowMajorStrides(shape);
 }
 
-bool hasKernel(const Operation& operation, const Graph& graph, const Weights& weights) {
+bool isRectified(const Operation& operation, const Wiring& wiring) {
+    const Operation* const next = wiring.soleReaderOf(operation.outputs[0]);
+    return next && next->function == "relu";
+}
+
+bool hasKernel(const Operation& operation, const Graph& graph, const Wiring& wiring, const Weights& weights) {
     if (operation.function == "add.Tensor")
-        return isPlainSum(operation, graph);
+        return isPlainSum(operation, graph) && (operation.line == 0 || isRectified(operation, wiring));
     if (operation.function == "batch_norm")
-        return hasOnlyStoredWeights(operation, graph) &&
+        return hasOnlyStoredWeights(operation, graph) && operation.inputs.back() != noValue &&
                (isOnFlatRows(operation, graph) ||
                 graph.typeOf(operation.outputs[0]).layout == MemoryLayout::ChannelsLast);
     const Shape wanted = wantedStrides(operation, graph);
@@ -59,7 +64,7 @@ Operation withFollowers(Operation first, const Graph& graph, const Wiring& wirin
     // ReLU and a max pool give the same in either order.
     while (const Operation* const next = wiring.soleReaderOf(first.outputs[0])) {
         // Taking a pool changes the order of the sums, so a run that was stored with it apart must keep it apart.
-        if (!isSum && splitKey(next->path).first != splitKey(first.path).first)
+        if (!isSum && first.line == 0 && splitKey(next->path).first != splitKey(first.path).first)
             break;
         if (next->function == "relu" && !rectifies) {
             rectifies = true;
@@ -95,7 +100,7 @@ Graph fuse(Graph graph, const Weights& weights) {
     std::set<const Operation*> absorbed;
     std::vector<Operation> rewritten;
     for (const Operation& operation : graph.operations)
-        if (hasKernel(operation, graph, weights))
+        if (hasKernel(operation, graph, wiring, weights))
             rewritten.push_back(withFollowers(operation, graph, wiring, absorbed));
         else if (!absorbed.contains(&operation))
             rewritten.push_back(operation);

@@ -31,7 +31,7 @@ enum class Keeps { Input, OutputInPlace, Output };
 
 /// For a function without weights: `forward(y, x)`, and `backward(dx, dy, kept)`.
 template <typename Forward, typename Backward>
-void addFormula(StepSite& site, Keeps keeps, Forward forward, Backward backward) {
+void addFormula(StepSite& site, Keeps keeps, const Forward& forward, const Backward& backward) {
     const Signal in = site.input();
     const Signal out = keeps == Keeps::OutputInPlace ? site.overwritingOutput() : site.output();
     const Tensor* const kept = keeps == Keeps::Input ? in.value : out.value;

@@ -1,12 +1,17 @@
-#include "core/base/value_lists.h"
+#include "core/base/lists.h"
+#include "core/engine/bound_function.h"
 #include "core/engine/steps/steps.h"
+#include "core/network/operations/operation_kind.h"
 
 #include <ATen/core/Tensor.h>
-#include <ATen/core/dispatch/Dispatcher.h>
 #include <torch/csrc/autograd/autograd.h>
+
+#include <set>
 
 namespace cairn {
 namespace {
+
+using enum OperationKind::Family;
 
 /// Undoes a ComputeScope's shortcut past autograd, while it lives.
 struct WithAutograd {
@@ -14,132 +19,110 @@ struct WithAutograd {
     c10::AutoGradMode mode{true};
 };
 
-c10::OperatorHandle functionCalled(const std::string& name) {
-    const std::size_t dot = name.find('.');
-    return c10::Dispatcher::singleton().findSchemaOrThrow(("aten::" + name.substr(0, dot)).c_str(),
-                                                          dot == std::string::npos ? "" : name.c_str() + dot + 1);
+/// Its own steps would save less than it costs to leave autograd for them.
+bool isCheap(const Operation& operation) {
+    const OperationKind::Family family = operation.kind->family;
+    return !operation.function.starts_with("fused") &&
+           (family == Reshape || family == View || family == Activation || family == Softmax || family == Arithmetic);
 }
 
-bool takes(const c10::Argument& argument, const c10::TypePtr& type) {
-    return type->isSubtypeOf(*argument.type());
-}
-
-c10::IValue boxed(const Value& value, const c10::Argument& argument) {
-    if (value.isNone())
-        return {};
-    if (const auto* text = value.getIf<std::string>())
-        return *text;
-    if (value.getIf<Sequence>())
-        return takes(argument, c10::ListType::ofFloats()) ? c10::IValue(numbersIn(value))
-                                                          : c10::IValue(integersIn(value));
-    if (const auto* flag = value.getIf<bool>())
-        return *flag;
-    const bool isWhole = value.getIf<std::int64_t>() && takes(argument, c10::IntType::get());
-    return isWhole ? c10::IValue(value.integer()) : c10::IValue(value.number());
-}
-
-/// Any of ATen's functions, with its settings bound by name and its tensors by position.
-class BoundFunction {
-public:
-    explicit BoundFunction(const Operation& operation) : m_function(functionCalled(operation.function)) {
-        std::size_t tensors = 0;
-        std::size_t settings = 0;
-        for (const c10::Argument& argument : m_function.schema().arguments()) {
-            const std::size_t left = operation.inputs.size() - tensors;
-            const bool isList = takes(argument, c10::ListType::ofTensors());
-            if (left > 0 && (isList || takes(argument, c10::TensorType::get()))) {
-                m_tensors.push_back({m_arguments.size(), tensors, isList});
-                tensors += isList ? left : 1;
-                m_arguments.emplace_back();
-            } else if (operation.settings.contains(argument.name())) {
-                m_arguments.push_back(boxed(operation.setting(argument.name()), argument));
-                ++settings;
-            } else if (const std::optional<c10::IValue>& fallback = argument.default_value()) {
-                m_arguments.push_back(*fallback);
-            }
-        }
-        if (m_arguments.size() != m_function.schema().arguments().size() || tensors != operation.inputs.size() ||
-            settings != operation.settings.size())
-            operation.arguments.fail("Cairn's description of it does not fit LibTorch's ", m_function.schema(), '.');
+Operation regionOf(std::vector<Operation> parts, const Wiring& wiring) {
+    Operation region = parts[0];
+    region.function = "autograd";
+    region.inputs.clear();
+    region.outputs.clear();
+    std::map<ValueId, int> uses;
+    for (const Operation& part : parts) {
+        for (const ValueId input : part.inputs)
+            if (input != noValue && !uses.contains(input))
+                region.inputs.push_back(input), uses[input] = 0;
+            else if (input != noValue)
+                ++uses[input];
+        for (const ValueId output : part.outputs)
+            uses[output] = 0;
     }
+    for (const Operation& part : parts)
+        for (const ValueId output : part.outputs)
+            if (wiring.useCount(output) > uses[output] || (region.outputs.empty() && &part == &parts.back()))
+                region.outputs.push_back(output);
+    region.parts = std::move(parts);
+    return region;
+}
 
-    std::vector<at::Tensor> operator()(const std::vector<at::Tensor>& tensors) const {
-        std::vector<c10::IValue> stack = m_arguments;
-        for (const auto& [argument, first, isList] : m_tensors)
-            if (isList)
-                stack[argument] = at::TensorList(tensors).slice(first);
-            else if (tensors[first].defined())
-                stack[argument] = tensors[first];
-        m_function.callBoxed(stack);
-        std::vector<at::Tensor> results;
-        for (const c10::IValue& result : stack)
-            extend(results, result.isTensorList() ? result.toTensorVector() : std::vector{result.toTensor()});
-        return results;
-    }
-
-private:
-    /// A list takes all the tensors that remain.
-    struct TensorArgument {
-        std::size_t argument;
-        std::size_t first;
-        bool isList;
-    };
-
-    c10::OperatorHandle m_function;
-    std::vector<c10::IValue> m_arguments;
-    std::vector<TensorArgument> m_tensors;
-};
-
-/// The function gets row-major tensors, as it would in a script. Other layouts are less well trodden: GroupNorm's
-/// backward pass crashes on channels-last images that need no gradient. Results are copied into the plan's buffers, so
-/// later steps need not care whether they were views, or saved.
+/// A run of ATen's functions, as a script would call them.
 class AutogradStep {
 public:
-    explicit AutogradStep(StepSite& site)
-        : m_function(site.operation()), m_arguments(site.operation().arguments), m_inputs(site.inputs()) {
-        for (const Signal& input : m_inputs)
-            site.keep(input.value);
-        while (m_outputs.size() < site.operation().outputs.size())
-            m_outputs.push_back(site.output());
+    explicit AutogradStep(StepSite& site) : m_inputs(site.inputs()), m_hasBackward(site.hasBackward()) {
+        const Operation& region = site.operation();
+        std::map<ValueId, std::size_t> places{{noValue, 0}};
+        const auto placeOf = [&](ValueId value) { return places.try_emplace(value, places.size()).first->second; };
+        for (std::size_t i = 0; i < m_inputs.size(); ++i) {
+            placeOf(region.inputs[i]);
+            site.keep(m_inputs[i].value);
+        }
+        for (const Operation& part : region.parts)
+            m_parts.push_back({BoundFunction(part), mapped(part.inputs, placeOf), mapped(part.outputs, placeOf),
+                               mapped(part.outputs, [&](ValueId output) { return site.graph().typeOf(output); }),
+                               part.kind->family == Norm});
+        for (const ValueId output : region.outputs) {
+            m_outputs.push_back({site.assignedOutput(), placeOf(output), site.graph().typeOf(output).layout});
+            // Autograd may have saved it.
+            site.keep(m_outputs.back().signal.value);
+        }
+        m_values.resize(places.size());
+        std::set<std::size_t> needed;
+        for (std::size_t place = 0; place <= m_inputs.size(); ++place)
+            needed.insert(place);
+        for (const Output& output : m_outputs)
+            needed.insert(output.place);
+        for (auto part = m_parts.rbegin(); part != m_parts.rend(); ++part)
+            for (const std::vector<std::size_t>* used : {&part->outputs, &part->inputs})
+                std::ranges::copy_if(*used, std::back_inserter(part->lastUses),
+                                     [&](auto place) { return needed.insert(place).second; });
     }
 
     void forward() {
         {
-            const WithAutograd recording;
-            m_leaves = mapped(m_inputs, [](const Signal& input) -> at::Tensor {
-                if (!input.value->defined())
-                    return {};
-                return input.value->contiguous().detach().requires_grad_(input.gradient != nullptr);
-            });
-            m_results = m_function(m_leaves);
+            std::optional<WithAutograd> recording;
+            if (m_hasBackward)
+                recording.emplace();
+            for (std::size_t i = 0; i < m_inputs.size(); ++i)
+                m_values[i + 1] =
+                    m_inputs[i].gradient ? m_inputs[i].value->detach().requires_grad_() : *m_inputs[i].value;
+            for (const Part& part : m_parts)
+                run(part);
         }
-        // copy_() would hide a wrong description by broadcasting or converting.
-        for (std::size_t i = 0; i < m_outputs.size(); ++i) {
-            const at::Tensor& buffer = *m_outputs[i].value;
-            const at::Tensor& result = m_results.at(i);
-            if (result.sizes() != buffer.sizes() || result.dtype() != buffer.dtype())
-                m_arguments.fail("Cairn expected ", buffer.dtype(), ' ', buffer.sizes(), " of it, but LibTorch gave ",
-                                 result.dtype(), ' ', result.sizes(), '.');
-            buffer.copy_(result);
-            if (!m_outputs[i].gradient)
-                m_results[i].reset();
+        const auto leaves = std::span(m_values).subspan(1, m_inputs.size());
+        for (const auto& [signal, place, layout] : m_outputs) {
+            const at::Tensor result = m_values[place].tensor_data();
+            const auto format =
+                layout == MemoryLayout::ChannelsLast ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous;
+            // The memory of an input may be reused as soon as this step is over.
+            const bool isView =
+                std::ranges::any_of(leaves, [&](const at::Tensor& leaf) { return result.is_alias_of(leaf); });
+            *signal.value = isView ? result.clone(format) : result.contiguous(format);
+            if (!signal.gradient)
+                m_values[place].reset();
         }
     }
 
     void backward() {
         std::vector<at::Tensor> roots;
         std::vector<at::Tensor> seeds;
-        for (std::size_t i = 0; i < m_outputs.size(); ++i) {
-            if (m_outputs[i].gradient && m_results[i].requires_grad()) {
-                roots.push_back(std::exchange(m_results[i], {}));
-                seeds.push_back(m_outputs[i].gradient->contiguous());
+        for (const auto& [signal, place, layout] : m_outputs) {
+            if (signal.gradient && m_values[place].requires_grad()) {
+                roots.push_back(std::exchange(m_values[place], {}));
+                seeds.push_back(*signal.gradient);
             }
         }
-        std::erase_if(m_leaves, [](const at::Tensor& leaf) { return !leaf.defined() || !leaf.requires_grad(); });
-        std::vector<at::Tensor> gradients(m_leaves.size());
+        std::vector<at::Tensor> leaves;
+        for (std::size_t i = 0; i < m_inputs.size(); ++i)
+            if (m_inputs[i].gradient)
+                leaves.push_back(m_values[i + 1]);
+        std::vector<at::Tensor> gradients(leaves.size());
         if (!roots.empty()) {
             const WithAutograd recording;
-            gradients = torch::autograd::grad(roots, m_leaves, seeds, false, false, /*allow_unused=*/true);
+            gradients = torch::autograd::grad(roots, leaves, seeds, false, false, /*allow_unused=*/true);
         }
         auto next = gradients.begin();
         for (const Signal& input : m_inputs) {
@@ -153,15 +136,72 @@ public:
     }
 
 private:
-    BoundFunction m_function;
-    Arguments m_arguments;
+    struct Part {
+        BoundFunction function;
+        /// Places in m_values.
+        std::vector<std::size_t> inputs;
+        std::vector<std::size_t> outputs;
+        std::vector<TensorType> types;
+        /// GroupNorm's backward pass crashes on channels-last images that need no gradient.
+        bool needsRowMajor;
+        std::vector<std::size_t> lastUses;
+    };
+    struct Output {
+        Signal signal;
+        std::size_t place;
+        MemoryLayout layout;
+    };
+
+    void run(const Part& part) {
+        std::vector<at::Tensor> inputs = mapped(part.inputs, [&](std::size_t place) { return m_values[place]; });
+        if (part.needsRowMajor)
+            inputs[0] = inputs[0].contiguous();
+        std::vector<at::Tensor> results = part.function(inputs);
+        for (std::size_t i = 0; i < part.outputs.size(); ++i) {
+            part.function.requireType(results.at(i), part.types[i]);
+            m_values[part.outputs[i]] = std::move(results[i]);
+        }
+        for (const std::size_t place : part.lastUses)
+            m_values[place].reset();
+    }
+
     std::vector<Signal> m_inputs;
-    std::vector<Signal> m_outputs;
-    std::vector<at::Tensor> m_leaves;
-    std::vector<at::Tensor> m_results;
+    bool m_hasBackward;
+    std::vector<Part> m_parts;
+    std::vector<Output> m_outputs;
+    /// An undefined tensor for what is absent, then the inputs, and then what the parts make.
+    std::vector<at::Tensor> m_values;
 };
 
 } // namespace
+
+Graph groupForAutograd(Graph graph) {
+    const Wiring wiring(graph);
+    std::vector<Operation> grouped;
+    std::vector<Operation> parts;
+    std::set<ValueId> made;
+    const auto close = [&] {
+        if (!parts.empty())
+            grouped.push_back(regionOf(std::exchange(parts, {}), wiring));
+        made.clear();
+    };
+    for (const Operation& operation : graph.operations) {
+        const bool readsRegion =
+            std::ranges::any_of(operation.inputs, [&](ValueId input) { return made.contains(input); });
+        if (!findOwnSteps(operation, graph) || (readsRegion && isCheap(operation))) {
+            parts.push_back(operation);
+            made.insert(operation.outputs.begin(), operation.outputs.end());
+            continue;
+        }
+        // What does not need the region can run before it, and then does not cut it in two.
+        if (readsRegion)
+            close();
+        grouped.push_back(operation);
+    }
+    close();
+    graph.operations = std::move(grouped);
+    return graph;
+}
 
 void addAutogradSteps(StepSite& site) {
     // On a GPU, autograd works on a thread of its own.

@@ -55,7 +55,11 @@ std::vector<OwnSteps> basicSteps() {
     return {{"linear", linear, isOnFlatRows},
             {"add.Tensor", add, isPlainSum},
             {"flatten.using_ints", reshape},
-            {"alias", reshape}};
+            {"reshape", reshape},
+            {"alias", reshape},
+            {"contiguous", reshape},
+            {"clone", reshape},
+            {"detach", reshape}};
 }
 
 bool isOnFlatRows(const Operation& operation, const Graph& graph) {

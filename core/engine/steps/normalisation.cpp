@@ -24,12 +24,12 @@ void batchNorm(StepSite& site) {
     const Signal out = site.assignedOutput();
     Tensor* const batchMean = site.slot();
     Tensor* const batchScale = site.slot();
-    site.keep(in);
-    site.keep(weight);
+    for (const Tensor* kept : {in, weight, mean, variance})
+        site.keep(kept);
     if (!settings.momentum)
         site.forbidRecording();
     site.addForward([=] {
-        if (settings.usesBatch)
+        if (settings.usesBatch && batches->defined())
             batches->add_(1);
         const double momentum = settings.momentumAt(settings.momentum ? 0 : batches->item<std::int64_t>());
         std::tie(*out.value, *batchMean, *batchScale) = at::native_batch_norm(

@@ -16,7 +16,7 @@ using at::Tensor;
 
 /// ATen's backward kernels take the pool's input, if only for its shape and layout.
 template <typename Forward, typename Backward>
-void addPool(StepSite& site, Forward forward, Backward backward) {
+void addPool(StepSite& site, const Forward& forward, const Backward& backward) {
     const Signal in = site.input();
     const Signal out = site.assignedOutput();
     site.keep(in.value);

@@ -6,18 +6,22 @@
 
 namespace cairn {
 
-void addSteps(StepSite& site) {
+const OwnSteps* findOwnSteps(const Operation& operation, const Graph& graph) {
     static const std::map<std::string_view, OwnSteps> table = [] {
         std::map<std::string_view, OwnSteps> all;
         for (const auto list : {activationSteps, basicSteps, convolutionSteps, dropoutSteps, normalisationSteps,
-                                poolingSteps, fusedSteps})
+                                poolingSteps, samplingSteps, fusedSteps})
             for (const OwnSteps& steps : list())
                 all.emplace(steps.function, steps);
         return all;
     }();
-    const auto own = table.find(site.operation().function);
-    const bool suits = own != table.end() && (!own->second.suit || own->second.suit(site.operation(), site.graph()));
-    (suits ? own->second.add : addAutogradSteps)(site);
+    const auto own = table.find(operation.function);
+    return own != table.end() && (!own->second.suit || own->second.suit(operation, graph)) ? &own->second : nullptr;
+}
+
+void addSteps(StepSite& site) {
+    const OwnSteps* const own = findOwnSteps(site.operation(), site.graph());
+    (own ? own->add : addAutogradSteps)(site);
 }
 
 void ThreeGradients::store(const std::tuple<at::Tensor, at::Tensor, at::Tensor>& gradients) const {

@@ -23,11 +23,17 @@ std::vector<OwnSteps> convolutionSteps();
 std::vector<OwnSteps> dropoutSteps();
 std::vector<OwnSteps> normalisationSteps();
 std::vector<OwnSteps> poolingSteps();
+std::vector<OwnSteps> samplingSteps();
 
-/// Calls the operation's function through ATen's dispatcher, and has autograd differentiate it.
+/// Null if it has none that suit.
+const OwnSteps* findOwnSteps(const Operation& operation, const Graph& graph);
+
+/// Replaces each run of operations that have no steps of their own by one, with those as its parts.
+Graph groupForAutograd(Graph graph);
+/// For such a run: it calls the parts through ATen's dispatcher, and has autograd differentiate them together.
 void addAutogradSteps(StepSite& site);
 
-/// Its own steps if it has some that suit, and otherwise autograd's.
+/// For an operation of a graph that has been grouped.
 void addSteps(StepSite& site);
 
 /// Hands out what an ATen backward kernel returns for an operation's input, weight and bias.

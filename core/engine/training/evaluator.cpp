@@ -2,6 +2,7 @@
 
 #include "core/base/lists.h"
 #include "core/engine/compute_scope.h"
+#include "core/engine/program.h"
 #include "core/engine/training/generator.h"
 #include "core/engine/weights.h"
 #include "core/train/auc.h"
@@ -28,6 +29,7 @@ void withEvaluator(const Objective& objective, const StateDict& state, const Sam
     Weights weights(objective.network);
     weights.load(state);
     Evaluator evaluator(objective, weights, samples);
+    evaluator.requireRowsApart();
     use(evaluator);
 }
 
@@ -45,6 +47,29 @@ Evaluator::Evaluator(const Objective& objective, Weights& weights, const Samples
             .restart();
 }
 
+void Evaluator::requireRowsApart() {
+    if (!m_objective.network.isFromPython() || m_samples.rows < 2)
+        return;
+    Plan plan(m_objective.network, m_weights, 3);
+    // The first and the last row stay, while the one between them changes.
+    const auto ends = [&](std::int64_t between) {
+        m_feed.setOrder({0, between, 0});
+        m_feed.fill(0, plan, m_inputs);
+        plan.seedEvaluation(0);
+        plan.forward();
+        return plan.output().slice(0, 0, 3, 2).clone();
+    };
+    const at::Tensor alone = ends(0);
+    const bool areApart =
+        ends(1).allclose(alone, 1e-5, 1e-6, true) && ends(m_samples.rows - 1).allclose(alone, 1e-5, 1e-6, true);
+    m_feed.setOrder(rowsInOrder(m_samples.rows));
+    if (!areApart)
+        throw Error(
+            "In this network the answer for a row depends on the other rows of its batch, so no score would mean ",
+            "anything. Look for a recurrent or attention layer without batch_first=True, a softmax or a mean ",
+            "over dim=0, or a view that mixes rows.");
+}
+
 void Evaluator::run(const Progress& progress, const RowValues::Take& take) {
     const std::int64_t chunk = chunkRows(m_objective.network) * (m_weights.isOnGpu() ? 16 : 1);
     for (std::int64_t first = 0; first < m_samples.rows; first += chunk) {
@@ -52,6 +77,7 @@ void Evaluator::run(const Progress& progress, const RowValues::Take& take) {
         const std::int64_t rows = std::min(chunk, m_samples.rows - first);
         Plan& plan = m_plans.try_emplace(rows, m_objective.network, m_weights, rows).first->second;
         m_feed.fill(first, plan, m_inputs);
+        plan.seedEvaluation(first);
         plan.forward();
         if (m_scores)
             m_scores->record(first, plan.output());
@@ -100,6 +126,22 @@ Inference inferInEvaluationMode(const Objective& objective, const StateDict& sta
     withEvaluator(objective, state, samples, threads,
                   [&](Evaluator& evaluator) { inference = evaluator.infer(progress, again); });
     return inference;
+}
+
+std::vector<Array> forwardArrays(const Network& network, const StateDict& state, const StateDict& inputs) {
+    const ComputeScope scope(threadsFor(network, 1));
+    Weights weights(network);
+    weights.load(state);
+    Plan plan(network, weights, 1);
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+        plan.input(i).copy_(tensorFrom(inputs[i].array, computedDtype(inputs[i].array.dtype())));
+    plan.forward();
+    std::vector<Array> outputs;
+    for (const ValueId output : network.graph().outputs) {
+        const TensorType& type = network.graph().typeOf(output);
+        outputs.push_back({type.dtype, type.shape, copyBytes(plan.output(outputs.size()).contiguous())});
+    }
+    return outputs;
 }
 
 Inference scoreOutputs(const Loss& loss, RowValues outputs, const Samples& samples) {

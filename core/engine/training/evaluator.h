@@ -14,6 +14,8 @@ class Evaluator {
 public:
     Evaluator(const Objective& objective, Weights& weights, const Samples& samples);
 
+    /// Throws an Error if a row's output depends on the rows beside it, since its score would then be an accident.
+    void requireRowsApart();
     /// Hands the outputs to `take`, if that is given.
     void run(const Progress& progress, const RowValues::Take& take = {});
     /// Outputs that are too many to hold are left to `again`.
@@ -37,6 +39,7 @@ Inference inferInEvaluationMode(const Objective& objective, const StateDict& sta
                                 const Progress& progress);
 RowValues inferInTrainingMode(const Network& network, const StateDict& state, const Samples& samples,
                               std::int64_t seed);
+std::vector<Array> forwardArrays(const Network& network, const StateDict& state, const StateDict& inputs);
 Inference scoreOutputs(const Loss& loss, RowValues outputs, const Samples& samples);
 StateDict drawInitialWeights(const Network& network, std::int64_t seed);
 

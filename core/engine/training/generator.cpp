@@ -29,6 +29,10 @@ Generator::Generator(std::int64_t seed, Device device)
 
 Generator::~Generator() = default;
 
+void Generator::seed(std::int64_t seed) {
+    m_generator->set_current_seed(seed);
+}
+
 Array Generator::state() const {
     const at::Tensor state = m_generator->get_state();
     return {DType::UInt8, {state.numel()}, copyBytes(state)};

@@ -15,6 +15,7 @@ public:
     explicit Generator(std::int64_t seed, Device device = Device::Cpu);
     ~Generator();
 
+    void seed(std::int64_t seed);
     /// As `get_state()` gives it.
     Array state() const;
     /// Throws an Error if these are not the bytes of such a generator.

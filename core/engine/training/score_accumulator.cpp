@@ -137,7 +137,7 @@ Tensor ScoreAccumulator::byCell(const Tensor& outputs) const {
 
 const Tensor& ScoreAccumulator::cellsOf(const Tensor& outputs) const {
     if (outputs.dim() == 2 && m_cells == 1 && outputs.is_contiguous())
-        return outputs;
+        return outputs; // NOLINT(bugprone-return-const-ref-from-parameter): this spares each step a copy of the handle.
     return m_tensors->cells = byCell(outputs).reshape({-1, m_width}).contiguous();
 }
 

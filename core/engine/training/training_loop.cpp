@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ranges>
 
 namespace cairn {
 namespace {
@@ -27,13 +28,35 @@ void computeWith(int threads, const Gpu* gpu, const std::function<void()>& work)
         work();
 }
 
+/// PyTorch's optimizers pass over a parameter that no gradient reaches: it does not even decay.
+std::set<std::string> idleParameters(const TrainingJob& job) {
+    const Network& network = job.objective.network;
+    std::set<std::string> idle;
+    if (!network.isFromPython())
+        return idle;
+    const Graph graph = network.trace({job.batchRows(), true, job.recipe.freeze});
+    std::set<ValueId> reached(graph.outputs.begin(), graph.outputs.end());
+    for (const Operation& operation : graph.operations | std::views::reverse)
+        if (operation.function != "detach" && std::ranges::any_of(operation.outputs, [&](ValueId output) {
+                return reached.contains(output) && graph.typeOf(output).dtype == DType::Float32;
+            }))
+            reached.insert(operation.inputs.begin(), operation.inputs.end());
+    for (const Entry& entry : network.entries())
+        idle.insert(entry.ownerKey());
+    for (const ValueId value : reached)
+        if (value != noValue && graph.isStored(value))
+            idle.erase(graph.values[value].name);
+    return idle;
+}
+
 class TrainingLoop final : public Trainer {
 public:
     /// Inside computeWith().
     TrainingLoop(TrainingJob job, std::shared_ptr<const Gpu> gpu)
         : Trainer(std::move(job)),
           m_gpu(std::move(gpu)),
-          m_weights(m_job.objective.network, m_job.recipe.freeze, m_gpu ? nullptr : fastKernels(), m_job.device),
+          m_weights(m_job.objective.network, m_job.recipe.freeze, m_gpu ? nullptr : fastKernels(), m_job.device,
+                    idleParameters(m_job)),
           m_optimizer(OptimizerSettings(m_job.recipe.optimizer), m_weights),
           m_scheduler(makeScheduler(m_job.recipe.scheduler, m_optimizer.learningRate())),
           m_shuffle(m_job.seed),
@@ -49,6 +72,7 @@ public:
         if (m_scheduler && m_scheduler->needsAccuracy() && m_job.objective.loss.classes == 0)
             throw Error("train.scheduler: mode='max' follows the accuracy, which regression lacks. Use mode='min'.");
         m_weights.initialise(m_noise.aten());
+        m_evaluator.requireRowsApart();
         if (m_gpu)
             m_deviceNoise.emplace(m_job.seed, m_job.device);
     }

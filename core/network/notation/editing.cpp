@@ -74,6 +74,7 @@ std::vector<std::vector<std::string_view>> layerExamples() {
     for (const OperationKind* kind : layerKinds())
         families[kind->family].push_back(kind->example);
     std::vector<std::vector<std::string_view>> groups;
+    groups.reserve(families.size());
     for (const auto& [family, examples] : families)
         groups.push_back(examples);
     groups.back().emplace_back("Residual(Conv2d(?, 32, 3, padding=1), ReLU)");

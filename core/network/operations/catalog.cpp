@@ -7,8 +7,10 @@ namespace cairn {
 const std::vector<OperationKind>& operationCatalog() {
     static const std::vector<OperationKind> catalog = [] {
         std::vector<OperationKind> kinds;
-        for (const auto list : {linearOperations, convolutionOperations, activationOperations, normalisationOperations,
-                                dropoutOperations, poolingOperations, shapeOperations, arithmeticOperations})
+        for (const auto list :
+             {linearOperations, convolutionOperations, activationOperations, normalisationOperations, dropoutOperations,
+              poolingOperations, shapeOperations, arithmeticOperations, elementwiseFunctions, reducingFunctions,
+              arrangingFunctions, creatingFunctions, productFunctions, spatialFunctions})
             extend(kinds, list());
         return kinds;
     }();

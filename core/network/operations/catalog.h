@@ -14,6 +14,12 @@ std::vector<OperationKind> dropoutOperations();
 std::vector<OperationKind> poolingOperations();
 std::vector<OperationKind> shapeOperations();
 std::vector<OperationKind> arithmeticOperations();
+std::vector<OperationKind> elementwiseFunctions();
+std::vector<OperationKind> reducingFunctions();
+std::vector<OperationKind> arrangingFunctions();
+std::vector<OperationKind> creatingFunctions();
+std::vector<OperationKind> productFunctions();
+std::vector<OperationKind> spatialFunctions();
 
 const std::vector<OperationKind>& operationCatalog();
 /// Null if there is none.

@@ -22,6 +22,10 @@ struct OperationKind {
         Pool,
         /// It passes its values on as they are.
         Reshape,
+        /// It picks or rearranges values where they lie.
+        View,
+        /// It fills a tensor with random draws.
+        Random,
         Arithmetic,
     };
     /// What its outputs are, if a network ends in it.

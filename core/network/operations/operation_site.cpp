@@ -14,6 +14,16 @@ OperationSite::OperationSite(Operation& operation, std::span<const TensorType> i
       m_openWidth(openWidth),
       m_outputs(inputs.begin(), inputs.begin() + (inputs.empty() ? 0 : 1)) {}
 
+const TensorType& OperationSite::input(std::size_t index) const {
+    if (!hasInput(index))
+        given().fail("a tensor is missing.");
+    return m_inputs[index];
+}
+
+DType OperationSite::dtypeArgument() const {
+    return dtypeNamed(given().choice("dtype", {"float32", "float64", "int64", "uint8", "bool"})).value();
+}
+
 Shape OperationSite::image() const {
     const Shape shape = row();
     if (m_inputs[0].hasRank && shape.size() != 3)
@@ -47,6 +57,13 @@ void OperationSite::addWeightAndBias(const Shape& weight, MemoryLayout layout) {
     const double gain = std::sqrt(2 / (1 + std::pow(std::sqrt(5.0), 2)));
     addTensor("weight", {.shape = weight, .bound = std::sqrt(3.0) * (gain / root), .layout = layout});
     addTensor("bias", {.shape = {weight[0]}, .bound = 1 / root}, given().flag("bias"));
+}
+
+void OperationSite::setOutput(Shape shape, DType dtype, MemoryLayout layout) {
+    if (shape.size() > mostDimensions || std::ranges::any_of(shape, [](std::int64_t size) { return size < 0; }))
+        given().fail("no tensor can have the shape ", formatShape(shape), '.');
+    elementCount(shape);
+    m_outputs = {{std::move(shape), dtype, layout}};
 }
 
 void OperationSite::setOutputRow(Shape row, MemoryLayout layout) {

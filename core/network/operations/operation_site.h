@@ -14,6 +14,12 @@ public:
 
     Arguments& given() const { return m_operation.arguments; }
     std::span<const TensorType> inputs() const { return m_inputs; }
+    /// Whether a function has been given this tensor.
+    bool hasInput(std::size_t index) const { return index < m_inputs.size() && m_operation.inputs[index] != noValue; }
+    /// Fails if it has not.
+    const TensorType& input(std::size_t index = 0) const;
+    /// The argument `dtype`.
+    DType dtypeArgument() const;
     /// One row of the first input; empty if its rank is unknown.
     Shape row() const { return m_inputs[0].row(); }
     /// The same as channels, height and width. Fails if it is not an image.
@@ -33,6 +39,10 @@ public:
     void set(std::string name, Value value) { m_operation.settings[std::move(name)] = std::move(value); }
     void setOutputs(std::vector<TensorType> outputs) { m_outputs = std::move(outputs); }
     void setOutputRow(Shape row, MemoryLayout layout = MemoryLayout::RowMajor);
+    void setOutput(Shape shape, DType dtype = DType::Float32, MemoryLayout layout = MemoryLayout::RowMajor);
+    void setBatchMultiplications(double forAllRows) {
+        setMultiplications(forAllRows / static_cast<double>(m_mode.rows));
+    }
     void setMultiplications(double forOneRow) { m_operation.multiplications = forOneRow; }
     void setNeedsSeveralRows(bool needs) { m_operation.needsSeveralRows = needs; }
 

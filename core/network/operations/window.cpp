@@ -4,6 +4,17 @@
 
 namespace cairn {
 
+std::int64_t windowPositions(std::int64_t length, std::int64_t size, std::int64_t stride, std::int64_t padding,
+                             std::int64_t dilation, bool roundUp) {
+    const std::int64_t room =
+        length + 2 * padding - elementCount({dilation, size - 1}) - 1 + (roundUp ? stride - 1 : 0);
+    if (room < 0)
+        return 0;
+    // The extra position must not lie wholly in the padding.
+    const std::int64_t moves = room / stride;
+    return roundUp && moves * stride >= length + padding ? moves : moves + 1;
+}
+
 Window::Pair Window::pairIn(const Value& setting) {
     return setting.isNone() ? Pair{1, 1} : Pair{setting.items()[0].integer(), setting.items()[1].integer()};
 }
@@ -29,16 +40,13 @@ Shape Window::slide(OperationSite& site) const {
         std::int64_t& length = image[axis + 1];
         if (length == unknownSize)
             continue;
-        const std::int64_t room = length + 2 * padding[axis] - dilation[axis] * (size[axis] - 1) - 1;
-        if (room < 0)
+        const std::int64_t positions =
+            windowPositions(length, size[axis], stride[axis], padding[axis], dilation[axis], roundUp);
+        if (positions == 0)
             site.given().fail("its window is larger than the image that reaches it, which is only ", length,
                               axis == 0 ? " high" : " wide",
                               ". Use larger images, add padding, or pool less before it.");
-        std::int64_t moves = (room + (roundUp ? stride[axis] - 1 : 0)) / stride[axis];
-        // The extra position must not lie wholly in the padding.
-        if (roundUp && moves * stride[axis] >= length + padding[axis])
-            --moves;
-        length = moves + 1;
+        length = positions;
     }
     return image;
 }

@@ -4,6 +4,10 @@
 
 namespace cairn {
 
+/// How many places a window takes along one dimension. It is 0 if the window does not fit.
+std::int64_t windowPositions(std::int64_t length, std::int64_t size, std::int64_t stride, std::int64_t padding,
+                             std::int64_t dilation, bool roundUp);
+
 /// The window that a convolution or a pool slides over an image. Each pair is height and width.
 struct Window {
     using Pair = std::array<std::int64_t, 2>;

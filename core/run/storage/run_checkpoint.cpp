@@ -187,11 +187,11 @@ std::optional<RunCheckpoint> loadIfSound(const Path& file) {
 }
 
 Objective objectiveOf(std::string_view network, std::string_view loss, const Preprocessing& preprocessing) {
-    return makeObjective(network, loss, preprocessing.inputShape(), std::ssize(preprocessing.classes));
+    return makeObjective(network, loss, preprocessing.inputs(), std::ssize(preprocessing.classes));
 }
 
 Objective objectiveOf(const RunRecord& record) {
-    return storedObjective(record.experiment.network, record.experiment.recipe.loss, record.preprocessing.inputShape(),
+    return storedObjective(record.experiment.network, record.experiment.recipe.loss, record.preprocessing.inputs(),
                            std::ssize(record.preprocessing.classes));
 }
 

@@ -1,4 +1,5 @@
 #include "core/run/training/launch.h"
+#include "core/network/python/reading/source.h"
 
 #include "core/base/lists.h"
 #include "core/experiment/format_1.h"
@@ -73,6 +74,12 @@ ReadyRun createRun(LiveRun run, std::shared_ptr<const Dataset> data, const Path&
 
 ReadyRun startRun(const Experiment& experiment, std::shared_ptr<const Dataset> data, const Path& folder,
                   const std::optional<StartingWeights>& weights) {
+    // Source may show its last operation only once it has the data's shapes.
+    if (DataSpec spec = data->spec;
+        !weights && spec.task == Task::Regression && python::isPythonSource(experiment.network))
+        if (spec.reach = reachOf(objectiveOf(experiment.network, experiment.recipe.loss, data->preprocessing).network);
+            spec.reach != data->spec.reach)
+            data = loadDataset(spec);
     const Origin origin =
         weights ? Origin{Origin::Kind::Weights, std::filesystem::absolute(weights->file), 0, weights->caveat}
                 : Origin{};

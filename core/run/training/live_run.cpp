@@ -1,5 +1,6 @@
 #include "core/run/training/live_run.h"
 
+#include "core/network/python/reading/source.h"
 #include "core/run/run_data.h"
 #include "core/train/engine_library.h"
 
@@ -76,6 +77,9 @@ RunRecord newRecord(Experiment experiment, const Dataset& data, Origin origin) {
     if (const std::vector<std::int64_t> rows = data.rowsOfClasses(Split::Validation);
         experiment.monitor == Monitor::Auc && std::ranges::max(rows) == data.of(Split::Validation).rows)
         throw Error("train.monitor: the validation rows are all of one class, so they have no AUC. Change the split.");
+    // The run keeps only the source that it needs, with the arguments that the data has settled.
+    if (python::isPythonSource(experiment.network))
+        experiment.network = objectiveOf(experiment.network, experiment.recipe.loss, data.preprocessing).network.text();
     if (experiment.device == "auto")
         experiment.device = isWorthAGpu(experiment, data) ? "cuda" : "cpu";
     DataSpec& spec = experiment.data;

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+
+namespace cairn::python {
+
+/// For building a network, and again for its forward pass. A step is a node of the syntax, or 32 bytes of memory.
+constexpr std::size_t mostSteps = 12'000'000;
+/// For one statement of a script, and for all of them. Past that, only imports and definitions are followed.
+constexpr std::size_t mostStepsOfStatement = 2'000'000;
+constexpr std::size_t mostStepsOfScript = 3'000'000;
+/// For a loop at the top of a script, which is more likely to train a network than to describe one.
+constexpr std::size_t mostStepsOfScriptLoop = 200'000;
+/// Of statements and expressions within one another, which is about 200 calls.
+constexpr int deepestStack = 1000;
+constexpr std::size_t longestList = 1'000'000;
+
+} // namespace cairn::python

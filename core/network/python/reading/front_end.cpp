@@ -1,0 +1,120 @@
+#include "core/network/python/reading/front_end.h"
+
+#include "core/base/lists.h"
+#include "core/network/python/reading/choosing.h"
+#include "core/network/python/reading/data_fitting.h"
+#include "core/network/python/reading/needed_source.h"
+
+namespace cairn::python {
+namespace {
+
+/// Empty where the inputs are not known.
+using Trace = std::function<Graph(BuiltNetwork&, const TraceMode&)>;
+
+NetworkCall callIn(const Source& source) {
+    const NetworkCall call = NetworkCall::parse(source.call());
+    return call.target.empty() ? NetworkCall{likeliestNetwork(source)} : call;
+}
+
+/// What a network does in training, or else in evaluation.
+Graph fullestGraph(BuiltNetwork& network, const Trace& trace) {
+    for (const bool isTraining : {true, false}) {
+        try {
+            return trace ? trace(network, {.rows = 2, .isTraining = isTraining}) : Graph();
+        } catch (const PythonError&) { // NOLINT(bugprone-empty-catch): whoever needs that mode gets the message.
+        }
+    }
+    return {};
+}
+
+/// Only the source that the network needs, under a call that spells its arguments out; but only if that is shown to be
+/// the same network.
+std::string shortestText(const Source& source, const NetworkCall& call, BuiltNetwork& network, const Trace& trace,
+                         std::span<const std::string> notes) {
+    const std::string whole = sourceText(source.files(), call.text(), notes);
+    try {
+        const NetworkCall spelled = network.spelledOut();
+        Names given;
+        for (const auto& [name, value] : network.extras())
+            given.insert(name);
+        const std::string text = sourceText(prunedFiles(source, spelled.reads(), given), spelled.text(), notes);
+        if (text == whole)
+            return whole;
+        const Source pruned(text);
+        BuiltNetwork again(pruned, spelled);
+        const auto keyAndShape = [](const Entry& entry) {
+            return std::tie(entry.key, entry.shape, entry.sameAs, entry.isFixed);
+        };
+        const bool isSame = std::ranges::equal(network.entries(), again.entries(), {}, keyAndShape, keyAndShape) &&
+                            callsAlike(network.firstValues(), again.firstValues()) &&
+                            callsAlike(fullestGraph(network, trace), fullestGraph(again, trace));
+        again.requireExtrasUsed();
+        return isSame ? text : whole;
+    } catch (const Error&) {
+        return whole;
+    }
+}
+
+Network::FrontEnd frontEnd(const std::shared_ptr<const Source>& source, const NetworkCall& call, const Trace& trace,
+                           const TracedNetwork& known) {
+    return [=](TraceMode mode) {
+        TracedNetwork traced = known;
+        try {
+            BuiltNetwork network(*source, call);
+            mode.rows = mode.isForDescription ? traced.rows : mode.rows;
+            if (trace)
+                traced.graph = trace(network, mode);
+            if (!mode.isForDescription)
+                return traced;
+            if (trace)
+                network.requireExtrasUsed();
+            traced.root = network.root();
+            network.script().torch().addOutputs(traced.root);
+            traced.firstValues = std::make_shared<const Program>(network.firstValues());
+            traced.notes = source->notes();
+            addNew(traced.notes, known.notes);
+            traced.source = shortestText(*source, call, network, trace, traced.notes);
+            traced.describeLine = [source](int line) { return source->describeLine(line); };
+        } catch (const PythonError& error) {
+            throw askingError(*source, call, error);
+        }
+        return traced;
+    };
+}
+
+TracedNetwork blankTrace() {
+    return {.root = {Arguments({}, "")}};
+}
+
+} // namespace
+
+Network::FrontEnd frontEndForRows(std::string_view text, const std::vector<FieldType>& inputs, std::int64_t outputs) {
+    const auto source = std::make_shared<const Source>(text);
+    const NetworkCall call = callIn(*source);
+    const DataFit fit = inputs.empty() ? fitToGuess(*source, call) : fitToData(*source, call, inputs, outputs);
+    TracedNetwork known = blankTrace();
+    known.notes = fit.notes;
+    known.rows = 2;
+    known.hasGuessedInputs = inputs.empty();
+    known.rowShape = fit.rowShape.value_or(Shape());
+    if (!fit.inputs.empty())
+        return frontEnd(
+            source, fit.call,
+            [fit](BuiltNetwork& network, const TraceMode& mode) { return traceRows(network, fit, mode); }, known);
+    known.obstacle =
+        "What this network computes depends on the shapes of its inputs, and there is no data to tell them.";
+    return frontEnd(source, fit.call, nullptr, known);
+}
+
+Network::FrontEnd frontEndForArrays(std::string_view text, const StateDict& arrays) {
+    const auto source = std::make_shared<const Source>(text);
+    const std::vector<NamedType> inputs = mapped(arrays, [](const NamedArray& one) {
+        return NamedType{one.name, {one.array.shape(), computedDtype(one.array.dtype())}};
+    });
+    const auto trace = [inputs](BuiltNetwork& network, const TraceMode& mode) {
+        return (mode.isForDescription ? traceRepeatable : traceForward)(network, inputs, mode, {});
+    };
+    return frontEnd(source, callIn(*source), trace, blankTrace());
+}
+
+} // namespace cairn::python

@@ -1,0 +1,34 @@
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from .primitives import refuse
+
+
+def chain(*sources: Iterable[Any]) -> Iterator[Any]:
+    return (item for source in sources for item in source)
+
+
+setattr(chain, "from_iterable", lambda sources: chain(*sources))  # noqa: B010
+
+
+def repeat(item: object, times: int | None = None) -> Iterator[Any]:
+    if times is None:
+        refuse("Cairn cannot follow an iterator without an end.")
+    return iter([item] * times)
+
+
+def product(*sources: Iterable[Any], repeat: int = 1) -> Iterator[Any]:
+    rows: list[tuple[Any, ...]] = [()]
+    for source in [list(one) for one in sources] * repeat:
+        rows = [(*row, item) for row in rows for item in source]
+    return iter(rows)
+
+
+def pairwise(source: Iterable[Any]) -> Iterator[Any]:
+    items = list(source)
+    return zip(items, items[1:], strict=False)
+
+
+def accumulate(source: Iterable[Any]) -> Iterator[Any]:
+    items = list(source)
+    return (sum(items[1:end], items[0]) for end in range(1, len(items) + 1))

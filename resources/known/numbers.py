@@ -1,0 +1,2 @@
+Number = Real = (int, float)
+Integral = int

@@ -1,0 +1,3 @@
+from .lightning import LightningModule, core
+
+__all__ = ["LightningModule", "core"]
