@@ -6,6 +6,7 @@
 #include "core/checkpoint/json.h"
 #include "core/checkpoint/writer.h"
 #include "core/export/python_names.h"
+#include "core/network/python/reading/standalone.h"
 #include "core/platform/memory.h"
 #include "core/platform/new_folder.h"
 #include "core/run/run_data.h"
@@ -15,6 +16,7 @@
 #include <QResource>
 
 #include <algorithm>
+#include <set>
 
 namespace cairn {
 namespace {
@@ -64,6 +66,35 @@ std::string modelScript(const Network& network) {
                                      {"network", concat("    return ", code, '\n')}});
 }
 
+/// `source/` and the model.py that builds the network from it.
+std::vector<python::SourceFile> sourceScripts(const Network& network) {
+    std::vector<python::SourceFile> files = python::standaloneFiles(network.text());
+    std::set<std::string> packages;
+    for (python::SourceFile& file : files) {
+        // The paths come from a checkpoint, which may be a stranger's.
+        Path path = Path(file.path).lexically_normal();
+        if (path.is_absolute() || std::ranges::count(path, Path("..")) > 0 || !path.has_filename())
+            throw Error("The network's source names a file outside its own folder: ", inQuotes(file.path), '.');
+        // A notebook's name need not be a module's.
+        if (&file == files.data() && (path.extension() != ".py" || path.stem().string().find('.') != std::string::npos))
+            path.replace_filename("network_script.py");
+        file.path = (Path("source") / path).generic_string();
+        for (Path folder = Path(file.path).parent_path(); !folder.empty(); folder = folder.parent_path())
+            packages.insert((folder / "__init__.py").generic_string());
+    }
+    std::string script = Path(files[0].path).replace_extension().generic_string();
+    std::ranges::replace(script, '/', '.');
+    for (const std::string& package : packages)
+        if (std::ranges::count(files, package, &python::SourceFile::path) == 0)
+            files.push_back({package});
+    const std::string settings =
+        concat("SCRIPT = ", formatJson(script), "\nINPUTS = ", formatJson(listOf(network.inputs(), &FieldType::name)),
+               "\nROW_SHAPE: list[int] = ", formatJson(listOf(network.rowShapeForForward())),
+               "\nOUTPUT_WIDTH = ", elementCount(network.output()), '\n');
+    files.insert(files.begin(), {"model.py", fromTemplate("source_model.py", {{"settings", settings}})});
+    return files;
+}
+
 std::string lossCode(const Loss& loss) {
     Call call = parseCall(loss.text, "loss");
     std::erase_if(call.arguments, [](const Argument& argument) { return argument.keyword.ends_with("weight"); });
@@ -109,7 +140,8 @@ std::string trainScript(const RunCheckpoint& checkpoint, const Loss& loss) {
                               "\n    scheduler = ", scheduler, '\n')}});
 }
 
-Value preprocessingForPython(const RunCheckpoint& checkpoint, const Loss& loss) {
+Value preprocessingForPython(const RunCheckpoint& checkpoint, const Objective& objective) {
+    const Loss& loss = objective.loss;
     const RunRecord& record = checkpoint.record;
     const DataSpec& spec = record.experiment.data;
     const std::optional<Threshold>& threshold = checkpoint.threshold;
@@ -119,6 +151,7 @@ Value preprocessingForPython(const RunCheckpoint& checkpoint, const Loss& loss) 
     extend(
         stored.entries,
         {{"classes", listOf(record.preprocessing.classes)},
+         {"inputs", listOf(objective.network.inputs(), &FieldType::name)},
          {"missing", listOf(spec.table.missing)},
          {"decimal", spec.table.decimal},
          {"raw_pixels", spec.image.raw},
@@ -143,12 +176,16 @@ Bytes unpacked(const Field& field, std::int64_t rows) {
     return Bytes::own(std::move(all));
 }
 
-Value tensorsOf(const Samples& samples) {
+Value tensorsOf(const Samples& samples, const Network& network) {
     const auto tensorOf = [&](const Field& field) {
         return Array(field.storedDtype(), TensorType::batchOf(samples.rows, field.rowShape).shape,
                      unpacked(field, samples.rows));
     };
-    return Value::tuple({tensorOf(samples.input()), tensorOf(samples.target.value())});
+    std::vector<Value> tensors;
+    for (const FieldType& input : network.inputs())
+        tensors.emplace_back(tensorOf(*std::ranges::find(samples.inputs, input.name, &Field::name)));
+    tensors.emplace_back(tensorOf(samples.target.value()));
+    return Value::tuple(tensors);
 }
 
 std::vector<std::string> caveats(const RunRecord& record, const Network& network) {
@@ -158,7 +195,13 @@ std::vector<std::string> caveats(const RunRecord& record, const Network& network
             "This run began from another checkpoint. train.py begins from the seed, so its curve differs.");
     if (record.experiment.recipe.augmentation.any())
         notes.emplace_back("train.py does not flip or crop the images.");
-    if (network.has(OperationKind::Family::Dropout))
+    if (network.isFromPython())
+        notes.emplace_back("The folder source holds the code that the checkpoint records, and the scripts run it. "
+                           "Read it first if the checkpoint is not your own.");
+    const auto drops = [](const Operation& operation) {
+        return operation.kind->family == OperationKind::Family::Dropout;
+    };
+    if (std::ranges::any_of(network.trace({2, true}).operations, drops))
         notes.emplace_back("PyTorch draws other dropout masks, so the curve of train.py differs by their noise.");
     return notes;
 }
@@ -172,6 +215,12 @@ Exported exportToPython(RunCheckpoint checkpoint, const Path& out, const Path& m
     Exported exported{{"model.py", "predict.py", "train.py", "preprocessing.json", "weights.pt", "weights.safetensors"},
                       caveats(record, objective.network)};
     extend(exported.notes, renamed);
+    const std::vector<python::SourceFile> model =
+        objective.network.isFromPython()
+            ? sourceScripts(objective.network)
+            : std::vector<python::SourceFile>{{"model.py", modelScript(objective.network)}};
+    if (objective.network.isFromPython())
+        exported.files.emplace_back("source");
     const bool showsPictures = !record.preprocessing.imageShape.empty() && !record.experiment.data.image.raw;
     if (showsPictures)
         exported.files.emplace_back("pictures.py");
@@ -187,18 +236,21 @@ Exported exportToPython(RunCheckpoint checkpoint, const Path& out, const Path& m
         if (std::filesystem::exists(out / file))
             throw Error(out.string(), " already holds ", file, ". Choose another folder.");
     const Path folder = made.draft();
-    replaceFile(folder / "model.py", modelScript(objective.network));
+    for (const auto& [path, text] : model) {
+        std::filesystem::create_directories((folder / path).parent_path());
+        replaceFile(folder / path, text);
+    }
     replaceFile(folder / "predict.py", fromTemplate("predict.py"));
     if (showsPictures)
         replaceFile(folder / "pictures.py", fromTemplate("pictures.py"));
     replaceFile(folder / "train.py", trainScript(checkpoint, objective.loss));
-    replaceFile(folder / "preprocessing.json",
-                formatJson(preprocessingForPython(checkpoint, objective.loss), 2) + '\n');
+    replaceFile(folder / "preprocessing.json", formatJson(preprocessingForPython(checkpoint, objective), 2) + '\n');
     saveWeights(folder / "weights.pt", checkpoint.state.trainer.model);
     saveWeights(folder / "weights.safetensors", checkpoint.state.trainer.model);
     if (data)
-        saveCheckpoint(folder / "data.pt", Value::dict({{"fit", tensorsOf(data->of(Split::Fit))},
-                                                        {"validation", tensorsOf(data->of(Split::Validation))}}));
+        saveCheckpoint(folder / "data.pt",
+                       Value::dict({{"fit", tensorsOf(data->of(Split::Fit), objective.network)},
+                                    {"validation", tensorsOf(data->of(Split::Validation), objective.network)}}));
     made.publish();
     return exported;
 }

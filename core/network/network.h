@@ -16,8 +16,9 @@ struct TracedNetwork {
     std::vector<Call> calls;
     /// What was assumed in reading the source.
     std::vector<std::string> notes;
-    /// For Python: the source, under a call that spells out every argument.
+    /// For Python: its text, with the call that was settled on; and a way to what Network::storedText() gives.
     std::string source;
+    std::function<std::string()> neededSource;
     /// For Python: its outputs are the first values of the entries that are not tied, in their order.
     std::shared_ptr<const Program> firstValues;
     /// For Python: "model.py, line 12", for a line of the text that the network was made from.
@@ -85,6 +86,8 @@ public:
 
     const std::vector<Call>& calls() const { return m_trace->calls; }
     std::string text() const { return isFromPython() ? m_trace->source : formatCalls(calls()); }
+    /// The same for a chain. Of Python it has only what the network needs, under a call that spells its arguments out.
+    std::string storedText() const { return isFromPython() ? m_trace->neededSource() : text(); }
     const std::vector<std::string>& notes() const { return m_trace->notes; }
 
 private:

@@ -2,6 +2,7 @@
 
 python predict.py TABLE.csv          UTF-8, with a header and ISO dates
 python predict.py IMAGE_OR_FOLDER    needs Pillow
+python predict.py ARRAYS.npz         needs NumPy
 """
 
 import csv
@@ -220,6 +221,39 @@ def read_image(path: Path) -> Tensor:
     return scale_images(pixels.view(height, width, channels).permute(2, 0, 1))
 
 
+def stored_form(name: str) -> dict[str, Any]:
+    return next(form for form in PREPROCESSING["arrays"] if form["name"] == name)
+
+
+def scale_array(rows: Tensor, form: dict[str, Any]) -> Tensor:
+    if form["mean"]:
+        along = [-1 if axis == form["axis"] else 1 for axis in range(len(form["shape"]))]
+        mean, std = (torch.tensor(form[key], dtype=torch.float64).reshape(along) for key in ("mean", "std"))
+        rows = (rows - mean) / std
+    return rows.to(getattr(torch, form["dtype"]))
+
+
+def read_arrays(path: Path) -> list[Tensor]:
+    import numpy as np
+
+    stored = np.load(path)
+    inputs = []
+    for form in map(stored_form, PREPROCESSING["inputs"]):
+        if not isinstance(stored, np.ndarray) and form["array"] not in stored:
+            sys.exit(f"{path} has no array called {form['array']!r}. `cairn-cli predict` knows more names.")
+        rows = torch.from_numpy((stored if isinstance(stored, np.ndarray) else stored[form["array"]]).astype(float))
+        if list(rows.shape[1:]) != form["stored_shape"]:
+            sys.exit(f"The rows of {form['array']!r} must have the shape {form['stored_shape']}.")
+        rows = rows.movedim(-1, 1) if form["channels_last"] else rows
+        inputs.append(scale_array(rows.reshape(-1, *form["shape"]), form))
+    return inputs
+
+
+def outputs_for(model: torch.nn.Module, inputs: list[Tensor]) -> Tensor:
+    with torch.no_grad():
+        return torch.cat([model(*chunk) for chunk in zip(*(torch.split(one, 1024) for one in inputs), strict=True)])
+
+
 def probabilities(outputs: Tensor) -> Tensor:
     are_logits = PREPROCESSING["outputs"] == "logits"
     if outputs.shape[1] > 1:
@@ -245,13 +279,11 @@ def main(path: Path) -> None:
     if "shape" in PREPROCESSING:
         types = IMAGE_TYPES.split()
         files = sorted(f for f in path.rglob("*") if f.suffix[1:].lower() in types) if path.is_dir() else [path]
-        inputs = torch.stack([read_image(file) for file in files])
+        inputs = [torch.stack([read_image(file) for file in files])]
         columns["file"] = [as_text(str(file.relative_to(path)) if path.is_dir() else file.name) for file in files]
     else:
-        inputs = read_table(path)
-    model = load_model()
-    with torch.no_grad():
-        outputs = torch.cat([model(chunk) for chunk in torch.split(inputs, 1024)])
+        inputs = read_arrays(path) if "arrays" in PREPROCESSING else [read_table(path)]
+    outputs = outputs_for(load_model(), inputs)
     if classes := PREPROCESSING["classes"]:
         columns["prediction"] = [as_text(classes[index]) for index in class_indices(outputs).tolist()]
     else:

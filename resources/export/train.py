@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 from model import build_model
-from predict import PREPROCESSING, probabilities, scale_images
+from predict import PREPROCESSING, outputs_for, probabilities, scale_array, scale_images, stored_form
 from torch import Tensor, nn
 from torch.utils.data import DataLoader, TensorDataset
 
@@ -43,9 +43,17 @@ def build_optimizer(model: nn.Module) -> tuple[torch.optim.Optimizer, Any]:
     return optimizer, scheduler
 
 
-def load_rows(split: str) -> tuple[Tensor, Tensor]:
-    inputs, targets = torch.load(HERE / "data.pt", weights_only=True)[split]
-    return scale_images(inputs) if inputs.dtype == torch.uint8 else inputs, targets
+def scaled(name: str, rows: Tensor) -> Tensor:
+    """Only pixels are stored unscaled, as bytes."""
+    if rows.dtype != torch.uint8:
+        return rows
+    return scale_array(rows, stored_form(name)) if "arrays" in PREPROCESSING else scale_images(rows)
+
+
+def load_rows(split: str) -> list[Tensor]:
+    """The inputs, and then the targets."""
+    *inputs, targets = torch.load(HERE / "data.pt", weights_only=True)[split]
+    return [*map(scaled, PREPROCESSING["inputs"], inputs), targets]
 
 
 def train_epoch(model: nn.Module, optimizer: torch.optim.Optimizer, batches: Any) -> float:
@@ -53,22 +61,22 @@ def train_epoch(model: nn.Module, optimizer: torch.optim.Optimizer, batches: Any
     for name, module in model.named_modules():
         if name in FROZEN:
             for part in module.modules():
-                part.training = isinstance(part, nn.Dropout | nn.Dropout2d)
+                part.training = not hasattr(part, "running_mean")
     needs_two_rows = BATCH_SIZE != 1 and any(isinstance(module, nn.BatchNorm1d) for module in model.modules())
     total, rows = 0.0, 0
-    for inputs, targets in batches:
-        if len(inputs) == 1 and needs_two_rows:
+    for *inputs, targets in batches:
+        if len(targets) == 1 and needs_two_rows:
             continue
         optimizer.zero_grad()
-        loss = compute_loss(model(inputs), targets)
+        loss = compute_loss(model(*inputs), targets)
         torch.autograd.backward(loss)
         if CLIP_NORM:
             nn.utils.clip_grad_norm_(model.parameters(), CLIP_NORM)
         if CLIP_VALUE:
             nn.utils.clip_grad_value_(model.parameters(), CLIP_VALUE)
         optimizer.step()
-        total += loss.item() * len(inputs)
-        rows += len(inputs)
+        total += loss.item() * len(targets)
+        rows += len(targets)
     return total / rows
 
 
@@ -82,10 +90,9 @@ def mean_auc(chances: Tensor, targets: Tensor) -> float:
     return sum(areas) / len(areas)
 
 
-def validate(model: nn.Module, inputs: Tensor, targets: Tensor) -> tuple[float, float, float]:
-    model.eval()
-    with torch.no_grad():
-        outputs = torch.cat([model(chunk) for chunk in torch.split(inputs, 1024)])
+def validate(model: nn.Module, rows: list[Tensor]) -> tuple[float, float, float]:
+    *inputs, targets = rows
+    outputs = outputs_for(model.eval(), inputs)
     loss = compute_loss(outputs, targets).item()
     if not PREPROCESSING["classes"]:
         return loss, math.nan, math.nan
@@ -99,7 +106,7 @@ def main() -> None:
     torch.manual_seed(SEED)
     model = build_model()
     for name, parameter in model.named_parameters():
-        parameter.requires_grad = not any(f"{name}.".startswith(f"{layer}.") for layer in FROZEN)
+        parameter.requires_grad &= not any(f"{name}.".startswith(f"{layer}.") for layer in FROZEN)
     optimizer, scheduler = build_optimizer(model)
     generator = torch.Generator().manual_seed(SEED)
     loader = DataLoader(TensorDataset(*fit), BATCH_SIZE, shuffle=True, drop_last=DROP_LAST, generator=generator)
@@ -110,7 +117,7 @@ def main() -> None:
         if epoch in RATE_FROM_EPOCH:
             optimizer.param_groups[0]["lr"] = RATE_FROM_EPOCH[epoch]
         fit_loss = train_epoch(model, optimizer, loader if BATCH_SIZE else [fit])
-        val_loss, val_accuracy, val_auc = validate(model, *validation)
+        val_loss, val_accuracy, val_auc = validate(model, validation)
         print(epoch, fit_loss, val_loss, val_accuracy, sep=",")
         if isinstance(scheduler, torch.optim.lr_scheduler.ReduceLROnPlateau):
             scheduler.step(val_loss if scheduler.mode == "min" else val_accuracy)

@@ -1,10 +1,12 @@
 #include "core/network/notation/notation.h"
 
 #include "core/base/lists.h"
+#include "core/network/python/evaluator/arithmetic.h"
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <ranges>
 
 namespace cairn {
 namespace {
@@ -151,8 +153,35 @@ private:
         }
     }
 
+    /// Such as 28 * 28, if that comes next.
+    std::optional<Value> arithmetic() {
+        std::size_t end = m_at;
+        for (int open = 0; end < m_text.size() &&
+                           std::string_view("0123456789.eE+-*/%() \t").find(m_text[end]) != std::string_view::npos;
+             ++end)
+            if ((open += m_text[end] == '(' ? 1 : m_text[end] == ')' ? -1 : 0) < 0)
+                break;
+        const std::string_view text = trimmed(m_text.substr(m_at, end - m_at));
+        const auto isOperator = [&](std::size_t at) {
+            return std::string_view("+-*/%").find(text[at]) != std::string_view::npos &&
+                   std::string_view("eE(").find(text[at - 1]) == std::string_view::npos;
+        };
+        if (text.empty() || std::ranges::count(text, '(') != std::ranges::count(text, ')') ||
+            std::ranges::none_of(std::views::iota(std::size_t{1}, text.size()), isOperator))
+            return std::nullopt;
+        try {
+            Value result = python::calculate(text);
+            m_at += text.size();
+            return result;
+        } catch (const Error&) {
+            fail("arithmetic that gives a number");
+        }
+    }
+
     Value literal(int depth) {
         skip();
+        if (const std::optional<Value> result = arithmetic())
+            return *result;
         const char first = next();
         if (take('(') || take('[')) {
             std::vector<Value> items;

@@ -79,7 +79,8 @@ RunRecord newRecord(Experiment experiment, const Dataset& data, Origin origin) {
         throw Error("train.monitor: the validation rows are all of one class, so they have no AUC. Change the split.");
     // The run keeps only the source that it needs, with the arguments that the data has settled.
     if (python::isPythonSource(experiment.network))
-        experiment.network = objectiveOf(experiment.network, experiment.recipe.loss, data.preprocessing).network.text();
+        experiment.network =
+            objectiveOf(experiment.network, experiment.recipe.loss, data.preprocessing).network.storedText();
     if (experiment.device == "auto")
         experiment.device = isWorthAGpu(experiment, data) ? "cuda" : "cpu";
     DataSpec& spec = experiment.data;

@@ -18,7 +18,9 @@ Any Evaluator::call(Any callee, CallArguments arguments) {
         if (own->takesUnknown || missing == arguments.positional.end())
             return own->call(arguments);
         const Unknown& origin = *missing->as<Unknown>();
-        return own->name == "len" && !origin.name.empty() ? renamed(origin, "len_" + origin.name) : *missing;
+        return own->name == "len" && !origin.name.empty() && origin.role == Unknown::Role::Part
+                   ? renamed(origin, "len_" + origin.name)
+                   : *missing;
     }
     if (Class* const type = callee.as<Class>())
         return instantiate(type, std::move(arguments));
@@ -64,12 +66,18 @@ Any Evaluator::callUnknown(const Unknown& callee, const CallArguments& arguments
     // In a network it may change them in place, whatever becomes of its result.
     if (!m_isInScript &&
         (std::ranges::any_of(arguments.positional, [this](Any one) { return holdsTensors(one); }) ||
-         std::ranges::any_of(arguments.keywords, [this](auto& one) { return holdsTensors(one.second); })))
-        throw PythonError(callee.line > 0 ? callee.line : m_line, callee.reason);
+         std::ranges::any_of(arguments.keywords, [this](auto& one) { return holdsTensors(one.second); }))) {
+        PythonError error(callee.line > 0 ? callee.line : m_line, callee.reason);
+        error.needed = callee.role == Unknown::Role::Argument ? callee.name : "";
+        throw error;
+    }
     return renamed(callee, "");
 }
 
 Any Evaluator::instantiate(Class* type, CallArguments arguments) {
+    for (const Any argument :
+         type->name == "Sequential" && type->module->isKnown ? arguments.positional : std::vector<Any>())
+        needed(argument);
     if (type->make)
         return call(type->make, std::move(arguments));
     if (const Any* const maker = findInClass(type, "__new__")) {

@@ -106,6 +106,8 @@ std::int64_t Evaluator::lengthOf(Any value) {
 
 Any Evaluator::item(Any owner, Any index) {
     if (const Unknown* const missing = owner.as<Unknown>()) {
+        if (missing->role == Unknown::Role::Argument && !index.as<Text>())
+            return owner;
         if (missing->name.empty() || !(index.as<Text>() || index.isWhole()))
             return renamed(*missing, "");
         return renamed(*missing, index.isWhole()

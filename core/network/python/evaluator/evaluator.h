@@ -23,7 +23,8 @@ public:
     /// Values that take the place of unknowns and globals with these names, and the names that have been used.
     Mapping given;
     std::vector<std::string> usedGiven;
-    /// Told of each call that a script makes, and of its result.
+    /// Told of each call that a script makes, and of its result, which is unknown if a class could not be
+    /// built for want of a value. A function that has passed over a statement is not reported.
     std::function<void(Any callee, const CallArguments&, Any result)> onScriptCall;
     /// Told before a number in some names is replaced by another.
     std::function<void(Mapping&, std::string_view name)> onNumberChanged;
@@ -178,6 +179,8 @@ private:
     // scripts.cpp
     Flow executeInScript(const Node& node, const ScopePointer& scope);
     void spoil(const Node& statement, const PythonError& cause, const ScopePointer& scope);
+    void spoilChanges(const std::vector<const Node*>& changes, const Node& statement, Unknown* missing,
+                      const ScopePointer& scope);
 
     // definitions.cpp
     Any defineFunction(const Node& node, const ScopePointer& scope);
@@ -204,6 +207,7 @@ private:
     Any bound(Any member, Any self, Class* type);
     std::optional<Any> attributeOfInstance(Instance* instance, std::string_view name);
 
+    Any unknownOf(Any left, Any right);
     std::string hashOf(Any key);
 
     const SourceTrees& m_files;
@@ -217,6 +221,7 @@ private:
     std::size_t m_steps = 0;
     std::size_t m_stepLimit = 0;
     std::size_t m_scriptSteps = 0;
+    std::size_t m_passedOver = 0;
     int m_depth = 0;
     int m_line = 0;
     bool m_isInScript = false;

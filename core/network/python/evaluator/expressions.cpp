@@ -41,8 +41,11 @@ Any Evaluator::evaluateNode(const Node& node, const ScopePointer& scope) {
             addEntry(dict, entry, scope);
         return dict;
     }
-    case Kind::Attribute:
-        return attribute(part(0), node.text);
+    case Kind::Attribute: {
+        // What the library asks of an unknown is nothing that a user could give.
+        const Any owner = part(0);
+        return scope->module->isKnown && owner.as<Unknown>() ? owner : attribute(owner, node.text);
+    }
     case Kind::Subscript: {
         const Any owner = part(0);
         return item(owner, part(1));
@@ -131,16 +134,32 @@ Any Evaluator::evaluateCall(const Node& node, const ScopePointer& scope) {
     }
     const Any callee = evaluate(node[0], scope);
     CallArguments arguments = argumentsOf(node.from(1), scope);
-    if (scope->module->isKnown)
-        return call(callee, std::move(arguments));
+    if (scope->module->isKnown) {
+        const Any result = call(callee, std::move(arguments));
+        return callee.as<Unknown>() ? callee : result;
+    }
     m_line = node.line;
     if (!scope->isScript)
         return call(callee, std::move(arguments));
     const Function* const function = callee.as<Function>();
     CallArguments copy = arguments;
-    const Any result = function && !function->outer->module->isKnown ? callFunction(*function, copy, true)
-                                                                     : call(callee, std::move(copy));
-    if (onScriptCall)
+    const std::size_t passedOver = m_passedOver;
+    Any result;
+    try {
+        result = function && !function->outer->module->isKnown ? callFunction(*function, copy, true)
+                                                               : call(callee, std::move(copy));
+    } catch (const PythonError& error) {
+        const Class* const type = callee.as<Class>();
+        if (!type || std::ranges::count(type->lookupOrder, "Module", &Class::name) == 0 ||
+            error.raised == "TypeError" || m_steps > m_stepLimit)
+            throw;
+        Unknown* const missing = unknown(error.needed, error.what());
+        missing->line = error.line;
+        missing->role = Unknown::Role::Result;
+        result = missing;
+        spend(300);
+    }
+    if (onScriptCall && (!function || passedOver == m_passedOver))
         onScriptCall(callee, arguments, result);
     return result;
 }

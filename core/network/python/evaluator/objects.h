@@ -206,6 +206,10 @@ struct Unknown : HeapObject {
     static constexpr Kind ownKind = Kind::Unknown;
     /// What a user could give in its place: "hidden", "config.heads". It is empty where no value would help.
     std::string name;
+    /// An Argument is asked for whole, and not item by item. A Result is what a network of the script would have been,
+    /// had there been a value for `name`.
+    enum class Role { Part, Argument, Result };
+    Role role = Role::Part;
     /// A sentence on why it is unknown, and the line that this is about.
     std::string reason;
     int line = 0;

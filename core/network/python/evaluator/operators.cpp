@@ -107,6 +107,12 @@ bool Evaluator::isTrue(Any value) {
     return !hasLength || lengthOf(value) > 0;
 }
 
+/// A network that computes with a tensor and an unknown needs that unknown, and here it still has its own name.
+Any Evaluator::unknownOf(Any left, Any right) {
+    const auto [missing, other] = left.as<Unknown>() ? std::pair(left, right) : std::pair(right, left);
+    return !m_isInScript && other.as<Instance>() && other.as<Instance>()->tensor ? needed(missing) : missing;
+}
+
 Any Evaluator::unary(std::string_view mark, Any operand) {
     if (operand.as<Unknown>())
         return operand;
@@ -127,7 +133,7 @@ Any Evaluator::binary(std::string_view mark, Any left, Any right, bool isInPlace
     if (isInPlace && left.object() && !left.as<Text>() && !left.as<Unknown>())
         needed(right);
     if (left.as<Unknown>() || right.as<Unknown>())
-        return left.as<Unknown>() ? left : right;
+        return unknownOf(left, right);
     for (const auto& [owner, prefix, other] :
          {std::tuple{left, isInPlace ? "i" : "", right}, {left, "", right}, {right, "r", left}})
         if (const std::optional<Any> method = specialMethod(owner, dunder(prefix, mark)))
@@ -159,7 +165,7 @@ Any Evaluator::binary(std::string_view mark, Any left, Any right, bool isInPlace
 Any Evaluator::compare(std::string_view mark, Any left, Any right) {
     const Deeper deeper(*this);
     if (left.as<Unknown>() || right.as<Unknown>())
-        return left.as<Unknown>() ? left : right;
+        return unknownOf(left, right);
     if (mark.ends_with("in"))
         return contains(right, left) == (mark == "in");
     if (mark.starts_with("is"))

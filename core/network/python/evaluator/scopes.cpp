@@ -40,11 +40,12 @@ Mapping& Evaluator::homeOf(const std::string& name, Scope& scope) {
 }
 
 Any Evaluator::renamed(const Unknown& origin, const std::string& name) {
-    if (const Any* const value = given.find(name)) {
+    if (const Any* const value = origin.role == Unknown::Role::Result ? nullptr : given.find(name)) {
         usedGiven.push_back(name);
         return *value;
     }
-    Unknown* const made = unknown(name, origin.reason);
+    Unknown* const made = unknown(origin.role == Unknown::Role::Result ? origin.name : name, origin.reason);
+    made->role = origin.role;
     made->line = origin.line;
     return made;
 }
@@ -59,9 +60,10 @@ void Evaluator::setName(Mapping& names, std::string_view name, Any value) {
 
 void Evaluator::bind(const std::string& name, Any value, Scope& scope) {
     Mapping& home = homeOf(name, scope);
-    if (&home != &scope.module->names || scope.module->isKnown)
+    const bool isGlobal = &home == &scope.module->names;
+    if (scope.module->isKnown || !(isGlobal || (scope.isScript && value.as<Unknown>())))
         return home.set(name, value);
-    // An unknown global is asked for by its own name, whatever it was worked out from.
+    // A script's unknown is asked for by its own name, whatever it was worked out from.
     const Unknown* const missing = value.as<Unknown>();
     setName(home, name, missing ? renamed(*missing, name) : given.find(name) ? renamed({}, name) : value);
 }
@@ -70,6 +72,14 @@ void Evaluator::assign(const Node& target, Any value, const ScopePointer& scope)
     using Kind = Node::Kind;
     if (target.kind == Kind::Name)
         return bind(target.text, value, *scope);
+    // As in `args.classes = len(names)`.
+    if (const Unknown* const missing = value.as<Unknown>();
+        missing && scope->isScript && !target.children.empty() && target[0].kind == Kind::Name) {
+        const std::string* const key =
+            target.kind == Kind::Subscript ? target[1].constant.getIf<std::string>() : nullptr;
+        if (key || target.kind == Kind::Attribute)
+            value = renamed(*missing, concat(target[0].text, '.', key ? *key : target.text));
+    }
     if (target.kind == Kind::Attribute)
         return setAttribute(evaluate(target[0], scope), target.text, value);
     if (target.kind == Kind::Subscript) {

@@ -30,7 +30,9 @@ Evaluator::Flow Evaluator::executeInScript(const Node& node, const ScopePointer&
         const Temporarily limit(m_stepLimit, std::min(m_stepLimit, m_steps + room));
         flow = execute(node, scope);
     } catch (const PythonError& error) {
-        failure = error;
+        failure = m_steps - before > room
+                      ? PythonError(node.line, "Cairn passes over this part of the script, which takes too long.")
+                      : error;
         m_steps += 300;
     }
     m_scriptSteps = scriptBefore + m_steps - before;
@@ -44,12 +46,37 @@ Evaluator::Flow Evaluator::executeInScript(const Node& node, const ScopePointer&
 
 /// Whatever the statement might have assigned or changed is unknown from here on.
 void Evaluator::spoil(const Node& statement, const PythonError& cause, const ScopePointer& scope) {
+    const Temporarily room(m_stepLimit, m_steps + mostSteps);
     spend(statement.written.size() / 8);
+    ++m_passedOver;
     Unknown* const missing = unknown("", cause.what());
     missing->line = cause.line;
     if (scope->function && holds(statement, Kind::Return))
         scope->result = missing;
-    for (const Node* change : changesOf(statement)) {
+    spoilChanges(changesOf(statement), statement, missing, scope);
+    // So is what the functions that it may have called do to their file's globals.
+    std::set<const Function*> called;
+    for (std::vector<std::pair<const Node*, ScopePointer>> waiting{{&statement, scope}}; !waiting.empty();) {
+        const auto [node, around] = waiting.back();
+        waiting.pop_back();
+        for (const std::string& name : freeNames(*node)) {
+            const Any* const value = around->module->names.find(name);
+            const Function* const function = value ? value->as<Function>() : nullptr;
+            if (!function || function->outer->module->isKnown || !called.insert(function).second)
+                continue;
+            spend(function->node->written.size() / 8);
+            const Names outside = freeNames(*function->node);
+            std::vector<const Node*> changes = changesOf((*function->node)[1]);
+            std::erase_if(changes, [&](const Node* change) { return !outside.contains(rootName(*change)); });
+            spoilChanges(changes, statement, missing, topScope(function->outer->module, true));
+            waiting.emplace_back(function->node, function->outer);
+        }
+    }
+}
+
+void Evaluator::spoilChanges(const std::vector<const Node*>& changes, const Node& statement, Unknown* missing,
+                             const ScopePointer& scope) {
+    for (const Node* change : changes) {
         const std::string name = rootName(*change);
         if (change->kind == Kind::Import || change->kind == Kind::Name || change->kind == Kind::Function ||
             change->kind == Kind::Class) {

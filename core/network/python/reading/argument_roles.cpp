@@ -23,7 +23,7 @@ ArgumentRole roleOf(const std::string& name) {
         return Outputs;
     if (has({"chan", "_nc_", "_ch_"}))
         return Channels;
-    if (has({"_in_", "input", "_nin_", "feat", "_obs", "state", "_x_", "_indim"}))
+    if (has({"_in_", "input", "_nin_", "feat", "_obs", "state", "_x_", "_indim", "column"}))
         return Features;
     if (has({"seq", "window", "look", "step", "length"}))
         return Steps;

@@ -24,6 +24,29 @@ void collect(const Module& module, std::vector<Entry>& entries) {
         collect(child, entries);
 }
 
+/// Whether the name is dotted, or is one that the file's definitions read from outside, or that its script assigns;
+/// and is not plainly a parameter of the target. A function's **kwargs take any that no definition reads.
+bool isGlobalOf(const Node& tree, const std::string& name, const std::string& target) {
+    bool isParameter = false;
+    bool takesAny = false;
+    bool isRead = false;
+    for (const Node& statement : tree.children) {
+        const bool isDefinition = statement.kind == Node::Kind::Class || statement.kind == Node::Kind::Function;
+        if (isDefinition && statement.written.find(name) != std::string_view::npos)
+            isRead = isRead || freeNames(statement).contains(name);
+        if (isDefinition && statement.text == target)
+            walk(statement, [&](const Node& node) {
+                isParameter |= node.kind == Node::Kind::Parameter && node.text == name;
+                takesAny |= node.kind == Node::Kind::Parameter && node.text.starts_with("**");
+                return true;
+            });
+    }
+    return name.find('.') != std::string::npos ||
+           (!isParameter && (isRead || (!takesAny && std::ranges::any_of(changesOf(tree), [&](auto* change) {
+                                 return rootName(*change) == name;
+                             }))));
+}
+
 std::string firstWord(const std::string& dotted) {
     return dotted.substr(0, dotted.find('.'));
 }
@@ -44,19 +67,21 @@ std::vector<std::pair<std::string, std::optional<Any>>> parametersOf(Evaluator& 
     return parameters;
 }
 
-BuiltNetwork::BuiltNetwork(const Source& source, const NetworkCall& call)
-    : m_call(call), m_script(std::make_unique<Script>(source)) {
+BuiltNetwork::BuiltNetwork(const Source& source, const NetworkCall& call) : m_call(call) {
+    // Only the script can tell which keywords are parameters, and the others must be known before it runs.
+    const Node& tree = source.trees().at(source.script());
+    std::ranges::copy_if(call.keywords, std::back_inserter(m_extras),
+                         [&](const auto& keyword) { return isGlobalOf(tree, keyword.first, call.target); });
+    m_script = std::make_unique<Script>(source, m_extras);
     const auto parameters = parametersOf(m_script->python(), m_script->evaluate(call.target));
     const bool takesAny = !parameters.empty() && parameters.back().first.starts_with("**");
-    for (const auto& keyword : call.keywords) {
-        const Any* const global = m_script->main()->names.find(keyword.first);
-        const bool isParameter = std::ranges::any_of(parameters, [&](auto& one) { return one.first == keyword.first; });
-        if (!isParameter &&
-            (!takesAny || keyword.first.find('.') != std::string::npos || (global && global->as<Unknown>())))
-            m_extras.push_back(keyword);
-    }
-    if (!m_extras.empty())
-        m_script = std::make_unique<Script>(source, m_extras);
+    auto extras = call.keywords;
+    std::erase_if(extras, [&](const auto& keyword) {
+        return std::ranges::any_of(parameters, [&](auto& one) { return one.first == keyword.first; }) ||
+               (takesAny && std::ranges::count(m_extras, keyword) == 0);
+    });
+    if (extras != m_extras)
+        m_script = std::make_unique<Script>(source, m_extras = extras);
     Evaluator& python = m_script->python();
     for (const auto& [name, value, key] : python.given.items())
         m_arguments.push_back({name, Origin::Given, plainValue(value)});
@@ -69,7 +94,9 @@ BuiltNetwork::BuiltNetwork(const Source& source, const NetworkCall& call)
                 names.push_back(name);
         if (missing->line == 0)
             python.refuse("It defines no ", inQuotes(call.target), ". ", suggestion(call.target, names));
-        throw PythonError(missing->line, missing->reason);
+        PythonError error(missing->line, missing->reason);
+        error.needed = missing->role == Unknown::Role::Result ? missing->name : "";
+        throw error;
     }
     if (!TorchRuntime::isModule(made)) {
         m_firstOperation = m_script->torch().tracer().construction().size();
@@ -96,8 +123,11 @@ void BuiltNetwork::bindArguments(Any target) {
     const auto pass = [&](const std::string& name, Any value, Origin origin, bool isPositional) {
         if (const Unknown* const missing = value.as<Unknown>();
             missing && !(missing->line == 0 && origin == Origin::Given)) {
+            if (missing->role == Unknown::Role::Result)
+                python.needed(value);
             origin = Origin::Unknown;
             value = python.unknown(name, concat("The source does not say what ", name, " is."));
+            value.as<Unknown>()->role = Unknown::Role::Argument;
         }
         m_arguments.push_back({name, origin, plainValue(origin == Origin::Given ? python.needed(value) : value)});
         addOptions(name, value, origin);

@@ -23,6 +23,16 @@ void collectParts(Instance* module, std::set<const Instance*>& parts) {
     }
 }
 
+std::vector<const Unknown*> unbuiltArguments(const Script::OwnCall& call) {
+    std::vector<Any> all = call.arguments.positional;
+    extend(all, mapped(call.arguments.keywords, [](const auto& keyword) { return keyword.second; }));
+    std::vector<const Unknown*> unbuilt;
+    for (const Any argument : all)
+        if (const Unknown* const missing = argument.as<Unknown>(); missing && missing->role == Unknown::Role::Result)
+            unbuilt.push_back(missing);
+    return unbuilt;
+}
+
 bool hasParameters(Script& script, Instance* module) {
     return !script.python().itemsOf(script.python().callMethod(module, "parameters")).empty();
 }
@@ -31,6 +41,13 @@ bool isChangedLater(const Node& tree, const std::string& variable) {
     return std::ranges::any_of(changesOf(tree), [&](const Node* change) {
         return rootName(*change) == variable &&
                (change->kind == Kind::Attribute || change->kind == Kind::Subscript || change->kind == Kind::Call);
+    });
+}
+
+bool isChain(const Node& tree, const std::string& variable) {
+    return std::ranges::any_of(tree.children, [&](const Node& statement) {
+        return statement.kind == Kind::Assign && statement[0].text == variable && statement[1].kind == Kind::Call &&
+               statement[1].written.find("Sequential") < statement[1].written.find('(');
     });
 }
 
@@ -55,9 +72,15 @@ std::vector<Candidate> candidatesIn(const Source& source) {
     const Node& tree = source.trees().at(source.script());
     Class* const moduleClass = script.evaluate("torch.nn.Module").as<Class>();
     std::set<const Instance*> parts;
-    for (const Script::OwnCall& call : script.ownCalls())
-        if (call.result->type->name != "DataParallel")
+    // Of those that could not be built, the ones that went into a later call are parts too.
+    std::set<int> failedParts;
+    for (const Script::OwnCall& call : script.ownCalls()) {
+        if (call.result && call.result->type->name != "DataParallel")
             collectParts(call.result, parts);
+        for (const Unknown* part : unbuiltArguments(call))
+            if (call.callee.as<Class>() && call.callee.as<Class>()->name != "DataParallel")
+                failedParts.insert(part->line);
+    }
 
     std::vector<Candidate> found;
     std::set<const Instance*> taken;
@@ -68,6 +91,10 @@ std::vector<Candidate> candidatesIn(const Source& source) {
             (module->type->module->isKnown || isChangedLater(tree, name)) && hasParameters(script, module) &&
             taken.insert(module).second)
             found.push_back({name, !parts.contains(module)});
+        // A chain at the top of a script, whose sizes come from its data.
+        else if (const Unknown* const missing = value.as<Unknown>();
+                 missing && missing->role == Unknown::Role::Result && isChain(tree, name))
+            found.push_back({name, true});
     }
     const auto isUsed = [&](Any callee) {
         // Where a function has returned what a class made, the function is the later and the fuller account.
@@ -75,9 +102,11 @@ std::vector<Candidate> candidatesIn(const Source& source) {
             const auto isLater = [&](const Script::OwnCall& other) {
                 return other.result == call.result && other.callee.as<Function>() && other.callee != callee;
             };
-            return call.callee == callee && !parts.contains(call.result) && !taken.contains(call.result) &&
+            if (call.callee != callee || !call.result)
+                return call.callee == callee && !failedParts.contains(call.failedAt);
+            return !parts.contains(call.result) && !taken.contains(call.result) &&
                    std::none_of(&call + 1, script.ownCalls().data() + script.ownCalls().size(), isLater) &&
-                   hasParameters(script, call.result);
+                   (hasParameters(script, call.result) || !unbuiltArguments(call).empty());
         });
     };
     Names classes{"nn", "Sequential"};
@@ -147,7 +176,7 @@ NotationError askingError(const Source& source, const NetworkCall& call, PythonE
         {error.line,
          concat("The network needs a value for ", error.needed, ". ", error.what(), " Give it, as in ",
                 fileName(source), ':',
-                NetworkCall{call.target, false, call.positional, call.keywords}.with(error.needed, "4").text(), '.')});
+                NetworkCall{call.target, false, call.positional, call.keywords}.with(error.needed, "…").text(), '.')});
 }
 
 } // namespace cairn::python

@@ -13,6 +13,10 @@ using enum ArgumentRole;
 /// For all the arguments that are tried on one set of data.
 constexpr std::int64_t mostStepsOfSearch = 12'000'000;
 
+TraceMode describingMode() {
+    return {.rows = 2, .isForDescription = true};
+}
+
 const Shape& shapeOf(Any tensor) {
     return tensor.as<Instance>()->tensor->type.shape;
 }
@@ -75,10 +79,16 @@ std::vector<std::optional<Shape>> rowShapesFor(const std::vector<FieldType>& inp
 }
 
 /// What the data offers for an argument of this name, the likeliest first.
-Shape offersFor(const std::string& name, const DataFit& fit) {
+Shape offersFor(const std::string& name, const DataFit& fit, bool isUnknown) {
     const Shape& row = fit.rowShape.value_or(fit.inputs[0].rowShape);
     const ArgumentRole role = roleOf(name);
     Shape offers;
+    // Whatever it is called, it may be a size of the data. Search::requireSettled() finds out.
+    if (isUnknown && role == Other && !row.empty()) {
+        addNew(offers, {row.back(), elementCount(row), row[0], fit.outputs});
+        std::erase(offers, unknownSize);
+        return offers;
+    }
     if (role == Outputs && fit.outputs != unknownSize)
         return {fit.outputs};
     if (row.empty() || fit.inputs[0].dtype != DType::Float32)
@@ -110,56 +120,78 @@ class Search {
 public:
     explicit Search(const Source& source) : m_source(source) {}
 
-    std::optional<DataFit> run(const DataFit& start) {
-        std::deque<DataFit> waiting{start};
-        Names tried;
-        for (; !waiting.empty() && m_stepsLeft > 0; waiting.pop_front())
-            if (tried.insert(waiting.front().call.text()).second && fits(waiting.front(), waiting))
-                return waiting.front();
+    std::optional<FittedNetwork> run(const DataFit& start) {
+        m_waiting = {start};
+        for (Names tried; !m_waiting.empty() && m_stepsLeft > 0; m_waiting.pop_front())
+            if (tried.insert(m_waiting.front().call.text()).second)
+                if (std::optional<FittedNetwork> fitted = attempt(m_waiting.front()))
+                    return fitted;
         return std::nullopt;
     }
 
+    /// Throws for an unknown that has got a value of the data's, if another value would do as well.
+    void requireSettled(const DataFit& fit) {
+        NetworkCall settled = fit.call;
+        std::optional<PythonError> open;
+        for (const auto& [name, error] : std::map(m_unknowns)) {
+            DataFit other = fit;
+            other.call = fit.call.with(name, "3 * " + (fit.call.find(name) ? *fit.call.find(name) : ""));
+            if (!fit.call.find(name) || !attempt(other))
+                continue;
+            std::erase_if(settled.keywords, [&, &own = name](const auto& keyword) { return keyword.first == own; });
+            open = open.value_or(error);
+        }
+        if (open)
+            throw askingError(m_source, settled, *open);
+    }
+
     /// The first that traces, though its output does not suit.
-    std::optional<DataFit> nearest;
-    /// An unknown that the data cannot fill says more than a shape that does not fit.
+    std::optional<FittedNetwork> nearest;
+    /// Why the first that could not be mended has failed.
     std::optional<NotationError> failure;
 
 private:
-    bool fits(DataFit& fit, std::deque<DataFit>& waiting) {
-        const auto offer = [&](const std::string& name, const Value& now) {
-            const Shape offers = fit.call.find(name) ? Shape() : offersFor(name, fit);
-            for (const std::int64_t value : offers)
-                if (now != Value(value))
-                    waiting.emplace_back(fit).call = fit.call.with(name, std::to_string(value));
-            return !offers.empty();
-        };
+    bool offer(const DataFit& fit, const std::string& name, const Value& now) {
+        const Shape offers = fit.call.find(name) ? Shape() : offersFor(name, fit, now.isNone());
+        for (const std::int64_t value : offers)
+            if (now != Value(value))
+                m_waiting.emplace_back(fit).call = fit.call.with(name, std::to_string(value));
+        return !offers.empty();
+    }
+
+    std::optional<FittedNetwork> attempt(const DataFit& fit) {
         std::vector<NetworkArgument> arguments;
         try {
-            BuiltNetwork network(m_source, fit.call);
-            arguments = network.arguments();
-            leaveOutOthers(fit, inputNamesOf(network));
-            const Graph graph = traceRows(network, fit, {.rows = 2});
-            m_stepsLeft -= static_cast<std::int64_t>(network.script().python().steps());
-            if (suits(graph.typeOf(graph.outputs[0]).shape, fit.outputs))
-                return true;
-            nearest = nearest.value_or(fit);
+            FittedNetwork fitted{fit, std::make_unique<BuiltNetwork>(m_source, fit.call)};
+            arguments = fitted.network->arguments();
+            leaveOutOthers(fitted.fit, inputNamesOf(*fitted.network));
+            fitted.graph = traceRows(*fitted.network, fitted.fit, describingMode());
+            m_stepsLeft -= static_cast<std::int64_t>(fitted.network->script().python().steps());
+            if (suits(fitted.graph.typeOf(fitted.graph.outputs[0]).shape, fit.outputs))
+                return fitted;
+            if (!nearest)
+                nearest = std::move(fitted);
         } catch (const PythonError& error) {
-            m_stepsLeft -= 100'000 + static_cast<std::int64_t>(error.steps);
-            if (!error.needed.empty() && offer(error.needed, {}))
-                return false;
+            m_stepsLeft -= 20'000 + static_cast<std::int64_t>(error.steps);
+            if (!error.needed.empty() && offer(fit, error.needed, {})) {
+                m_unknowns.emplace(error.needed, error);
+                return std::nullopt;
+            }
             if (!failure)
                 failure = askingError(m_source, fit.call, error);
             if (!error.needed.empty())
-                return false;
+                return std::nullopt;
         }
         for (const NetworkArgument& argument : arguments)
             if (argument.origin != Origin::Given && argument.value.getIf<std::int64_t>())
-                offer(argument.name, argument.value);
-        return false;
+                offer(fit, argument.name, argument.value);
+        return std::nullopt;
     }
 
     const Source& m_source;
     std::int64_t m_stepsLeft = mostStepsOfSearch;
+    std::deque<DataFit> m_waiting;
+    std::map<std::string, PythonError> m_unknowns;
 };
 
 /// Inputs that a network may take, to judge by its first weights.
@@ -196,53 +228,60 @@ Graph traceRows(BuiltNetwork& network, const DataFit& fit, const TraceMode& mode
     return traceCopies(network, fit, mode, 2);
 }
 
-DataFit fitToData(const Source& source, const NetworkCall& call, const std::vector<FieldType>& inputs,
-                  std::int64_t outputs) {
+FittedNetwork fitToData(const Source& source, const NetworkCall& call, const std::vector<FieldType>& inputs,
+                        std::int64_t outputs) {
     Search search(source);
-    std::optional<DataFit> fit;
+    std::optional<FittedNetwork> fitted;
     for (const std::optional<Shape>& rowShape : rowShapesFor(inputs))
-        fit = fit ? fit : search.run({call, inputs, rowShape, outputs});
-    if (!fit && !search.nearest)
+        if (!fitted)
+            fitted = search.run({call, inputs, rowShape, outputs});
+    if (!fitted && !search.nearest)
         throw search.failure.value_or(
             source.errorFrom({0, "Cairn finds no arguments with which the network takes this data."}));
-    fit = fit ? fit : search.nearest;
+    if (!fitted)
+        fitted = std::exchange(search.nearest, std::nullopt);
+    DataFit& fit = fitted->fit;
+    search.requireSettled(fit);
     std::vector<std::string> settled;
-    for (const auto& [name, value] : std::span(fit->call.keywords).subspan(call.keywords.size()))
+    for (const auto& [name, value] : std::span(fit.call.keywords).subspan(call.keywords.size()))
         settled.push_back(concat(name, '=', value));
     if (!settled.empty())
-        fit->notes.push_back(concat("Taken from the data: ", listed(settled), '.'));
-    if (fit->rowShape)
-        fit->notes.push_back(concat("forward() gets each row of shape ", formatShape(inputs[0].rowShape), " as ",
-                                    formatShape(*fit->rowShape), '.'));
-    return *fit;
+        fit.notes.push_back(concat("Taken from the data: ", listed(settled), '.'));
+    if (fit.rowShape)
+        fit.notes.push_back(concat("forward() gets each row of shape ", formatShape(inputs[0].rowShape), " as ",
+                                   formatShape(*fit.rowShape), '.'));
+    return std::move(*fitted);
 }
 
-DataFit fitToGuess(const Source& source, const NetworkCall& call) {
+FittedNetwork fitToGuess(const Source& source, const NetworkCall& call) {
     constexpr std::size_t mostStandIns = 8;
-    DataFit fit{call};
-    std::optional<BuiltNetwork> network;
-    while (!network) {
+    FittedNetwork fitted{{call}};
+    DataFit& fit = fitted.fit;
+    while (!fitted.network) {
         try {
-            network.emplace(source, fit.call);
+            fitted.network = std::make_unique<BuiltNetwork>(source, fit.call);
         } catch (const PythonError& error) {
-            if (roleOf(error.needed) < Outputs || fit.call.find(error.needed) || fit.notes.size() == mostStandIns)
+            const ArgumentRole role = roleOf(error.needed);
+            if (error.needed.empty() || (role != Other && role < Outputs) || fit.call.find(error.needed) ||
+                fit.notes.size() == mostStandIns)
                 throw askingError(source, call, error);
-            fit.call = fit.call.with(error.needed, roleOf(error.needed) == Channels ? "3" : "32");
-            fit.notes.push_back(concat("The data will say what ", error.needed, " is. Until then it counts as ",
+            fit.call = fit.call.with(error.needed, role == Channels ? "3" : "32");
+            fit.notes.push_back(concat("Until there is data or a checkpoint to tell it, ", error.needed, " counts as ",
                                        *fit.call.find(error.needed), '.'));
         }
     }
-    Evaluator& python = network->script().python();
-    for (const FieldType& input : likelyInputs(*network)) {
+    for (const FieldType& input : likelyInputs(*fitted.network)) {
+        if (fitted.network->script().python().steps() > static_cast<std::size_t>(mostStepsOfSearch) / 2)
+            break;
         try {
             fit.inputs = {input};
-            if (python.steps() < static_cast<std::size_t>(mostStepsOfSearch) / 2)
-                return traceRows(*network, fit, {.rows = 2}), fit;
+            fitted.graph = traceRows(*fitted.network, fit, describingMode());
+            return fitted;
         } catch (const PythonError&) { // NOLINT(bugprone-empty-catch): the next guess may do.
         }
     }
     fit.inputs.clear();
-    return fit;
+    return fitted;
 }
 
 } // namespace cairn::python

@@ -18,12 +18,19 @@ struct DataFit {
     std::vector<std::string> notes;
 };
 
+/// A network as it was built and traced, for two rows in evaluation mode, when it was found to fit.
+struct FittedNetwork {
+    DataFit fit;
+    std::unique_ptr<BuiltNetwork> network;
+    Graph graph;
+};
+
 /// Throws a NotationError if forward() takes the rows in no way that Cairn tries.
-DataFit fitToData(const Source& source, const NetworkCall& call, const std::vector<FieldType>& inputs,
-                  std::int64_t outputs);
+FittedNetwork fitToData(const Source& source, const NetworkCall& call, const std::vector<FieldType>& inputs,
+                        std::int64_t outputs);
 
 /// Without data. The inputs are some that forward() takes, which is enough to draw it, or else none.
-DataFit fitToGuess(const Source& source, const NetworkCall& call);
+FittedNetwork fitToGuess(const Source& source, const NetworkCall& call);
 
 /// A graph with one output, which has a row for each row of the inputs. Throws a PythonError.
 Graph traceRows(BuiltNetwork& network, const DataFit& fit, const TraceMode& mode);

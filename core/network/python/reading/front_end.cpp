@@ -11,6 +11,14 @@ namespace {
 /// Empty where the inputs are not known.
 using Trace = std::function<Graph(BuiltNetwork&, const TraceMode&)>;
 
+/// Gives a PythonError its place in the source.
+template <typename Work>
+auto withPlaces(const Source& source, const NetworkCall& call, const Work& work) try {
+    return work();
+} catch (const PythonError& error) {
+    throw askingError(source, call, error);
+}
+
 NetworkCall callIn(const Source& source) {
     const NetworkCall call = NetworkCall::parse(source.call());
     return call.target.empty() ? NetworkCall{likeliestNetwork(source)} : call;
@@ -29,10 +37,11 @@ Graph fullestGraph(BuiltNetwork& network, const Trace& trace) {
 
 /// Only the source that the network needs, under a call that spells its arguments out; but only if that is shown to be
 /// the same network.
-std::string shortestText(const Source& source, const NetworkCall& call, BuiltNetwork& network, const Trace& trace,
+std::string shortestText(const Source& source, const NetworkCall& call, const Trace& trace,
                          std::span<const std::string> notes) {
     const std::string whole = sourceText(source.files(), call.text(), notes);
     try {
+        BuiltNetwork network(source, call);
         const NetworkCall spelled = network.spelledOut();
         Names given;
         for (const auto& [name, value] : network.extras())
@@ -55,35 +64,27 @@ std::string shortestText(const Source& source, const NetworkCall& call, BuiltNet
     }
 }
 
+/// `traced` has the graph of this network, and what else its caller knows. Every other mode is traced from scratch.
 Network::FrontEnd frontEnd(const std::shared_ptr<const Source>& source, const NetworkCall& call, const Trace& trace,
-                           const TracedNetwork& known) {
-    return [=](TraceMode mode) {
-        TracedNetwork traced = known;
-        try {
-            BuiltNetwork network(*source, call);
-            mode.rows = mode.isForDescription ? traced.rows : mode.rows;
-            if (trace)
-                traced.graph = trace(network, mode);
-            if (!mode.isForDescription)
-                return traced;
-            if (trace)
-                network.requireExtrasUsed();
-            traced.root = network.root();
-            network.script().torch().addOutputs(traced.root);
-            traced.firstValues = std::make_shared<const Program>(network.firstValues());
-            traced.notes = source->notes();
-            addNew(traced.notes, known.notes);
-            traced.source = shortestText(*source, call, network, trace, traced.notes);
-            traced.describeLine = [source](int line) { return source->describeLine(line); };
-        } catch (const PythonError& error) {
-            throw askingError(*source, call, error);
-        }
-        return traced;
+                           BuiltNetwork& network, TracedNetwork traced) {
+    if (trace)
+        network.requireExtrasUsed();
+    traced.root = network.root();
+    network.script().torch().addOutputs(traced.root);
+    traced.firstValues = std::make_shared<const Program>(network.firstValues());
+    const std::vector<std::string> own = std::exchange(traced.notes, source->notes());
+    addNew(traced.notes, own);
+    traced.source = sourceText(source->files(), call.text(), traced.notes);
+    traced.neededSource = [=, notes = traced.notes] { return shortestText(*source, call, trace, notes); };
+    traced.describeLine = [source](int line) { return source->describeLine(line); };
+    return [=, described = std::make_shared<const TracedNetwork>(std::move(traced))](const TraceMode& mode) {
+        if (mode.isForDescription || !trace)
+            return *described;
+        return withPlaces(*source, call, [&] {
+            BuiltNetwork fresh(*source, call);
+            return TracedNetwork{fresh.root(), trace(fresh, mode)};
+        });
     };
-}
-
-TracedNetwork blankTrace() {
-    return {.root = {Arguments({}, "")}};
 }
 
 } // namespace
@@ -91,30 +92,37 @@ TracedNetwork blankTrace() {
 Network::FrontEnd frontEndForRows(std::string_view text, const std::vector<FieldType>& inputs, std::int64_t outputs) {
     const auto source = std::make_shared<const Source>(text);
     const NetworkCall call = callIn(*source);
-    const DataFit fit = inputs.empty() ? fitToGuess(*source, call) : fitToData(*source, call, inputs, outputs);
-    TracedNetwork known = blankTrace();
-    known.notes = fit.notes;
-    known.rows = 2;
-    known.hasGuessedInputs = inputs.empty();
-    known.rowShape = fit.rowShape.value_or(Shape());
-    if (!fit.inputs.empty())
-        return frontEnd(
-            source, fit.call,
-            [fit](BuiltNetwork& network, const TraceMode& mode) { return traceRows(network, fit, mode); }, known);
-    known.obstacle =
-        "What this network computes depends on the shapes of its inputs, and there is no data to tell them.";
-    return frontEnd(source, fit.call, nullptr, known);
+    FittedNetwork fitted = inputs.empty() ? fitToGuess(*source, call) : fitToData(*source, call, inputs, outputs);
+    const DataFit& fit = fitted.fit;
+    TracedNetwork traced{.root = fitted.network->root(),
+                         .graph = std::move(fitted.graph),
+                         .notes = fit.notes,
+                         .rowShape = fit.rowShape.value_or(Shape()),
+                         .hasGuessedInputs = inputs.empty(),
+                         .rows = 2};
+    Trace trace = [fit](BuiltNetwork& network, const TraceMode& mode) { return traceRows(network, fit, mode); };
+    if (fit.inputs.empty()) {
+        trace = nullptr;
+        traced.obstacle =
+            "What this network computes depends on the shapes of its inputs, and there is no data to tell them.";
+    }
+    return withPlaces(*source, call,
+                      [&] { return frontEnd(source, fit.call, trace, *fitted.network, std::move(traced)); });
 }
 
 Network::FrontEnd frontEndForArrays(std::string_view text, const StateDict& arrays) {
     const auto source = std::make_shared<const Source>(text);
+    const NetworkCall call = callIn(*source);
     const std::vector<NamedType> inputs = mapped(arrays, [](const NamedArray& one) {
         return NamedType{one.name, {one.array.shape(), computedDtype(one.array.dtype())}};
     });
     const auto trace = [inputs](BuiltNetwork& network, const TraceMode& mode) {
-        return (mode.isForDescription ? traceRepeatable : traceForward)(network, inputs, mode, {});
+        return traceForward(network, inputs, mode);
     };
-    return frontEnd(source, callIn(*source), trace, blankTrace());
+    return withPlaces(*source, call, [&] {
+        BuiltNetwork network(*source, call);
+        return frontEnd(source, call, trace, network, {network.root(), traceRepeatable(network, inputs, {})});
+    });
 }
 
 } // namespace cairn::python

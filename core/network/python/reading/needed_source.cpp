@@ -13,6 +13,21 @@ using Kind = Node::Kind;
 /// Stands for every name of a file.
 constexpr const char* everything = "*";
 
+bool isMainBlock(const Node& statement) {
+    return statement.kind == Kind::If && statement[0].kind == Kind::Compare && statement[0][0].text == "__name__" &&
+           statement[0].written.find("==") != std::string_view::npos && statement[2].children.empty() &&
+           !statement[1].children.empty() && statement[1][0].line > statement.line;
+}
+
+/// Those at the top, and in their place those under `if __name__ == "__main__":`.
+std::vector<const Node*> statementsOf(const Node& tree) {
+    std::vector<const Node*> all;
+    for (const Node& statement : tree.children)
+        for (const Node& inner : isMainBlock(statement) ? statement[1].from(0) : std::span(&statement, 1))
+            all.push_back(&inner);
+    return all;
+}
+
 /// Follows names to the statements at the top of a file that assign or change them, and on through imports.
 class Slice {
 public:
@@ -45,9 +60,9 @@ private:
     void need(const std::string& path, const std::string& name) {
         const auto [file, isNew] = m_files.try_emplace(path);
         if (const Node* const tree = isNew ? m_treeOf(path) : nullptr)
-            for (const Node& statement : tree->children)
-                for (const Node* change : changesOf(statement))
-                    file->second.makers.emplace(rootName(*change), &statement);
+            for (const Node* statement : statementsOf(*tree))
+                for (const Node* change : changesOf(*statement))
+                    file->second.makers.emplace(rootName(*change), statement);
         if (!m_given.contains(name) && file->second.needed.insert(name).second)
             m_waiting.emplace_back(path, name);
     }
@@ -55,9 +70,9 @@ private:
     void keepFor(const std::string& path, const std::string& name) {
         const auto& makers = m_files.at(path).makers;
         if (const Node* const tree = name == everything ? m_treeOf(path) : nullptr)
-            for (const Node& statement : tree->children)
-                if (path == m_script || !changesOf(statement).empty())
-                    keep(path, statement);
+            for (const Node* statement : statementsOf(*tree))
+                if (path == m_script || !changesOf(*statement).empty())
+                    keep(path, *statement);
         for (auto [maker, end] = makers.equal_range(name); maker != end; ++maker)
             keep(path, *maker->second);
         // `from x import *` may be what makes it.
@@ -114,18 +129,28 @@ private:
 std::string keptText(const Source& source, const SourceFile& file, const Slice& slice) {
     std::string text;
     Source::Place next{.line = 1};
-    for (const Node& statement : source.trees().at(file.path).children) {
-        if (!slice.isKept(statement))
-            continue;
-        const Source::Place place = source.placeOf(statement.line);
+    const auto add = [&](int line, std::string_view margin, std::string_view written) {
+        const Source::Place place = source.placeOf(line);
         if (place.cell != next.cell) {
             text += cellMark(place.cell);
             next = {.cell = place.cell, .line = 1};
         }
         const std::int64_t gap = place.line - next.line;
         text += gap >= 0 && gap <= 2 ? std::string(gap, '\n') : '\n' + lineMark(place.line);
-        text.append(statement.written) += '\n';
-        next.line = place.line + std::ranges::count(statement.written, '\n') + 1;
+        text.append(margin).append(written) += '\n';
+        next.line = place.line + std::ranges::count(written, '\n') + 1;
+    };
+    for (const Node& statement : source.trees().at(file.path).children) {
+        if (slice.isKept(statement))
+            add(statement.line, "", statement.written);
+        if (!isMainBlock(statement) ||
+            std::ranges::none_of(statement[1].children, [&](auto& one) { return slice.isKept(one); }))
+            continue;
+        add(statement.line, "", "if __name__ == \"__main__\":");
+        const std::string_view before(statement.written.data(), statement[1][0].written.data());
+        for (const Node& inner : statement[1].children)
+            if (slice.isKept(inner))
+                add(inner.line, before.substr(before.find_last_not_of(" \t") + 1), inner.written);
     }
     return text;
 }

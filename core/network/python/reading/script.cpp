@@ -10,8 +10,10 @@ Script::Script(const Source& source, std::span<const std::pair<std::string, std:
     for (const auto& [name, value] : given)
         m_python.given.set(name, evaluate(value));
     m_python.onScriptCall = [this](Any callee, const CallArguments& arguments, Any result) {
-        if (TorchRuntime::isModule(result) && (callee.as<Class>() || callee.as<Function>()))
-            m_ownCalls.push_back({callee, arguments, result.as<Instance>()});
+        const Class* const type = callee.as<Class>();
+        const bool isMeant = result.as<Unknown>() && type && result.as<Unknown>()->role == Unknown::Role::Result;
+        if (isMeant || (TorchRuntime::isModule(result) && (type || callee.as<Function>())))
+            m_ownCalls.push_back({callee, arguments, result.as<Instance>(), isMeant ? result.as<Unknown>()->line : 0});
     };
     m_main = m_python.runMain();
     m_python.onScriptCall = nullptr;

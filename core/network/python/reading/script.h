@@ -9,11 +9,14 @@ namespace cairn::python {
 /// One evaluation of a source: first of its script, and then of whatever is asked of that.
 class Script {
 public:
-    /// A call that the script has made, and that gave a module.
+    /// A call that the script has made, and that gave a module or was meant to.
     struct OwnCall {
         Any callee;
         CallArguments arguments;
+        /// Null if it could not be built.
         Instance* result;
+        /// The line that kept it from being built.
+        int failedAt;
     };
 
     /// The source must outlive it. `given` is as a NetworkCall's keywords are, and stands for globals and unknowns.

@@ -38,6 +38,8 @@ struct Trial {
     /// Of the file, under the network's keys.
     const Shapes* wanted = nullptr;
     Misfit misfit{INT64_MAX, 0};
+    /// It has just the keys of the file, or of the part under one prefix.
+    bool hasAllKeys = false;
     /// The class that was made, and how.
     std::string made;
 };
@@ -84,19 +86,19 @@ public:
             return trial;
         }
         for (const Shapes& view : m_views) {
-            // Keys outside the prefix count for a little, so that a part of a file never beats all of it.
-            Misfit misfit{2 * std::ssize(view) + (view.size() < m_views[0].size() ? 1 : 0)};
+            // A key of the file that finds no place costs 4, one that the file lacks 2, and taking a prefix off 1.
+            Misfit misfit{4 * std::ssize(m_views[0]) + (&view == m_views.data() ? 0 : 1)};
             for (const auto& [key, shape] : trial.shapes) {
                 const auto own = view.find(key);
-                misfit.keys += own == view.end() ? 2 : -2;
+                misfit.keys += own == view.end() ? 2 : -4;
                 for (std::size_t axis = 0; own != view.end() && axis < shape.size(); ++axis)
                     misfit.sizes += own->second.size() != shape.size() || own->second[axis] != shape[axis] ? 1 : 0;
             }
-            if (std::ranges::none_of(trial.shapes, [&](auto& one) { return view.contains(one.first); }))
-                misfit.keys += 2 * std::ssize(m_views[0]);
             if (misfit < trial.misfit)
                 std::tie(trial.misfit, trial.wanted) = std::pair(misfit, &view);
         }
+        const auto keyOf = [](const auto& entry) { return entry.first; };
+        trial.hasAllKeys = std::ranges::equal(trial.shapes, *trial.wanted, {}, keyOf, keyOf);
         return trial;
     }
 
@@ -110,6 +112,10 @@ bool fits(const Trial& trial) {
     return trial.misfit.keys <= 1 && trial.misfit.sizes == 0;
 }
 
+std::size_t sharedKeys(const Trial& trial) {
+    return std::ranges::count_if(trial.shapes, [&](auto& one) { return trial.wanted->contains(one.first); });
+}
+
 /// Finds the arguments of one class or function.
 class Solver {
 public:
@@ -118,6 +124,7 @@ public:
         takeStoredSettings();
     }
 
+    const NetworkCall& given() const { return m_given; }
     const Trial& best() const { return m_best; }
     bool isAsWritten() const { return m_best.call.keywords.size() == m_given.keywords.size() + m_stored.size(); }
 
@@ -157,8 +164,8 @@ public:
                 ask(source, argument.name);
             if (m_best.call.find(argument.name) && !m_stored.contains(argument.name))
                 solved.push_back(text);
-            else if (reach[argument.name].empty() && !m_stored.contains(argument.name) &&
-                     roleOf(argument.name) == ArgumentRole::Heads)
+            else if (!m_stored.contains(argument.name) && roleOf(argument.name) == ArgumentRole::Heads &&
+                     mentions(argument.name, {"head"}))
                 assumed.push_back(text);
         }
         std::vector<std::string> notes;
@@ -168,7 +175,8 @@ public:
             notes.push_back(concat("Taken from the checkpoint's own settings: ",
                                    listed(std::vector(m_stored.begin(), m_stored.end()), 20), '.'));
         if (!assumed.empty())
-            notes.push_back(concat("Shapes cannot confirm ", listed(assumed), ", which is as the source has it."));
+            notes.push_back(
+                concat("Shapes seldom show a number of heads, so the source's own stands: ", listed(assumed), '.'));
         return notes;
     }
 
@@ -186,6 +194,8 @@ public:
 
 private:
     [[noreturn]] void ask(const Source& source, const std::string& name) const {
+        if (!m_bench.hasSteps())
+            throw source.errorFrom(*m_bench.build(m_given).failure);
         NetworkCall known = m_best.call;
         std::erase_if(known.keywords, [&](const auto& one) { return m_holes.contains(one.first); });
         PythonError error(m_holes.at(name).line, "Neither the source nor the checkpoint's shapes tell it.");
@@ -219,9 +229,11 @@ private:
             if (Trial next = withHolesFilled(call.with(name, value), depth + 1); !next.failure) {
                 m_holes.emplace(name, *trial.failure);
                 return next;
-            } else if (depth > 2 || next.failure->raised.empty()) {
-                // Only a value of the wrong type, or one that a check refuses, is worth changing.
-                return next.failure->raised.empty() ? next : trial;
+            } else if (next.failure->raised.empty()) {
+                return next;
+            } else if (depth >= 2 && next.call.keywords.size() > call.keywords.size() + 1) {
+                // A value is worth changing if a check refuses it, but seldom if a later one has failed.
+                break;
             }
         }
         return trial;
@@ -282,7 +294,7 @@ private:
     /// As "key/axis". An empty one stands for the set of keys.
     Names sizesThatFollow(const NetworkArgument& argument) {
         Names sizes;
-        if (!m_holes.contains(argument.name) && roleOf(argument.name) != ArgumentRole::Heads)
+        if (!m_holes.contains(argument.name))
             return sizes;
         const Trial other = nudged(argument.name, argument.value).first;
         if (other.wanted && other.shapes.size() != m_best.shapes.size())
@@ -337,7 +349,7 @@ private:
                 guesses.insert(now + gap / (size.other - size.now));
         // It counts layers. The number of keys, too, grows with it in a straight line.
         if (const std::int64_t more = std::ssize(other.shapes) - std::ssize(m_best.shapes);
-            more != 0 && m_best.misfit.keys > 1)
+            more != 0 && !m_best.hasAllKeys)
             for (const std::int64_t beside : {0, 1, -1})
                 guesses.insert(std::min(
                     mostBlocks, now + (std::ssize(*m_best.wanted) - std::ssize(m_best.shapes)) * step / more + beside));
@@ -368,7 +380,7 @@ private:
                 return with(name, listOf(list));
             };
             for (const std::int64_t step : {1, -1})
-                while (now[at] + step > 0 && m_best.misfit.keys > 1 && take(changed(now[at] + step)))
+                while (now[at] + step > 0 && !m_best.hasAllKeys && take(changed(now[at] + step)))
                     now[at] += step;
             if (const std::vector<WrongSize> moved = wrongSizesMovedBy(changed(2 * now[at])); !moved.empty())
                 if (const std::int64_t size = now[at] * moved[0].wanted / std::max<std::int64_t>(1, moved[0].now);
@@ -437,22 +449,21 @@ std::string solvedFor(std::string_view text, const CheckpointFacts& checkpoint) 
     std::ranges::stable_sort(order, {}, rank);
     if (!fits(solvers[order[0]].best()) || !solvers[order[0]].isAsWritten())
         for (const std::size_t at : order)
-            solvers[at].improve();
+            if (2 * sharedKeys(solvers[at].best()) >= sharedKeys(solvers[order[0]].best()))
+                solvers[at].improve();
     std::ranges::stable_sort(order, {}, rank);
 
     Solver& best = solvers[order[0]];
-    const std::size_t shared = best.best().failure ? 0 : std::ranges::count_if(best.best().shapes, [&](auto& one) {
-        return best.best().wanted->contains(one.first);
-    });
+    const std::size_t shared = sharedKeys(best.best());
     if (!fits(best.best()))
         // The likeliest class says more by why it fails than a helper does by fitting a few keys.
         for (const std::size_t at : order)
             if (const Trial& trial = solvers[at].best();
                 trial.failure && (order.size() == 1 || ((candidates[at].isUsedByScript || candidates[at].isOutermost) &&
                                                         2 * shared < checkpoint.tensors.size())))
-                throw askingError(source, trial.call, *trial.failure);
+                throw askingError(source, solvers[at].given(), *trial.failure);
     if (best.best().failure)
-        throw askingError(source, best.best().call, *best.best().failure);
+        throw askingError(source, best.given(), *best.best().failure);
     if (shared == 0 && order.size() > 1)
         return solvedFor(sourceText(source.files(), likeliestNetwork(source)), checkpoint);
     std::vector<std::string> rivals;
