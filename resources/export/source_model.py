@@ -21,6 +21,8 @@ def run_source() -> dict[str, Any]:
     """Its files may have the names of these scripts, and import one another from any folder above them."""
     parts = SCRIPT.split(".")
     paths, ours = list(sys.path), {name: sys.modules.pop(name, None) for name in ("model", "predict", "train")}
+    for name in [name for name in sys.modules if name.split(".")[0] == parts[0]]:
+        del sys.modules[name]  # Those of another export.
     sys.path[:0] = [str(HERE.joinpath(*parts[:depth])) for depth in reversed(range(len(parts)))]
     try:
         return runpy.run_module(SCRIPT, run_name="__main__")

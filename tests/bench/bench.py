@@ -13,7 +13,7 @@ from harness import Bench
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="rows, or the groups main, untuned and waits; all by default")
+    parser.add_argument("names", nargs="*", help="rows, or the groups main, untuned, source and waits; all by default")
     parser.add_argument("--programs", type=Path, required=True)
     parser.add_argument("--samples", type=Path, default=Path(__file__).parents[3] / "shared/samples")
     parser.add_argument("--rounds", type=int, default=3)
@@ -31,7 +31,7 @@ def main():
             options.programs.resolve(), options.samples, Path(folder), options.rounds, options.compile, options.against
         )
         print(f"| what | Cairn | {options.against or 'Python'} | ratio | |\n|---|---|---|---|---|", flush=True)
-        for group, members in (("main", workloads.MAIN), ("untuned", workloads.UNTUNED)):
+        for group, members in (("main", workloads.MAIN), ("untuned", workloads.UNTUNED), ("source", workloads.SOURCE)):
             ratios = [training.measure(bench, w, group == "main") for w in members if wanted(w.name, group)]
             if group == "untuned" and len(ratios) == len(members):
                 print(f"| untuned, geometric mean | | | {statistics.geometric_mean(ratios):.1f}× | |", flush=True)

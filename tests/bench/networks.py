@@ -71,7 +71,7 @@ class Depthwise(nn.Module):
             for _ in range(2)
         )
         self.gate = nn.Linear(16, 16)
-        self.out = nn.Linear(16, 4)
+        self.out = nn.Linear(16, 3)
 
     def forward(self, x):
         x = self.stem(x)
@@ -84,7 +84,7 @@ class UNet(nn.Module):
     def __init__(self):
         super().__init__()
         self.down, self.middle = nn.Conv2d(3, 16, 3, padding=1), nn.Conv2d(16, 32, 3, padding=1)
-        self.up, self.merge = nn.ConvTranspose2d(32, 16, 2, 2), nn.Conv2d(32, 4, 3, padding=1)
+        self.up, self.merge = nn.ConvTranspose2d(32, 16, 2, 2), nn.Conv2d(32, 3, 3, padding=1)
         self.norm = nn.GroupNorm(4, 16)
 
     def forward(self, x):

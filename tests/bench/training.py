@@ -49,7 +49,9 @@ def measure(bench, workload, in_full):
         report(workload.name, ours, theirs)
         return theirs / ours
     recipe = (workload.optimizer, workload.scheduler, workload.batch)
-    peer = fastest_peer(bench, exported, recipe, "Conv2d" in workload.network)
+    peer = fastest_peer(
+        bench, exported, recipe, "Conv2d" in workload.network or workload.name in ("depthwise", "u-net")
+    )
     contestants = [epoch_of(bench), lambda: peer.seconds_per_epoch(SECONDS)]
     if in_full:
         tutorial = Tutorial(exported, *recipe, len(os.sched_getaffinity(0)))

@@ -71,6 +71,18 @@ def table(rows, columns):
     }
 
 
+def series(bench):
+    path = bench.folder / "series.npz"
+    if not path.exists():
+        steps = np.random.default_rng(0).normal(size=(2000, 48, 8))
+        np.savez(path, x=steps.astype("float32"), y=steps[:, -4:, 0].argmax(1))
+    return {"source": str(path)}
+
+
+def source(call):
+    return f"{Path(__file__).with_name('networks.py')}:{call}"
+
+
 def mlp(*widths, between="ReLU"):
     return ", ".join([*(f"Linear(?, {width}), {between}" for width in widths), "Linear(?, ?)"])
 
@@ -120,4 +132,15 @@ UNTUNED = [
         shapes,
         "SGD(lr=0.05, momentum=0.9)",
     ),
+]
+
+SOURCE = [
+    Workload("lstm", source("Recurrent('LSTM')"), series, batch=32),
+    Workload("gru", source("Recurrent('GRU')"), series, batch=32),
+    Workload("own-cell", source("HandWrittenCell"), series, batch=32),
+    Workload("transformer", source("Transformer(0.1)"), series, batch=32),
+    Workload("transformer-plain", source("Transformer(0.0)"), series, batch=32),
+    Workload("conv-1d", source("Convolution1d"), series, batch=32),
+    Workload("depthwise", source("Depthwise"), shapes, batch=32),
+    Workload("u-net", source("UNet"), shapes, batch=32),
 ]

@@ -1,6 +1,7 @@
 #include "core/network/python/reading/data_fitting.h"
 
 #include "core/base/value_lists.h"
+#include "core/network/python/evaluator/limits.h"
 #include "core/network/python/reading/argument_roles.h"
 #include "core/network/python/reading/choosing.h"
 
@@ -11,7 +12,7 @@ using Origin = NetworkArgument::Origin;
 using enum ArgumentRole;
 
 /// For all the arguments that are tried on one set of data.
-constexpr std::int64_t mostStepsOfSearch = 12'000'000;
+constexpr std::int64_t mostStepsOfSearch = mostSteps;
 
 TraceMode describingMode() {
     return {.rows = 2, .isForDescription = true};

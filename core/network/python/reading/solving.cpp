@@ -1,6 +1,7 @@
 #include "core/network/python/reading/solving.h"
 
 #include "core/base/value_lists.h"
+#include "core/network/python/evaluator/limits.h"
 #include "core/network/python/reading/argument_roles.h"
 #include "core/network/python/reading/built_network.h"
 #include "core/network/python/reading/choosing.h"
@@ -13,7 +14,7 @@ using Origin = NetworkArgument::Origin;
 using Shapes = std::map<std::string, Shape>;
 
 /// For all the networks that are tried on one checkpoint.
-constexpr std::int64_t mostStepsOfSearch = 40'000'000;
+constexpr std::int64_t mostStepsOfSearch = 40 * stepUnit;
 
 std::int64_t outputWidthIn(const StateDict& tensors) {
     const auto last =
@@ -81,7 +82,7 @@ public:
                     trial.shapes[entry.key] = entry.shape;
             trial.made = network.script().sourceOf(network.instance()).value_or(call.target);
         } catch (const PythonError& error) {
-            m_stepsLeft -= 100'000 + static_cast<std::int64_t>(error.steps);
+            m_stepsLeft -= 20'000 + static_cast<std::int64_t>(error.steps);
             trial.failure = error;
             return trial;
         }
