@@ -6,6 +6,7 @@
 #include "core/experiment/format_1.h"
 #include "core/experiment/toml.h"
 #include "core/network/notation/arguments.h"
+#include "core/network/python/reading/source.h"
 #include "core/run/storage/run_checkpoint.h"
 #include "core/run/storage/run_folder.h"
 
@@ -102,6 +103,11 @@ Variant withAbsolutePaths(const Experiment& base, Variant variant) {
         for (const SettingChange& change : differences(base, changed))
             if (change.key == "data.source" || change.key == "data.validation" || change.key == "data.test")
                 assignment = change.asOverride();
+        constexpr std::string_view key = "network=";
+        const std::string network = assignment.starts_with(key) ? assignment.substr(key.size()) : "";
+        if (const auto reference = python::splitReference(network); reference && !python::isPythonSource(network))
+            assignment = concat(key, std::filesystem::absolute(reference->first).string(),
+                                network.substr(reference->first.size()));
     }
     return variant;
 }

@@ -129,7 +129,11 @@ private:
 std::string keptText(const Source& source, const SourceFile& file, const Slice& slice) {
     std::string text;
     Source::Place next{.line = 1};
+    const char* last = nullptr;
     const auto add = [&](int line, std::string_view margin, std::string_view written) {
+        // `import a, b` is two statements with one text.
+        if (std::exchange(last, written.data()) == written.data())
+            return;
         const Source::Place place = source.placeOf(line);
         if (place.cell != next.cell) {
             text += cellMark(place.cell);
