@@ -9,6 +9,7 @@
 #include "core/data/encoding.h"
 #include "core/data/labels.h"
 #include "core/matching/head.h"
+#include "core/network/python/reading/source.h"
 #include "core/run/run_data.h"
 #include "core/run/training/launch.h"
 #include "core/train/inference.h"
@@ -32,7 +33,10 @@ Tuning tuningOfOwn(const WeightFile& file, const Experiment& given, const Progre
     Tuning tuning{.fileClasses = record.preprocessing.classes};
     tuning.experiment = withSplitOf(record, given, tuning.notes, progress);
     tuning.experiment.network = solvedNetwork(given.network, file, true);
-    const DataSpec spec = dataToLoad(tuning.experiment);
+    DataSpec spec = dataToLoad(tuning.experiment);
+    const bool keepsReach = spec.reach == dataToLoad(record.experiment).reach;
+    if (python::isPythonSource(given.network))
+        spec.reach = reachOf(objectiveOf(record).network);
     tuning.data = loadDataset(spec, progress);
     const Preprocessing& stored = record.preprocessing;
     if (stored == tuning.data->preprocessing)
@@ -41,7 +45,7 @@ Tuning tuningOfOwn(const WeightFile& file, const Experiment& given, const Progre
     Preprocessing kept = tuning.data->preprocessing;
     std::tie(kept.columns, kept.imageShape, kept.channels, kept.arrays) =
         std::tie(stored.columns, stored.imageShape, stored.channels, stored.arrays);
-    if (kept.target == stored.target && kept.classes.empty() && spec.reach == dataToLoad(record.experiment).reach)
+    if (kept.target == stored.target && kept.classes.empty() && keepsReach)
         kept.targetScaling = stored.targetScaling;
     try {
         tuning.data = loadDataset(spec, progress, &kept);

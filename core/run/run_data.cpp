@@ -1,6 +1,7 @@
 #include "core/run/run_data.h"
 
 #include "core/experiment/settings.h"
+#include "core/network/python/reading/source.h"
 
 namespace cairn {
 namespace {
@@ -51,6 +52,9 @@ std::shared_ptr<const Dataset> loadUnchanged(const RunRecord& record, const Data
 DataSpec dataToLoad(const Experiment& experiment) {
     DataSpec spec = experiment.data;
     spec.splitSeed = spec.splitSeed.value_or(experiment.seed);
+    // Source shows its last operation only once it has the data's shapes, so startRun() sees to its reach.
+    if (python::isPythonSource(experiment.network))
+        return spec;
     try {
         spec.reach = reachOf(Network(experiment.network));
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): building the network reports it, with the data's shapes.

@@ -144,6 +144,14 @@ def test_classes_with_the_same_keys_are_not_guessed_between(cairn):
     assert_runs_as(cairn, model, write(twins + "model = Other(7)\n"), x=torch.randn(2, 7))
 
 
+def test_of_several_calls_in_a_script_the_one_that_fits_is_taken(cairn):
+    model, tokens = build(ATTENTION, "Net(30, 12, 3)"), torch.randint(30, (4, 6))
+    calls = ATTENTION + "first = Net(30, 12, 3)\nsecond = Net(30, 16, 4)\n"
+    assert_runs_as(cairn, model, write(calls) + ":Net", tokens=tokens)
+    message = cairn.error("match", "weights.pt", "--network", write(calls + "third = Net(30, 12, 2)\n"))
+    assert "Net(30, 12, 3) and Net(30, 12, 2)" in message
+
+
 SCRIPT = """
 import argparse, os, sys
 import pandas as pd
@@ -342,6 +350,14 @@ def test_the_data_settles_only_the_sizes_that_depend_on_it(cairn, tables):
     message = cairn.error("train", cairn.experiment(write(source), data), "--out", "run")
     assert "needs a value for b" in message and "make(a=6, c=3, b=…)" in message
     assert "Taken from the data: a=6 and c=3." in cairn.train(network="model.py:make(b=5)", data=data)["notes"]
+
+
+def test_a_target_is_scaled_into_the_reach_of_the_last_operation(cairn):
+    source = MLP.replace("return self.last(self.drop(x))", "return torch.sigmoid(self.last(x)).squeeze()")
+    cairn.train("source", network=source, epochs=1)
+    cairn.train("chain", network="Linear(?, ?), Sigmoid", epochs=1)
+    source, chain = (torch.load(f"{run}/best.pt")["cairn"]["preprocessing"]["target"] for run in ("source", "chain"))
+    assert source == chain
 
 
 def test_rows_that_depend_on_one_another_are_refused(cairn, random):

@@ -50,6 +50,7 @@ std::string Evaluator::hashOf(Any key) {
     const Deeper deeper(*this);
     if (needed(key).as<Text>())
         return textOf(key);
+    spend(4);
     std::string hash(1, '\xFF');
     if (key.isNumber())
         return hash + formatExact(key.real());

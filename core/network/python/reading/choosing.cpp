@@ -7,6 +7,8 @@ namespace {
 
 using Kind = Node::Kind;
 
+constexpr std::size_t mostCalls = 12;
+
 std::string fileName(const Source& source) {
     return source.describeLine(0);
 }
@@ -66,9 +68,8 @@ void explainUnknownClasses(Script& script) {
 
 } // namespace
 
-std::vector<Candidate> candidatesIn(const Source& source) {
+std::vector<Candidate> candidatesIn(const Source& source) try {
     Script script(source);
-    Evaluator& python = script.python();
     const Node& tree = source.trees().at(source.script());
     Class* const moduleClass = script.evaluate("torch.nn.Module").as<Class>();
     std::set<const Instance*> parts;
@@ -142,12 +143,25 @@ std::vector<Candidate> candidatesIn(const Source& source) {
             mentioned.merge(freeNames(statement));
     for (Candidate& candidate : found)
         candidate.isOutermost = candidate.isOutermost && !mentioned.contains(candidate.name);
+    // Of several unlike calls of one class, none is the file's own more than another.
+    for (std::size_t at = 0, count = found.size(); at < count; ++at) {
+        const Any callee = script.evaluate(found[at].name);
+        std::vector<std::string> calls;
+        for (const Script::OwnCall& call : script.ownCalls())
+            if (call.callee == callee && call.result && !parts.contains(call.result) && calls.size() < mostCalls)
+                if (const std::optional<std::string> text = script.callOf(found[at].name, call.arguments))
+                    addNew(calls, {*text});
+        if (calls.size() > 1 && std::exchange(found[at].isUsedByScript, false))
+            for (const std::string& call : calls)
+                found.push_back({call, true});
+    }
     if (std::ranges::none_of(found, [](const Candidate& one) { return one.isUsedByScript || one.isOutermost; }))
         explainUnknownClasses(script);
     if (found.empty())
         throw Error(fileName(source), " has no nn.Module class, and no function or variable that builds a network.");
-    python.renewSteps();
     return found;
+} catch (const PythonError& error) {
+    throw source.errorFrom(error);
 }
 
 std::string likeliestNetwork(const Source& source) {

@@ -6,6 +6,7 @@ namespace cairn::python {
 
 /// Something in a source that may give a network.
 struct Candidate {
+    /// As a NetworkCall's text. It has arguments where the script calls one class in several ways.
     std::string name;
     /// The script makes it, and makes nothing else of it.
     bool isUsedByScript = false;

@@ -21,7 +21,7 @@ auto withPlaces(const Source& source, const NetworkCall& call, const Work& work)
 
 NetworkCall callIn(const Source& source) {
     const NetworkCall call = NetworkCall::parse(source.call());
-    return call.target.empty() ? NetworkCall{likeliestNetwork(source)} : call;
+    return call.target.empty() ? NetworkCall::parse(likeliestNetwork(source)) : call;
 }
 
 /// What a network does in training, or else in evaluation.

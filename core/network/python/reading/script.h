@@ -32,10 +32,10 @@ public:
     Any evaluate(std::string_view expression);
     /// An expression that gives the same there. It is empty if Cairn finds none.
     std::optional<std::string> sourceOf(Any value);
+    std::optional<std::string> callOf(std::string_view name, const CallArguments& arguments);
 
 private:
     std::optional<std::string> nameOf(Any value);
-    std::optional<std::string> callOf(std::string_view name, const CallArguments& arguments);
 
     const Source& m_source;
     /// Functions keep pointers into these.

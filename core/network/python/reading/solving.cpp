@@ -83,6 +83,9 @@ public:
             trial.made = network.script().sourceOf(network.instance()).value_or(call.target);
         } catch (const PythonError& error) {
             m_stepsLeft -= 20'000 + static_cast<std::int64_t>(error.steps);
+            // A search must not wait for one endless loop after another.
+            if (error.steps >= mostSteps)
+                throw m_source.errorFrom(error);
             trial.failure = error;
             return trial;
         }
@@ -420,6 +423,22 @@ private:
     Trial m_best;
 };
 
+std::vector<Candidate> candidatesFor(const Source& source, const NetworkCall& given) {
+    if (given.target.empty())
+        return candidatesIn(source);
+    std::vector<Candidate> candidates{{given.text()}};
+    std::size_t calls = 0;
+    walk(source.trees().at(source.script()), [&](const Node& node) {
+        calls += node.kind == Node::Kind::Call && node[0].text == given.target ? 1 : 0;
+        return node.kind != Node::Kind::Class;
+    });
+    // A bare name leaves open which of the script's calls is meant.
+    if (given.text() == given.target && calls > 0)
+        std::ranges::copy_if(candidatesIn(source), std::back_inserter(candidates),
+                             [&](const Candidate& one) { return one.name.starts_with(given.target + '('); });
+    return candidates;
+}
+
 } // namespace
 
 std::vector<std::pair<std::string, Value>> argumentsIn(std::string_view text) {
@@ -434,14 +453,13 @@ std::vector<std::pair<std::string, Value>> argumentsIn(std::string_view text) {
 std::string solvedFor(std::string_view text, const CheckpointFacts& checkpoint) {
     const Source source(text);
     const NetworkCall given = NetworkCall::parse(source.call());
-    const std::vector<Candidate> candidates =
-        given.target.empty() ? candidatesIn(source) : std::vector<Candidate>{{given.target}};
+    const std::vector<Candidate> candidates = candidatesFor(source, given);
     Bench bench(source, checkpoint.tensors);
     std::deque<Solver> solvers;
     std::vector<std::size_t> order;
     for (const Candidate& candidate : candidates) {
         order.push_back(solvers.size());
-        solvers.emplace_back(bench, given.target.empty() ? NetworkCall{candidate.name} : given, checkpoint);
+        solvers.emplace_back(bench, NetworkCall::parse(candidate.name), checkpoint);
     }
     const auto rank = [&](std::size_t at) {
         const Solver& solver = solvers[at];
@@ -465,7 +483,7 @@ std::string solvedFor(std::string_view text, const CheckpointFacts& checkpoint) 
                 throw askingError(source, solvers[at].given(), *trial.failure);
     if (best.best().failure)
         throw askingError(source, best.given(), *best.best().failure);
-    if (shared == 0 && order.size() > 1)
+    if (shared == 0 && order.size() > 1 && given.target.empty())
         return solvedFor(sourceText(source.files(), likeliestNetwork(source)), checkpoint);
     std::vector<std::string> rivals;
     Names made;
