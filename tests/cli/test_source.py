@@ -256,6 +256,14 @@ class Net(nn.Module):
     assert torch.load("whole/latest.pt")["model"]["mask"].tolist() == [False, True, True, True, True]
 
 
+def test_a_layer_that_is_called_twice_is_updated_once(cairn, tables):
+    source = MLP.replace("for layer in self.more:", "for layer in [*self.more] * 2:")
+    data, fit, _ = tables(classes=3)
+    cairn.train(network=source, data=data, **RECIPE)
+    ours = list(torch.load("run/latest.pt")["model"].values())
+    torch.testing.assert_close(ours, train_in_python(build(source, "Net(6, num_classes=3)", 42), fit, 5))
+
+
 def test_fine_tuning_takes_a_new_head_and_freezes(cairn, tables):
     data, _, _ = tables(classes=3)
     theirs = build(MLP, "Net(6, 24, 5, depth=2)").state_dict()

@@ -1,4 +1,6 @@
 #include "core/network/network.h"
+#include "core/network/python/reading/needed_source.h"
+#include "core/network/python/reading/script.h"
 #include "core/network/python/reading/solving.h"
 
 #include <cstdint>
@@ -10,6 +12,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::string text = "# network: model.py\n" + std::string(reinterpret_cast<const char*>(data), size);
     // An Error is an answer. Any other exception, like a crash, is a fault.
     try {
+        // Without PyTorch's layers an input takes a hundredth of the time.
+        if (text.find("class") == std::string::npos) {
+            const python::Source source(text);
+            const python::Script script(source);
+            python::prunedFiles(source, {"a"}, {});
+            return 0;
+        }
         if (size % 4 == 0) {
             python::solvedFor(text, {{{"out.weight", Array::ofFloats({2, 3}, std::vector<float>(6))}}});
             return 0;
