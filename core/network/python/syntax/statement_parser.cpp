@@ -6,6 +6,21 @@ namespace {
 
 using enum Token::Kind;
 
+/// Within a class, Python reads `__name` as `_Class__name`, and a state dict's keys show that.
+void makePrivate(Node& body, const std::string& owner) {
+    using enum Node::Kind;
+    for (std::vector<Node*> waiting{&body}; !waiting.empty() && !owner.empty();) {
+        Node& node = *waiting.back();
+        waiting.pop_back();
+        const bool isName =
+            node.kind == Name || node.kind == Attribute || node.kind == Function || node.kind == Parameter;
+        if (isName && node.text.starts_with("__") && !node.text.ends_with("__"))
+            node.text.insert(0, '_' + owner);
+        for (Node& child : node.children)
+            waiting.push_back(&child);
+    }
+}
+
 class StatementParser : public ExpressionParser {
 public:
     using ExpressionParser::ExpressionParser;
@@ -121,6 +136,9 @@ private:
             readArguments(node.children[0]);
         }
         node.children.push_back(body());
+        if (isClass)
+            makePrivate(node.children[1],
+                        node.text.substr(std::min(node.text.find_first_not_of('_'), node.text.size())));
         std::ranges::move(decorators, std::back_inserter(node.children));
         return node;
     }
