@@ -2,6 +2,8 @@
 #include "core/network/python/syntax/literals.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 
 namespace cairn::python {
@@ -15,7 +17,12 @@ std::optional<std::string> Evaluator::show(Any value, bool isRepr) {
     if (value.isWhole())
         return std::to_string(value.whole());
     if (value.isNumber()) {
-        const std::string digits = formatExact(value.real());
+        const double size = std::abs(value.real());
+        std::array<char, 40> room{};
+        const auto form =
+            size == 0 || (size >= 1e-4 && size < 1e16) ? std::chars_format::fixed : std::chars_format::scientific;
+        const std::string digits(room.data(),
+                                 std::to_chars(room.data(), room.data() + room.size(), value.real(), form).ptr);
         return digits.find_first_of(".en") == std::string::npos ? digits + ".0" : digits;
     }
     if (const Class* const type = value.as<Class>())
