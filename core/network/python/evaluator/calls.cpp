@@ -4,6 +4,17 @@
 #include <algorithm>
 
 namespace cairn::python {
+namespace {
+
+/// Where the known library stops, the real one may go on or raise something else, so the source must not catch that.
+/// Only the built-in types and the lookups of layers raise just as Python does. The others get the class "?".
+bool mayRaiseWrongly(const Function& function) {
+    const Namespace& module = *function.outer->module;
+    return module.isKnown && !module.path.starts_with("builtin_") && module.path != "torch/nn/_containers.py" &&
+           function.node->text != "__getattr__";
+}
+
+} // namespace
 
 Any Evaluator::call(Any callee, CallArguments arguments) {
     if (const Method* const method = callee.as<Method>()) {
@@ -11,8 +22,16 @@ Any Evaluator::call(Any callee, CallArguments arguments) {
         arguments.positional.insert(arguments.positional.begin(), method->self);
         return call(method->function, std::move(arguments));
     }
-    if (const Function* const function = callee.as<Function>())
-        return callFunction(*function, arguments, false);
+    if (const Function* const function = callee.as<Function>()) {
+        if (!mayRaiseWrongly(*function) || (m_running && m_running->module->isKnown))
+            return callFunction(*function, arguments, false);
+        try {
+            return callFunction(*function, arguments, false);
+        } catch (PythonError& error) {
+            error.raised = error.raised.empty() ? "" : "?";
+            throw;
+        }
+    }
     if (const Native* const own = callee.as<Native>()) {
         const auto missing = std::ranges::find_if(arguments.positional, &Any::as<Unknown>);
         if (own->takesUnknown || missing == arguments.positional.end())
@@ -73,7 +92,7 @@ Any Evaluator::instantiate(Class* type, CallArguments arguments) {
     if (type->make)
         return call(type->make, std::move(arguments));
     if (const Any* const maker = findInClass(type, "__new__")) {
-        if (!type->module->isKnown)
+        if (!type->module->isKnown && !findInClass(type, "_is_enumeration"))
             refuse("Cairn cannot follow a class with a __new__ of its own.");
         arguments.positional.insert(arguments.positional.begin(), type);
         return call(*maker, std::move(arguments));

@@ -118,7 +118,9 @@ Any Evaluator::item(Any owner, Any index) {
         return index;
     // As in list[int].
     if (owner.as<Class>())
-        return owner;
+        return findInClass(owner.as<Class>(), "__class_getitem__")
+                   ? callMethod(owner, "__class_getitem__", {owner, index})
+                   : owner;
     if (Mapping* const dict = owner.as<Mapping>()) {
         if (const Any* const found = dict->find(hashOf(index)))
             return resolved(*found);

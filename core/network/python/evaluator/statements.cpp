@@ -20,6 +20,7 @@ bool catches(const Node& types, const std::string& raised) {
     if (types.kind == Kind::Tuple)
         return std::ranges::any_of(types.children, [&](const Node& type) { return catches(type, raised); });
     return !types || types.text == raised || types.text == "Exception" || types.text == "BaseException" ||
+           (types.text == "ArithmeticError" && raised == "ZeroDivisionError") ||
            (types.text == "LookupError" && (raised == "KeyError" || raised == "IndexError"));
 }
 
@@ -158,8 +159,13 @@ Evaluator::Flow Evaluator::executeTry(const Node& node, const ScopePointer& scop
     } catch (const PythonError& error) {
         const auto handler =
             std::ranges::find_if(node.from(3), [&](const Node& one) { return catches(one[0], error.raised); });
-        if (error.raised.empty() || handler == node.from(3).end())
+        if (error.raised.empty() || error.raised == "?")
             throw;
+        if (handler == node.from(3).end()) {
+            if (const Flow last = executeBlock(node[2], scope); last != Flow::Next)
+                return last;
+            throw;
+        }
         // An exception is dear, and a loop of them must meet the limit as soon as any other.
         spend(500);
         if ((*handler)[1])
