@@ -56,12 +56,14 @@ Namespace* Evaluator::load(const std::string& path, bool isKnown) {
 }
 
 Any Evaluator::importModule(Namespace* importer, const std::string& name) {
-    const bool isKnown = importer->isKnown || isKnownModule(name);
-    const PathExists exists = existsIn(m_files, isKnown);
     const std::string first = name.substr(0, name.find('.'));
+    const bool hasKnown = isKnownModule(first) || (!first.empty() && isKnownPath(first + "/__init__.py") &&
+                                                   !importBase(importer->path, m_main, first, existsAmong(m_files)));
+    const bool isKnown = importer->isKnown || hasKnown;
+    const PathExists exists = existsIn(m_files, isKnown);
     if (isKnown && !first.empty()) {
         // Its modules may be mere attributes, as torch.nn.modules is.
-        Any module = isKnownModule(first) ? Any(knownModule(first)) : unknown("", "");
+        Any module = hasKnown ? Any(knownModule(first)) : unknown("", "");
         for (std::size_t at = first.size(); at < name.size(); at = std::min(name.find('.', at + 1), name.size()))
             module = attribute(module, name.substr(at + 1, name.find('.', at + 1) - at - 1));
         return module;

@@ -14,6 +14,9 @@ bool isKnownPath(const std::string& path) {
 
 bool isKnownModule(const std::string& name) {
     const std::string first = name.substr(0, name.find('.'));
+    // Cairn knows only a part of these, so their own files come first: see Evaluator::importModule.
+    if (first == "torchvision" || first == "timm" || first == "einops")
+        return false;
     return !first.empty() && first != "primitives" && findInFolder("", first, isKnownPath);
 }
 
