@@ -145,6 +145,14 @@ private:
             nearest = nearest.value_or(fit);
         } catch (const PythonError& error) {
             m_stepsLeft -= 100'000 + static_cast<std::int64_t>(error.steps);
+            // A lazy layer is built with 0 inputs, and then says how many reach it: see torch/nn/_lazy.py.
+            if (const std::size_t mark = error.needed.find('='); error.needed.starts_with("lazy.")) {
+                const std::string name = error.needed.substr(0, mark);
+                DataFit& next = waiting.emplace_back(fit);
+                std::erase_if(next.call.keywords, [&](const auto& keyword) { return keyword.first == name; });
+                next.call = next.call.with(name, mark == std::string::npos ? "0" : error.needed.substr(mark + 1));
+                return false;
+            }
             if (!error.needed.empty() && offer(error.needed, {}))
                 return false;
             if (!failure)
