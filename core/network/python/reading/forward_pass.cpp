@@ -10,6 +10,9 @@ void collectTensors(Evaluator& python, Any value, std::vector<Any>& tensors) {
     const Instance* const object = python.needed(value).as<Instance>();
     if (object && object->tensor)
         return tensors.push_back(value);
+    // What has gone to NumPy is for the script to look at, and is no more an output than a number is.
+    if (object && object->type->module->isKnown && object->type->name == "ndarray")
+        return;
     const bool isNamedTuple = object && python.specialMethod(value, "_asdict");
     if (object && !isNamedTuple)
         python.refuse("forward() returns a ", object->type->name,
