@@ -5,6 +5,8 @@ from typing import Any
 
 from . import primitives
 
+_ABSENT = object()
+
 
 class property:
     def __init__(self, fget: Callable[[Any], Any], fset: Any = None) -> None:
@@ -44,12 +46,19 @@ def enumerate(items: Iterable[Any], start: int = 0) -> Iterator[tuple[int, Any]]
         start += 1
 
 
-def zip(*sources: Iterable[Any], strict: bool = False) -> Iterator[tuple[Any, ...]]:
-    if len(sources) > 1 and [one for one in sources if type(one).__name__ == "generator" and sources.count(one) > 1]:
-        primitives.refuse("Cairn cannot follow a zip of one iterator with itself.")
-    lists = [list(one) for one in sources]
-    for place in range(min([len(one) for one in lists], default=0)):
-        yield tuple([one[place] for one in lists])
+def zip(*sources: Any, strict: bool = False) -> Iterator[tuple[Any, ...]]:
+    # It takes no more from an iterator than Python does, since the source may go on with that.
+    for one in sources:
+        primitives.needed(one)
+    walks = [one if type(one).__name__ == "generator" else iter(one) for one in sources]
+    while walks:
+        row = []
+        for walk in walks:
+            item = next(walk, _ABSENT)
+            if not primitives.is_unknown(item) and item is _ABSENT:
+                return
+            row.append(item)
+        yield tuple(row)
 
 
 def map(function: Any, *sources: Iterable[Any]) -> Iterator[Any]:
@@ -85,7 +94,7 @@ def _extreme(given: Any, key: Any, default: Any, beats: Callable[[Any, Any], Any
     for item in [items] if primitives.is_unknown(items) else items:
         if primitives.is_unknown(item):
             return item
-    if not items and default is None:
+    if not items and default is _ABSENT:
         raise ValueError("There are no items to choose from.")
     best = items[0] if items else default
     for item in items[1:]:
@@ -94,11 +103,11 @@ def _extreme(given: Any, key: Any, default: Any, beats: Callable[[Any, Any], Any
     return best
 
 
-def min(*items: Any, key: Any = None, default: Any = None) -> Any:
+def min(*items: Any, key: Any = None, default: Any = _ABSENT) -> Any:
     return _extreme(items, key, default, lambda a, b: a < b)
 
 
-def max(*items: Any, key: Any = None, default: Any = None) -> Any:
+def max(*items: Any, key: Any = None, default: Any = _ABSENT) -> Any:
     return _extreme(items, key, default, lambda a, b: a > b)
 
 
@@ -118,7 +127,7 @@ def sorted(items: Iterable[Any], key: Any = None, reverse: bool = False) -> Any:
 
 
 def abs(number: Any) -> Any:
-    return number.abs() if hasattr(number, "shape") else -number if number < 0 else number
+    return number.abs() if hasattr(number, "shape") else -number if number < 0 else number + 0
 
 
 def pow(base: Any, exponent: Any) -> Any:
@@ -132,7 +141,16 @@ def divmod(number: Any, divisor: Any) -> tuple[Any, Any]:
 def round(number: float, ndigits: int | None = None) -> Any:
     if ndigits is None:
         return int(primitives.real_function("round", number))
-    return primitives.real_function("round", number * 10**ndigits) / 10**ndigits
+    if isinstance(number, int):
+        return number if ndigits >= 0 else round(number / 10**-ndigits) * 10**-ndigits
+    if ndigits < 0:
+        return primitives.real_function("round", number / 10**-ndigits) * 10**-ndigits
+    scaled = number * 10**ndigits
+    # The product may have been rounded onto a tie. The halves of a float multiply exactly, and tell from which side.
+    high = number * 134217729 - (number * 134217729 - number)
+    error = (high * 10**ndigits - scaled) + (number - high) * 10**ndigits
+    nudge = 0 if scaled % 1 != 0.5 or error == 0 else 0.5 if error > 0 else -0.5
+    return primitives.real_function("round", scaled + nudge) / 10**ndigits
 
 
 def issubclass(kind: Any, kinds: Any) -> bool:

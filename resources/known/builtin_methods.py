@@ -5,6 +5,8 @@ from typing import Any
 
 from . import primitives
 
+_SPACES = " \t\r\n\x0b\x0c"
+
 
 class tuple_methods:
     def index(self: Any, item: object) -> int:
@@ -65,6 +67,15 @@ class set_methods:
         for item in items:
             self.add(item)
 
+    def union(self: Any, *others: Iterable[object]) -> Any:
+        return {item for items in (self, *others) for item in items}
+
+    def intersection(self: Any, other: Iterable[object]) -> Any:
+        return {item for item in other if item in self}
+
+    def issubset(self: Any, other: Iterable[object]) -> bool:
+        return len(self.intersection(other)) == len(self)
+
 
 class dict_methods:
     def keys(self: Any) -> list[Any]:
@@ -94,6 +105,10 @@ class dict_methods:
         for key, value in dict(*others, **named).items():
             self[key] = value
 
+    def clear(self: Any) -> None:
+        for key in list(self):
+            del self[key]
+
     def copy(self: Any) -> Any:
         return dict(self)
 
@@ -109,6 +124,9 @@ class float_methods:
 
 class int_methods:
     item = float_methods.item
+
+    def bit_length(self: Any) -> int:
+        return len([place for place in range(63) if abs(self) >> place])
 
 
 class str_methods:
@@ -141,22 +159,55 @@ class str_methods:
         return any([self[len(self) - len(one) :] == one for one in (end if isinstance(end, tuple) else (end,))])
 
     def split(self: Any, sep: str | None = None, maxsplit: int = -1) -> list[str]:
-        mark = sep or " "
-        parts: list[str] = []
-        while mark in self and len(parts) != maxsplit:
-            parts.append(self[: self.find(mark)])
-            self = self[len(parts[-1]) + len(mark) :]
-        return [part for part in [*parts, self] if sep or part]
+        parts = [""]
+        if sep is None:
+            for letter in self:
+                if letter not in _SPACES or (len(parts) - 1 == maxsplit and parts[-1]):
+                    parts[-1] += letter
+                elif parts[-1]:
+                    parts.append("")
+            return parts if parts[-1] else parts[:-1]
+        if not sep:
+            raise ValueError("The separator is empty.")
+        while sep in self and len(parts) - 1 != maxsplit:
+            parts.insert(-1, self[: self.find(sep)])
+            self = self[len(parts[-2]) + len(sep) :]
+        return [*parts[:-1], self]
 
-    def replace(self: Any, old: str, new: str) -> str:
-        return new.join(self.split(old))
+    def rsplit(self: Any, sep: str | None = None, maxsplit: int = -1) -> list[str]:
+        return [part[::-1] for part in self[::-1].split(sep and sep[::-1], maxsplit)][::-1]
 
-    def strip(self: Any, chars: str = " \t\r\n") -> Any:
-        kept = [place for place, letter in enumerate(self) if letter not in chars]
-        return self[kept[0] : kept[-1] + 1] if kept else ""
+    def partition(self: Any, sep: str) -> tuple[str, str, str]:
+        parts = self.split(sep, 1)
+        return (parts[0], sep, parts[1]) if len(parts) > 1 else (self, "", "")
+
+    def count(self: Any, part: str) -> int:
+        return len(self.split(part)) - 1 if part else len(self) + 1
+
+    def replace(self: Any, old: str, new: str, count: int = -1) -> str:
+        if not old:
+            primitives.refuse("Cairn cannot follow the replacing of empty text.")
+        return new.join(self.split(old, count))
+
+    def lstrip(self: Any, chars: str | None = None) -> Any:
+        kept = [place for place, letter in enumerate(self) if letter not in (_SPACES if chars is None else chars)]
+        return self[kept[0] :] if kept else ""
+
+    def rstrip(self: Any, chars: str | None = None) -> Any:
+        return self[::-1].lstrip(chars)[::-1]
+
+    def strip(self: Any, chars: str | None = None) -> Any:
+        return self.lstrip(chars).rstrip(chars)
+
+    def removeprefix(self: Any, start: str) -> Any:
+        return self[len(start) :] if self.startswith(start) else self
+
+    def removesuffix(self: Any, end: str) -> Any:
+        return self[: len(self) - len(end)] if self.endswith(end) else self
 
     def isdigit(self: Any) -> bool:
         return len(self) > 0 and all([letter in "0123456789" for letter in self])
 
     def zfill(self: Any, width: int) -> Any:
-        return "0" * (width - len(self)) + self
+        signs = 1 if self.startswith(("-", "+")) else 0
+        return self[:signs] + "0" * (width - len(self)) + self[signs:]

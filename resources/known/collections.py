@@ -11,4 +11,5 @@ def namedtuple(typename: str, field_names: Any) -> type:
     class Named(typing.NamedTuple):
         _fields = tuple(field_names.replace(",", " ").split() if isinstance(field_names, str) else field_names)
 
+    Named.__name__ = typename
     return Named

@@ -29,7 +29,7 @@ def deepcopy(value: Any, memo: dict[Any, Any] | None = None) -> Any:
         made = memo[value] = new_instance(type(value), value)
         made.__dict__.update(deepcopy(value.__dict__, memo))
         if isinstance(value, Tensor):
-            become(made, value.clone())
+            become(made, value.clone()).formula = value.known_numbers()
     return memo[value]
 
 

@@ -19,3 +19,14 @@ def reduce(function: Any, items: Iterable[Any], *start: Any) -> Any:
 
 def wraps(wrapped: object) -> Any:
     return lambda function: function
+
+
+class cached_property:
+    def __init__(self, func: Any) -> None:
+        self.func = func
+
+    def __get__(self, instance: Any, owner: type) -> Any:
+        if instance is None:
+            return self
+        instance.__dict__[self.func.__name__] = self.func(instance)
+        return instance.__dict__[self.func.__name__]

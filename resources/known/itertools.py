@@ -29,6 +29,8 @@ def pairwise(source: Iterable[Any]) -> Iterator[Any]:
     return zip(items, items[1:], strict=False)
 
 
-def accumulate(source: Iterable[Any]) -> Iterator[Any]:
-    items = list(source)
-    return (sum(items[1:end], items[0]) for end in range(1, len(items) + 1))
+def accumulate(iterable: Iterable[Any], func: Any = None, *, initial: Any = None) -> Iterator[Any]:
+    totals = [] if initial is None else [initial]
+    for item in iterable:
+        totals.append(item if not totals else func(totals[-1], item) if func else totals[-1] + item)
+    return iter(totals)

@@ -35,6 +35,12 @@ def become(tensor: _T, other: Tensor) -> _T:
     """Makes an instance a tensor over the other's memory."""
 
 def is_changed(tensor: Tensor) -> bool: ...
+def is_shape(sizes: object) -> bool:
+    """Whether this very tuple is the shape of a tensor."""
+
+def is_stored(tensor: Tensor) -> bool:
+    """Whether Cairn has taken it into the state dict."""
+
 def is_frozen(tensor: Tensor) -> bool: ...
 def record_gradients(records: bool) -> bool:
     """Gives what it was before."""

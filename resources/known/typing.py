@@ -32,6 +32,15 @@ class NamedTuple:
     def __init__(self, *values: object, **named: object) -> None:
         self.__dict__.update(zip(self._fields, values, strict=False), **named)
 
+    def __eq__(self, other: object) -> _Any:
+        return isinstance(other, tuple) and self[:] == other[:]
+
+    def __add__(self, other: _Any) -> _Any:
+        return self[:] + other[:]
+
+    def __radd__(self, other: _Any) -> _Any:
+        return other[:] + self[:]
+
     def __len__(self) -> int:
         return len(self._fields)
 

@@ -72,6 +72,17 @@ void unfold(OperationSite& site) {
     setShape(site, shape);
 }
 
+/// Of the last two dimensions.
+void diagonal(OperationSite& site) {
+    Shape shape = site.input().shape;
+    if (shape.size() < 2)
+        site.given().fail("a tensor of shape ", formatShape(shape), " has no diagonal.");
+    const std::int64_t columns = shape.back();
+    shape.pop_back();
+    shape.back() = std::min(shape.back(), columns);
+    setShape(site, shape);
+}
+
 void concatenate(OperationSite& site) {
     const std::size_t axis = axisOf(site);
     Shape shape = site.input().shape;
@@ -166,6 +177,7 @@ std::vector<OperationKind> arrangingFunctions() {
     addFunctions(kinds, {"slice.Tensor"}, "dim, start, end, step", slice, View);
     addFunctions(kinds, {"select.int"}, "dim, index", select, View);
     addFunctions(kinds, {"unfold"}, "dimension, size, step", unfold, View);
+    addFunctions(kinds, {"diagonal"}, "dim1=-2, dim2=-1", diagonal, View);
     addFunctions(kinds, {"slice_scatter"}, "dim, start, end, step", keepsShape);
     addFunctions(kinds, {"select_scatter"}, "dim, index", keepsShape);
     addFunctions(kinds, {"cat"}, "dim", concatenate);

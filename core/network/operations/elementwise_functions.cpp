@@ -49,6 +49,11 @@ void convert(OperationSite& site) {
     setBroadcast(site, site.dtypeArgument());
 }
 
+/// It passes its second input on, if the first holds.
+void checked(OperationSite& site) {
+    site.setOutputs({site.input(1)});
+}
+
 void onFloats(OperationSite& site) {
     floatsOfRank(site, 0, 0, mostDimensions);
 }
@@ -74,9 +79,9 @@ void dropout(OperationSite& site) {
 
 std::vector<OperationKind> elementwiseFunctions() {
     std::vector<OperationKind> kinds;
-    addFunctions(kinds, {"exp",        "expm1", "log", "log1p",  "log2",       "log10", "sqrt", "rsqrt",
-                         "reciprocal", "sin",   "cos", "tan",    "asin",       "acos",  "atan", "sinh",
-                         "cosh",       "atanh", "erf", "erfinv", "div.Tensor", "atan2"},
+    addFunctions(kinds, {"exp",   "expm1", "log",  "log1p",  "log2", "log10",  "sqrt",       "rsqrt", "reciprocal",
+                         "sin",   "cos",   "tan",  "asin",   "acos", "atan",   "sinh",       "cosh",  "atanh",
+                         "asinh", "acosh", "erfc", "lgamma", "erf",  "erfinv", "div.Tensor", "atan2"},
                  "", floating);
     addFunctions(kinds,
                  {"neg", "abs", "sign", "floor", "ceil", "round", "trunc", "bitwise_not", "add.Tensor", "sub.Tensor",
@@ -100,6 +105,7 @@ std::vector<OperationKind> elementwiseFunctions() {
     addFunctions(kinds, {"to.dtype"}, "dtype, copy=True", convert);
     addFunctions(kinds, {"nan_to_num"}, "nan, posinf, neginf", keepsShape);
     addFunctions(kinds, {"clone"}, "", keepsShape);
+    addFunctions(kinds, {"_functional_assert_async.msg"}, "assert_msg", checked);
 
     addFunctions(kinds, {"selu", "mish", "hardswish", "log_sigmoid"}, "", onFloats, Activation);
     addFunctions(kinds, {"celu"}, "alpha", onFloats, Activation);

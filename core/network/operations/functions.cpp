@@ -69,7 +69,9 @@ Shape sizesOf(const OperationSite& site, std::string_view name, std::int64_t lea
 
 const Shape& floatsOfRank(const OperationSite& site, std::size_t input, std::size_t least, std::size_t most) {
     const TensorType& type = site.input(input);
-    if (type.shape.size() < least || type.shape.size() > most || elementCount(type.shape) == 0)
+    if (elementCount(type.shape) == 0)
+        site.given().fail("it gets an empty tensor, of shape ", formatShape(type.shape), '.');
+    if (type.shape.size() < least || type.shape.size() > most)
         site.given().fail("it needs a tensor of ", least, most > least ? " or more" : "",
                           " dimensions, but gets the shape ", formatShape(type.shape), '.');
     if (type.dtype != DType::Float32)

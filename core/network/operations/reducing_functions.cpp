@@ -69,7 +69,7 @@ std::vector<OperationKind> reducingFunctions() {
     addFunctions(kinds, {"linalg_vector_norm"}, "dim, keepdim, ord", reduce);
     addFunctions(kinds, {"max.dim", "min.dim", "median.dim"}, "dim, keepdim", extreme);
     addFunctions(kinds, {"topk"}, "k, dim, largest, sorted", topK);
-    addFunctions(kinds, {"sort"}, "dim, descending", sort);
+    addFunctions(kinds, {"sort.stable"}, "stable, dim, descending", sort);
     addFunctions(kinds, {"cumsum", "cumprod"}, "dim", accumulate);
     return kinds;
 }

@@ -167,10 +167,10 @@ std::vector<OperationKind> spatialFunctions() {
                  {"upsample_nearest1d.vec", "upsample_nearest2d.vec", "upsample_nearest3d.vec",
                   "_upsample_nearest_exact1d.vec", "_upsample_nearest_exact2d.vec", "_upsample_nearest_exact3d.vec"},
                  "output_size, scale_factors", resize);
-    addFunctions(
-        kinds,
-        {"upsample_linear1d.vec", "upsample_bilinear2d.vec", "upsample_bicubic2d.vec", "upsample_trilinear3d.vec"},
-        "output_size, align_corners, scale_factors", resize);
+    addFunctions(kinds,
+                 {"upsample_linear1d.vec", "upsample_bilinear2d.vec", "upsample_bicubic2d.vec",
+                  "upsample_trilinear3d.vec", "_upsample_bilinear2d_aa.vec", "_upsample_bicubic2d_aa.vec"},
+                 "output_size, align_corners, scale_factors", resize);
     addFunctions(kinds, {"im2col"}, "kernel_size, dilation, padding, stride", patchesOf);
     addFunctions(kinds, {"col2im"}, "output_size, kernel_size, dilation, padding, stride", imageFromPatches);
     addFunctions(kinds, {"grid_sampler"}, "interpolation_mode, padding_mode, align_corners", sampleGrid);

@@ -2,7 +2,8 @@ from typing import Any
 
 from .. import math
 from ..primitives import apply, refuse, view
-from ._creating import arange, with_numbers
+from ._constants import derived
+from ._creating import arange
 from ._tensor import Tensor, sizes
 
 
@@ -20,13 +21,25 @@ nelement = numel
 
 
 def detach(input: Tensor) -> Any:
-    return apply("detach", input)
+    return derived(apply("detach", input), input, list)
 
 
 def reshape(input: Tensor, *given: Any, shape: Any = None) -> Any:
-    made = apply("reshape", input, shape=sizes(given) if shape is None else shape)
-    made.numbers = input.known_numbers()
+    return _keeping(apply("reshape", input, shape=sizes(given) if shape is None else shape), input)
+
+
+def viewed(input: Tensor, shape: Any) -> Any:
+    return _keeping(view(input, shape), input)
+
+
+def _keeping(made: Tensor, input: Tensor) -> Tensor:
+    if input.formula:
+        made.formula = input.known_numbers()
     return made
+
+
+def ravel(input: Tensor) -> Any:
+    return reshape(input, -1)
 
 
 def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Any:
@@ -40,7 +53,7 @@ def unflatten(input: Tensor, dim: int, sizes: Any) -> Any:
 
 
 def unsqueeze(input: Tensor, dim: Any = None, axis: Any = None) -> Any:
-    return view(input, _with(input.shape, axis_of(axis if dim is None else dim, input.dim() + 1), 1))
+    return viewed(input, _with(input.shape, axis_of(axis if dim is None else dim, input.dim() + 1), 1))
 
 
 def _with(items: Any, place: int, item: Any) -> list[Any]:
@@ -50,7 +63,7 @@ def _with(items: Any, place: int, item: Any) -> list[Any]:
 def squeeze(input: Tensor, dim: Any = None, axis: Any = None) -> Any:
     dim = axis if dim is None else dim
     axes = range(input.dim()) if dim is None else [axis_of(one, input.dim()) for one in sizes([dim])]
-    return view(input, [size for at, size in enumerate(input.shape) if size != 1 or at not in axes])
+    return viewed(input, [size for at, size in enumerate(input.shape) if size != 1 or at not in axes])
 
 
 def permute(input: Tensor, *order: Any, dims: Any = None) -> Any:
@@ -59,6 +72,8 @@ def permute(input: Tensor, *order: Any, dims: Any = None) -> Any:
 
 def transpose(input: Tensor, dim0: int, dim1: int) -> Any:
     order = list(range(input.dim()))
+    if not order:
+        return input
     first, second = axis_of(dim0, len(order)), axis_of(dim1, len(order))
     order[first], order[second] = second, first
     return apply("permute", input, dims=order)
@@ -71,17 +86,17 @@ def t(input: Tensor) -> Any:
     return transpose(input, 0, -1)
 
 
-def movedim(input: Tensor, source: int, destination: int) -> Any:
-    order = list(range(input.dim()))
-    moved = order.pop(source)
-    return permute(input, _with(order, axis_of(destination, input.dim()), moved))
+def movedim(input: Tensor, source: Any, destination: Any) -> Any:
+    moved, places = [[axis_of(dim, input.dim()) for dim in sizes([given])] for given in (source, destination)]
+    rest = [axis for axis in range(input.dim()) if axis not in moved]
+    return permute(input, [moved[places.index(at)] if at in places else rest.pop(0) for at in range(input.dim())])
 
 
 moveaxis = movedim
 
 
-def expand(input: Tensor, *size: Any) -> Any:
-    wanted = sizes(size)
+def expand(input: Tensor, *given: Any, size: Any = None) -> Any:
+    wanted = sizes(given) if size is None else size
     shape = tuple([input.shape[at - len(wanted)] if own == -1 else own for at, own in enumerate(wanted)])
     return input if shape == input.shape else apply("expand", input, size=shape)
 
@@ -105,16 +120,27 @@ def repeat_interleave(input: Tensor, repeats: int, dim: int | None = None) -> An
 
 def narrow(input: Tensor, dim: int, start: int, length: int) -> Any:
     start = start + input.shape[dim] if start < 0 else start
-    return apply("slice.Tensor", input, dim=dim, start=start, end=start + length, step=1)
+    return sliced(input, dim, start, start + length, 1)
+
+
+def sliced(input: Tensor, dim: int, start: int, end: int, step: int) -> Any:
+    made = apply("slice.Tensor", input, dim=dim, start=start, end=end, step=step)
+    return derived(made, input, lambda numbers: numbers[start:end:step]) if len(input.shape) == 1 else made
+
+
+def diff(input: Tensor, n: int = 1, dim: int = -1) -> Any:
+    for _ in range(n):
+        later, earlier = [narrow(input, dim, start, input.shape[dim] - 1) for start in (1, 0)]
+        input = later ^ earlier if input.dtype == "bool" else later - earlier
+    return input
 
 
 def select(input: Tensor, dim: int, index: int) -> Any:
     made = apply("select.int", input, dim=dim, index=index)
-    numbers = input.known_numbers() if dim == 0 else None
-    if numbers is None:
+    if dim != 0 or not input.formula:
         return made
-    first = index % len(input) * numel(made)
-    return with_numbers(made, numbers[first : first + numel(made)])
+    first = int(index) % len(input) * numel(made)
+    return derived(made, input, lambda numbers: numbers[first : first + numel(made)])
 
 
 def unbind(input: Tensor, dim: int = 0) -> Any:
@@ -126,17 +152,25 @@ def split(tensor: Tensor, split_size_or_sections: Any = None, dim: int = 0, spli
     lengths = [min(size, length - at) for at in range(0, length, size)] if isinstance(size, int) else size
     if sum(lengths) != length:
         refuse(f"The parts {list(lengths)} do not add up to {length}.")
-    return tuple([narrow(tensor, dim, sum(lengths[:at]), own) for at, own in enumerate(lengths)])
+    parts, start = [], 0
+    for own in lengths or [0]:
+        parts.append(narrow(tensor, dim, start, own))
+        start += own
+    return tuple(parts)
 
 
-def chunk(input: Tensor, chunks: int, dim: int = 0) -> Any:
+def chunk(input: Tensor, chunks: int, dim: int = 0, *, axis: Any = None) -> Any:
+    dim = dim if axis is None else axis
     return split(input, -(-input.shape[dim] // chunks), dim)
 
 
 def cat(tensors: Any, dim: int = 0, axis: Any = None) -> Any:
-    # As in PyTorch, an empty tensor of one dimension joins anything.
+    tensors = list(tensors)
+    # As in PyTorch, an empty tensor of one dimension joins anything, though its dtype counts.
     parts = [one for one in tensors if one.shape != (0,)] or list(tensors)
-    return apply("cat", *parts, dim=dim if axis is None else axis)
+    dtypes = [one.dtype for one in tensors]
+    made = apply("cat", *parts, dim=(dim if axis is None else axis) if parts[0].shape != (0,) else 0)
+    return made.to("float32") if "float32" in dtypes and "float" not in made.dtype else made
 
 
 concat = concatenate = cat
@@ -148,7 +182,7 @@ def stack(tensors: Any, dim: int = 0, axis: Any = None) -> Any:
 
 
 def hstack(tensors: Any) -> Any:
-    return cat(tensors, 1 if tensors[0].dim() > 1 else 0)
+    return cat([one if one.shape else reshape(one, 1) for one in tensors], 1 if tensors[0].dim() > 1 else 0)
 
 
 def vstack(tensors: Any) -> Any:
@@ -172,10 +206,12 @@ def triu(input: Tensor, diagonal: int = 0) -> Any:
 
 
 def diag(input: Tensor) -> Any:
-    if input.dim() == 1:
-        return diag_embed(input)
-    places = arange(min(input.shape))
-    return input[places, places]
+    return diag_embed(input) if input.dim() == 1 else diagonal(input).clone()
+
+
+def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Any:
+    last = movedim(input, (dim1, dim2), (-2, -1))[..., max(-offset, 0) :, max(offset, 0) :]
+    return apply("diagonal", last)
 
 
 def diag_embed(input: Tensor) -> Any:
@@ -187,7 +223,7 @@ def unfold(input: Tensor, dimension: int, size: int, step: int) -> Any:
     return apply("unfold", input, dimension=dimension, size=size, step=step)
 
 
-def meshgrid(*tensors: Any, indexing: str = "ij") -> Any:
+def meshgrid(*tensors: Any, indexing: str | None = "ij") -> Any:
     lines = sizes(tensors)
     shape = [len(line) for line in lines]
     grids = [expand(reshape(line, _with([1] * (len(shape) - 1), at, -1)), shape) for at, line in enumerate(lines)]

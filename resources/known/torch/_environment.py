@@ -2,16 +2,22 @@
 
 from typing import Any
 
-from ..primitives import in_training, record_gradients, refuse
+from ..primitives import in_forward, in_training, record_gradients, refuse
 from ..types import SimpleNamespace
 from . import _creating, _tensor
 
-# Narrower integers hold the same values as int64.
+# int32 holds the same values as int64, until it overflows.
 DTYPES = {
-    **{name: name for name in ("float32", "float64", "float16", "bfloat16", "int64", "uint8", "bool")},
+    **{name: name for name in ("float32", "float64", "int64", "uint8", "bool")},
+    # These are known only so that they are refused, and not taken for devices.
+    **{name: name for name in ("float16", "bfloat16", "int8", "int16", "short", "cfloat", "complex64", "complex128")},
     **{"float": "float32", "double": "float64", "half": "float16", "long": "int64", "int": "int64", "int32": "int64"},
 }
-contiguous_format = preserve_format = channels_last = None
+contiguous_format = preserve_format = channels_last = strided = None
+
+
+def is_dtype(value: Any) -> Any:
+    return value in DTYPES if isinstance(value, str) else value is float or value is int or value is bool
 
 
 class device:
@@ -20,16 +26,29 @@ class device:
     def __init__(self, *names: object) -> None:
         pass
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, device)
+
+    def __str__(self) -> str:
+        return "cpu"
+
+
+def manual_seed(seed: int) -> None:
+    if in_forward():
+        refuse("Cairn cannot follow a seed that is set during forward(). Remove it, and set the run's seed.")
+
 
 def get_default_dtype() -> str:
     return "float32"
 
 
-def finfo(dtype: str = "float32") -> Any:
-    return SimpleNamespace(max=3.4028234663852886e38, min=-3.4028234663852886e38, eps=2.0**-23, tiny=2.0**-126)
+def finfo(type: str = "float32") -> Any:
+    bits, reach = {"float16": (10, 15), "bfloat16": (7, 127), "float32": (23, 127), "float64": (52, 1023)}[type]
+    most, tiny = (2 - 2.0**-bits) * 2.0**reach, 2.0 ** (1 - reach)
+    return SimpleNamespace(max=most, min=-most, eps=2.0**-bits, tiny=tiny, smallest_normal=tiny)
 
 
-class set_grad_enabled:
+class _GradientMode:
     def __init__(self, mode: bool) -> None:
         self.mode = mode
 
@@ -41,21 +60,32 @@ class set_grad_enabled:
 
     def __call__(self, function: Any) -> Any:
         def inside(*arguments: object, **named: object) -> Any:
-            with set_grad_enabled(self.mode):
+            with _GradientMode(self.mode):
                 return function(*arguments, **named)
 
         return inside
 
 
+class set_grad_enabled(_GradientMode):
+    """It takes effect without a `with` too."""
+
+    def __init__(self, mode: bool) -> None:
+        self.mode, self.before = mode, record_gradients(mode) if in_forward() else True
+
+    def __enter__(self) -> None:
+        record_gradients(self.mode)
+
+
 def no_grad(function: Any = None) -> Any:
-    return set_grad_enabled(False)(function) if function else set_grad_enabled(False)
+    return _GradientMode(False)(function) if function else _GradientMode(False)
 
 
-def enable_grad() -> Any:
-    return set_grad_enabled(True)
+def enable_grad(function: Any = None) -> Any:
+    return _GradientMode(True)(function) if function else _GradientMode(True)
 
 
-inference_mode = no_grad
+def inference_mode(mode: Any = True) -> Any:
+    return _GradientMode(not mode) if isinstance(mode, bool) else no_grad(mode)
 
 
 def _unchanged(value: Any = None, *arguments: object, **options: object) -> Any:
@@ -67,7 +97,7 @@ def _never(*arguments: object) -> bool:
 
 
 def _variable(data: Any, requires_grad: bool = False, volatile: bool = False) -> Any:
-    return data
+    return data.detach()
 
 
 class _Function:
@@ -81,6 +111,7 @@ class _Function:
 
 
 def _checkpoint(function: Any, *inputs: object, use_reentrant: bool = False) -> Any:
+    """PyTorch calls it again for the gradients, and so moves a BatchNorm's statistics twice. Cairn does so once."""
     return function(*inputs)
 
 

@@ -38,6 +38,9 @@ def einsum(equation: str, *operands: Any) -> Any:
     letters = [letter for letter in sides[0] if letter not in ",."]
     once = "".join(sorted([letter for letter in letters if letters.count(letter) == 1]))
     result = sides[1].replace("...", dots) if len(sides) > 1 else dots + once
+    if len(tensors) == 1 and sorted(spelt[0]) == sorted(result):
+        # PyTorch gives a view then.
+        return tensors[0].permute([spelt[0].find(letter) for letter in result])
     return apply("einsum", *tensors, equation=",".join(spelt) + "->" + result)
 
 

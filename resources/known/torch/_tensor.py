@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from .. import torch
+from .. import numpy, torch
 from ..primitives import (
     apply,
     become,
     in_forward,
     in_script,
-    is_changed,
+    in_training,
+    is_stored,
     is_unknown,
     new_instance,
     refuse,
@@ -17,7 +18,7 @@ from ..primitives import (
     write,
 )
 
-_RANDOM = {
+_RANDOM: dict[str, Any] = {
     "normal_": lambda mean=0.0, std=1.0: ("normal_", {"mean": mean, "std": std}),
     "uniform_": lambda a=0.0, b=1.0, to=None: ("uniform_", {"from": a, "to": b if to is None else to}),
     "bernoulli_": lambda p=0.5: ("bernoulli_.float", {"p": p}),
@@ -25,6 +26,7 @@ _RANDOM = {
     "random_": lambda a, b=None: ("random_.from", {"from": 0 if b is None else a, "to": a if b is None else b}),
 }
 _CASTS = {"float": "float32", "double": "float64", "half": "float16", "long": "int64", "int": "int64"}
+_RESHAPED_IN_PLACE = ("squeeze_", "unsqueeze_", "transpose_", "swapaxes_", "swapdims_", "t_")
 
 
 def unknown_name(name: str) -> Any:
@@ -46,41 +48,65 @@ def _in_place(name: str) -> Any:
     return lambda self, other: self.overwrite(getattr(torch, name)(self, other))
 
 
+def _rebound(tensor: "Tensor", value: "Tensor") -> "Tensor":
+    become(tensor, value).formula = None
+    return tensor
+
+
+def _set_data(tensor: "Tensor", value: "Tensor") -> None:
+    if in_training():
+        refuse("Cairn cannot follow the gradient of a tensor whose data is replaced. Write x + (new - x).detach().")
+    _rebound(tensor, value)
+
+
+def _has_gradient(tensor: "Tensor") -> Any:
+    """Of one that has not been told."""
+    return unknown("Cairn cannot tell whether this tensor has a gradient.") if in_training() else False
+
+
+def _set_gradient(tensor: "Tensor", requires_grad: bool) -> None:
+    if is_stored(tensor) and tensor.__dict__.get("requires_grad", False) != requires_grad:
+        if in_training() or not in_forward():
+            refuse("Cairn cannot follow a weight that is frozen or thawed after it is built. Do it in __init__.")
+    else:
+        tensor.__dict__["requires_grad"] = requires_grad
+
+
 class Tensor:
     shape: tuple[int, ...]
     dtype: str
-    requires_grad = is_cuda = is_sparse = is_nested = False
+    is_cuda = is_sparse = is_nested = False
     grad = None
-    # Of a small constant, in row-major order, so that the source can read them back.
-    numbers: list[Any] | None = None
+    # Of a constant, a function that gives its numbers: see _constants.py.
+    formula: Any = None
+    remembered: Any = None
 
-    def __new__(cls, *given: Any) -> Any:
+    def __new__(cls, *given: Any, device: object = None) -> Any:
+        if cls is not Tensor:
+            refuse("Cairn cannot follow a class that is built on Tensor.")
         return torch.FloatTensor(*given)
 
     def __getattr__(self, name: str) -> Any:
         if name in _RANDOM:
 
             def draw(*arguments: object, **named: object) -> Any:
-                row, settings = _RANDOM[name](*arguments, **named)  # type: ignore[operator]
+                row, settings = _RANDOM[name](*arguments, **named)
                 return apply(row, self, **settings)
 
             return draw
         if name in _CASTS or name in ("bool", "byte"):
             return lambda: self.to(_CASTS.get(name, "uint8" if name == "byte" else name))
-        function = getattr(torch, name[:-1] if name.endswith("_") else name)
+        function: Any = getattr(torch, name[:-1] if name.endswith("_") else name)
         if is_unknown(function) or not callable(function):
             refuse(f"Cairn does not know Tensor.{name}. Write this part with functions that it knows.")
-        if name in ("squeeze_", "unsqueeze_", "transpose_", "t_"):
-            return lambda *arguments: self.reshaped_in_place(function, arguments)
+        if name in _RESHAPED_IN_PLACE:
+            return lambda *arguments, **named: _rebound(self, function(view(self, self.shape), *arguments, **named))
         if name.endswith("_"):
             return lambda *arguments, **named: self.overwrite(function(self, *arguments, **named))
         return lambda *arguments, **named: function(self, *arguments, **named)
 
     def overwrite(self, value: "Tensor") -> "Tensor":
-        return write(self, value.to(self.dtype))
-
-    def reshaped_in_place(self, function: Any, arguments: Any) -> "Tensor":
-        return become(self, function(view(self, self.shape), *arguments))
+        return write(self, value if value.dtype == self.dtype else value.to(self.dtype))
 
     __add__, __radd__, __iadd__ = _operator("add"), _operator("add", True), _in_place("add")
     __sub__, __rsub__, __isub__ = _operator("sub"), _operator("sub", True), _in_place("sub")
@@ -92,6 +118,8 @@ class Tensor:
     __and__, __iand__ = _operator("bitwise_and"), _in_place("bitwise_and")
     __or__, __ior__ = _operator("bitwise_or"), _in_place("bitwise_or")
     __xor__, __ixor__ = _operator("bitwise_xor"), _in_place("bitwise_xor")
+    __rfloordiv__, __rmod__ = _operator("floor_divide", True), _operator("remainder", True)
+    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
     __matmul__, __lt__, __le__, __gt__, __ge__ = [_operator(name) for name in ("matmul", "lt", "le", "gt", "ge")]
 
     def __eq__(self, other: object) -> Any:
@@ -101,7 +129,7 @@ class Tensor:
         return torch.ne(self, other) if isinstance(other, (Tensor, int, float)) else True
 
     def __neg__(self) -> Any:
-        return apply("neg", self)
+        return torch.simple_function("neg")(self)
 
     def __pos__(self) -> "Tensor":
         return self
@@ -118,8 +146,8 @@ class Tensor:
     def __setitem__(self, index: Any, value: Any) -> None:
         torch.write_items(self, index, value)
 
-    def known_numbers(self) -> list[Any] | None:
-        return None if self.numbers is None or is_changed(self) else self.numbers
+    def known_numbers(self) -> Any:
+        return torch.numbers_of(self)
 
     def tolist(self) -> Any:
         numbers = self.known_numbers()
@@ -128,7 +156,9 @@ class Tensor:
                 "This depends on the values in a tensor, and Cairn follows only their shapes. "
                 "Compute it with tensors, as torch.where does for a choice."
             )
-        return [row.tolist() for row in self.unbind()] if len(self.shape) > 1 else numbers if self.shape else numbers[0]
+        if len(self.shape) > 1:
+            return [row.tolist() for row in self.unbind()]
+        return list(numbers()) if self.shape else numbers()[0]
 
     def item(self) -> Any:
         return self.reshape(()).tolist()
@@ -144,12 +174,16 @@ class Tensor:
     ndimension = dim
     ndim: Any = property(dim)
     T: Any = property(lambda self: self.permute(list(range(len(self.shape)))[::-1]))
-    mT: Any = property(lambda self: self.transpose(-2, -1))  # noqa: N815
+    mT: Any = property(lambda self: self.transpose(-2, -1))
     device: Any = property(lambda self: torch.device())
-    data: Any = property(lambda self: self.detach(), lambda self, value: become(self, value))
+    requires_grad: Any = property(_has_gradient, _set_gradient)
+    data: Any = property(lambda self: self.detach(), _set_data)
 
-    def view(self, *shape: Any) -> "Tensor":
-        return view(self, sizes(shape))
+    def view(self, *shape: Any, size: Any = None) -> Any:
+        return torch.viewed(self, sizes(shape) if size is None else size)
+
+    def where(self, condition: "Tensor", other: Any) -> Any:
+        return torch.where(condition, self, other)
 
     def view_as(self, other: "Tensor") -> "Tensor":
         return view(self, other.shape)
@@ -163,24 +197,26 @@ class Tensor:
     def contiguous(self, memory_format: object = None) -> Any:
         return apply("contiguous", self)
 
-    def to(self, *targets: Any, dtype: Any = None, device: object = None, non_blocking: bool = False) -> Any:
+    def to(
+        self, *targets: Any, dtype: Any = None, device: object = None, non_blocking: bool = False, **named: Any
+    ) -> Any:
         for target in targets:
-            if not is_unknown(target) and (isinstance(target, Tensor) or hasattr(target, "dtype")):
+            if not is_unknown(target) and hasattr(target, "dtype"):
                 dtype = target.dtype
-            elif not is_unknown(target) and isinstance(target, str) and target in torch.DTYPES:
+            elif not is_unknown(target) and torch.is_dtype(target):
                 dtype = target
-        if dtype is None or dtype == self.dtype:
+        if named:
+            copies = named.pop("copy", False)
+            torch.check_placement(named)
+            return self.to(dtype=dtype).clone() if copies else self.to(dtype=dtype)
+        if dtype is None or dtype == self.dtype or torch.dtype_named(dtype, None) == self.dtype:
             return self
-        if "16" in dtype:
-            refuse("This computes in half precision, and Cairn's networks compute in float32.")
-        made = apply("to.dtype", self, dtype=dtype)
-        return torch.with_numbers(made, self.known_numbers())
+        return torch.derived(apply("to.dtype", self, dtype=torch.dtype_named(dtype, None)), self, list)
 
-    def type(self, dtype: Any) -> Any:
-        return self.to(dtype=dtype if isinstance(dtype, str) else dtype.dtype)
-
-    def astype(self, dtype: Any) -> Any:
-        return self.to(dtype={float: "float64", int: "int64", bool: "bool"}.get(dtype, dtype))
+    def type(self, dtype: Any, non_blocking: bool = False) -> Any:
+        if isinstance(dtype, str) and dtype.startswith("torch."):
+            dtype = getattr(torch, dtype.split(".")[-1])
+        return self.to(dtype="float32" if dtype is Tensor else getattr(dtype, "dtype", dtype))
 
     def type_as(self, other: "Tensor") -> Any:
         return self.to(other.dtype)
@@ -191,7 +227,7 @@ class Tensor:
     cuda = retain_grad = cpu
 
     def numpy(self) -> Any:
-        return unknown("Cairn cannot follow a tensor into NumPy. Compute this with torch.")
+        return numpy.ndarray(self)
 
     def requires_grad_(self, requires_grad: bool = True) -> "Tensor":
         self.requires_grad = requires_grad
@@ -200,17 +236,19 @@ class Tensor:
     def backward(self, *arguments: object, **named: object) -> None:
         refuse("The script trains here." if in_script() else "Cairn cannot follow backward() inside a network.")
 
-    def copy_(self, source: Any) -> "Tensor":
-        return self.overwrite(torch.as_tensor(source, dtype=self.dtype).expand(self.shape))
+    def copy_(self, other: Any, non_blocking: bool = False) -> "Tensor":
+        return self.overwrite(torch.as_tensor(other, dtype=self.dtype).expand(self.shape))
 
     def fill_(self, value: Any) -> "Tensor":
-        return self.copy_(value)
+        if isinstance(value, Tensor):
+            return self.copy_(value)
+        return write(self, apply("full", size=self.shape, fill_value=value, dtype=self.dtype))
 
     def zero_(self) -> "Tensor":
-        return self.copy_(0)
+        return self.fill_(0)
 
-    def new_full(self, size: Any, fill_value: Any, dtype: Any = None, **unused: object) -> Any:
-        return torch.full(size, fill_value, dtype=dtype or self.dtype)
+    def new_full(self, size: Any, fill_value: Any, dtype: Any = None, **named: Any) -> Any:
+        return torch.full(size, fill_value, dtype or self.dtype, **named)
 
     def new_zeros(self, *size: Any, **named: Any) -> Any:
         return self.new_full(named.pop("size", sizes(size)), 0, **named)
@@ -218,8 +256,8 @@ class Tensor:
     def new_ones(self, *size: Any, **named: Any) -> Any:
         return self.new_full(named.pop("size", sizes(size)), 1, **named)
 
-    def new_tensor(self, data: Any, dtype: Any = None, **unused: object) -> Any:
-        return torch.tensor(data, dtype=dtype or self.dtype)
+    def new_tensor(self, data: Any, dtype: Any = None, **named: Any) -> Any:
+        return torch.tensor(data, dtype or self.dtype, **named)
 
     def new(self, *given: Any) -> Any:
         return torch.TypedTensor(self.dtype)(*given)
@@ -232,5 +270,5 @@ class Parameter(Tensor):
         if in_forward():
             refuse("A layer that is made during forward() is new at each call, and never learns. Make it in __init__.")
         made = become(new_instance(cls), torch.zeros(0) if data is None else data)
-        made.requires_grad = requires_grad
+        made.__dict__["requires_grad"] = requires_grad
         return made

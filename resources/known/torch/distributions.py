@@ -7,11 +7,14 @@ from ._tensor import Tensor
 
 class Normal:
     def __init__(self, loc: Any, scale: Any, validate_args: object = None) -> None:
-        self.loc = self.mean = as_tensor(loc, "float32")
-        self.scale = self.stddev = as_tensor(scale, "float32")
+        loc, scale = as_tensor(loc, "float32"), as_tensor(scale, "float32")
+        self.batch_shape = (loc + scale).shape
+        self.loc = self.mean = loc.expand(self.batch_shape)
+        self.scale = self.stddev = scale.expand(self.batch_shape)
+        self.variance = self.scale**2
 
     def rsample(self, sample_shape: Any = ()) -> Any:
-        return self.loc + randn([*sample_shape, *(self.loc + self.scale).shape]) * self.scale
+        return self.loc + randn([*sample_shape, *self.batch_shape]) * self.scale
 
     def sample(self, sample_shape: Any = ()) -> Any:
         return self.rsample(sample_shape).detach()
@@ -20,7 +23,7 @@ class Normal:
         return -((value - self.loc) ** 2) / (2 * self.scale**2) - self.scale.log() - math.log(2 * math.pi) / 2
 
     def entropy(self) -> Any:
-        return (0.5 + math.log(2 * math.pi) / 2 + self.scale.log()).expand_as(self.loc + self.scale)
+        return 0.5 + math.log(2 * math.pi) / 2 + self.scale.log()
 
 
 class Categorical:
@@ -32,10 +35,11 @@ class Categorical:
         return multinomial(self.probs, 1).squeeze(-1)
 
     def log_prob(self, value: Tensor) -> Any:
-        return self.logits.gather(-1, value.long().unsqueeze(-1)).squeeze(-1)
+        shape = (value + self.logits[..., 0]).shape
+        return self.logits.expand(*shape, -1).gather(-1, value.long().expand(shape).unsqueeze(-1)).squeeze(-1)
 
     def entropy(self) -> Any:
-        return -(self.logits * self.probs).sum(-1)
+        return -(self.logits.clamp(min=-3.4e38) * self.probs).sum(-1)
 
 
 def __getattr__(name: str) -> Any:

@@ -54,6 +54,8 @@ TorchRuntime::TorchRuntime(Evaluator& evaluator) : m_python(evaluator) {
         return given.positional[0];
     });
     define("is_changed", 1, [=, this](CallArguments& given) { return m_tracer.isChanged(tensor(given)); });
+    define("is_shape", 1, [this](CallArguments& given) { return m_shapes.contains(given.positional[0].as<List>()); });
+    define("is_stored", 1, [=](CallArguments& given) { return tensor(given)->entry.has_value(); });
     define("is_frozen", 1, [=, this](CallArguments& given) {
         return tensor(given)->entry && isWithinAny(tensor(given)->entry->key, m_tracer.mode().frozen);
     });
@@ -71,7 +73,9 @@ Any TorchRuntime::wrap(TracedTensor* tensor) {
     instance->type = m_tensorClass;
     instance->tensor = tensor;
     instance->line = m_python.line();
-    instance->attributes.set("shape", m_python.tuple({tensor->type.shape.begin(), tensor->type.shape.end()}));
+    const Any shape = m_python.tuple({tensor->type.shape.begin(), tensor->type.shape.end()});
+    m_shapes.insert(shape.as<List>());
+    instance->attributes.set("shape", shape);
     instance->attributes.set("dtype", m_python.text(std::string(dtypeName(tensor->type.dtype))));
     return instance;
 }
@@ -118,6 +122,13 @@ Any TorchRuntime::apply(CallArguments& arguments) {
 Any TorchRuntime::literal(Any numbers, Any shape, Any dtype) {
     m_python.spend(stepsOfOperation);
     std::vector<double> values = mapped(m_python.itemsOf(numbers), [this](Any one) { return m_python.realOf(one); });
+    if (std::ranges::any_of(m_python.itemsOf(numbers),
+                            [](Any one) {
+                                return one.isWhole() &&
+                                       std::abs(one.real()) >= static_cast<double>(std::int64_t{1} << 53);
+                            }) &&
+        m_python.textOf(dtype) == "int64")
+        m_python.refuse("Cairn cannot make a tensor from a whole number past 2**53.");
     const Shape sizes = integersIn(settingOf(shape));
     if (elementCount(sizes) != std::ssize(values))
         m_python.raise("ValueError", "the lists of a tensor must be equally long.");

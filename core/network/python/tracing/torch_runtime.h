@@ -49,6 +49,8 @@ private:
     Class* m_tensorClass = nullptr;
     std::map<const Instance*, std::string> m_paths;
     std::map<std::string, Shape> m_outputs;
+    /// The tuples that would be a torch.Size.
+    std::set<const List*> m_shapes;
 };
 
 } // namespace cairn::python

@@ -2,6 +2,7 @@
 
 #include "core/base/value_lists.h"
 #include "core/network/operations/catalog.h"
+#include "core/network/python/evaluator/python_error.h"
 
 #include <ranges>
 
@@ -88,7 +89,7 @@ TracedTensor* Tracer::alias(TracedTensor* tensor) {
 }
 
 bool Tracer::isChanged(const TracedTensor* tensor) const {
-    return varies(tensor) || rootOf(tensor)->writes > 0 || rootOf(tensor)->isDoubtful ||
+    return varies(tensor) || rootOf(tensor)->writes > 0 || rootOf(tensor)->doubtedAt ||
            m_construction.isChanged(tensor->value);
 }
 
@@ -103,9 +104,10 @@ void Tracer::refresh(TracedTensor* tensor, int line) {
     if (tensor->isInGraph && (tensor->pass != m_pass || !isInForward()))
         throw Error("This tensor is kept from an earlier call of forward(), so an output would depend on the calls ",
                     "before it. Start from a fresh state in each call.");
-    if (root->isDoubtful)
-        throw Error("This tensor may share its memory with one that was changed in place. Change a clone() of that ",
-                    "one, or write the change without an in-place operation.");
+    if (root->doubtedAt)
+        throw PythonError(*root->doubtedAt,
+                          "This changes a tensor in place, and another that may share its memory is used later. Change "
+                          "a clone(), or write the change without an in-place operation.");
     if (!tensor->parent || tensor->writes == root->writes)
         return;
     refresh(tensor->parent, line);
@@ -180,7 +182,11 @@ std::vector<TracedTensor*> Tracer::call(const OperationKind& kind, const Argumen
     for (TracedTensor* input : inputs)
         if (input)
             refresh(input, line);
-    const bool shares = kind.family == View || kind.family == Reshape || kind.family == Random;
+    // PyTorch takes a tensor of one number in an index for that number, and gives a view.
+    const bool selects =
+        kind.name == "index.Tensor" &&
+        std::ranges::all_of(inputs | std::views::drop(1), [](auto* one) { return !one || one->type.shape.empty(); });
+    const bool shares = selects || kind.family == View || kind.family == Reshape || kind.family == Random;
     if (!isInForward() || !shares || inputs.empty() || !inputs[0])
         return compute(kind, arguments, inputs, line);
     TracedTensor* const first = inputs[0];
@@ -241,7 +247,7 @@ void Tracer::write(TracedTensor* target, TracedTensor* value, int line) {
                 "This changes a weight, a buffer or another tensor that outlasts forward(), which Cairn cannot ",
                 "follow. Compute a new tensor in its place.");
         for (TracedTensor* twin : next->twins)
-            if (twin != root && !std::exchange(twin->isDoubtful, true))
+            if (twin != root && !std::exchange(twin->doubtedAt, line))
                 sharing.push_back(twin);
     }
     if (value->entry)

@@ -25,9 +25,9 @@ struct TracedTensor {
     const OperationKind* view = nullptr;
     std::optional<Arguments> viewArguments;
     int writes = 0;
-    /// Others that may or may not share its memory, and whether one of those has been written.
+    /// Others that may or may not share its memory, and the line on which one of those was written.
     std::vector<TracedTensor*> twins;
-    bool isDoubtful = false;
+    std::optional<int> doubtedAt;
 };
 
 /// Records what the source does with tensors. In a forward pass it turns writes and views into a graph without either.

@@ -3,7 +3,9 @@ from typing import Any
 from ...primitives import unknown
 from .. import nn
 from .._tensor import Parameter as Parameter
+from . import _lazy
 from ._activations import *  # noqa: F403
+from ._attention import MultiheadAttention as MultiheadAttention
 from ._containers import *  # noqa: F403
 from ._layers import *  # noqa: F403
 from ._module import Module as Module
@@ -24,6 +26,12 @@ _INNER_MODULES = (
     "container",
     "activation",
     "parallel",
+    "normalization",
+    "instancenorm",
+    "pooling",
+    "dropout",
+    "transformer",
+    "rnn",
 )
 
 
@@ -41,4 +49,6 @@ class _Loss(Module):
 
 
 def __getattr__(name: str) -> Any:
+    if name.startswith("Lazy"):
+        return _lazy.__dict__.get(name)
     return nn if name in _INNER_MODULES else _Loss if name.endswith("Loss") else None

@@ -1,6 +1,7 @@
 from typing import Any
 
 from ...primitives import apply
+from .. import _elementwise
 from .._creating import zeros_like
 from .._elementwise import sigmoid as sigmoid
 from .._elementwise import tanh as tanh
@@ -16,8 +17,12 @@ def _simple(row: str) -> Any:
     return lambda input, inplace=False: _given(input, apply(row, input), inplace)
 
 
-relu, silu, selu, mish = _simple("ReLU"), _simple("SiLU"), _simple("selu"), _simple("mish")
+silu, selu, mish = _simple("SiLU"), _simple("selu"), _simple("mish")
 hardswish, hardsigmoid, logsigmoid = _simple("hardswish"), _simple("hardsigmoid"), _simple("log_sigmoid")
+
+
+def relu(input: Tensor, inplace: bool = False) -> Any:
+    return _given(input, _elementwise.relu(input), inplace)
 
 
 def relu_(input: Tensor) -> Any:
@@ -64,7 +69,7 @@ def rrelu(
 
 
 def prelu(input: Tensor, weight: Tensor) -> Any:
-    return apply("prelu", input, weight)
+    return apply("prelu", input, weight) if input.dim() > 1 else prelu(input.reshape(-1, 1), weight).view_as(input)
 
 
 def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Any:
@@ -104,11 +109,11 @@ def log_softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dty
     return input.log_softmax(_usual_dim(input, dim), dtype)
 
 
-def softmin(input: Tensor, dim: int | None = None) -> Any:
-    return softmax(-input, dim)
+def softmin(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: Any = None) -> Any:
+    return softmax(-input, dim, dtype=dtype)
 
 
-def gumbel_softmax(logits: Tensor, tau: float = 1, hard: bool = False, dim: int = -1) -> Any:
+def gumbel_softmax(logits: Tensor, tau: float = 1, hard: bool = False, eps: float = 1e-10, dim: int = -1) -> Any:
     soft = ((logits - zeros_like(logits).exponential_().log()) / tau).softmax(dim)
     return zeros_like(soft).scatter(dim, soft.argmax(dim, True), 1.0) - soft.detach() + soft if hard else soft
 

@@ -44,8 +44,11 @@ AlphaDropout = plain_layer("AlphaDropout", F.alpha_dropout, ("training",), p=0.5
 class PReLU(Module):
     def __init__(self, num_parameters: int = 1, init: float = 0.25, device: Any = None, dtype: Any = None) -> None:
         super().__init__()
-        self.num_parameters = num_parameters
+        self.num_parameters, self.init = num_parameters, init
         self.weight = Parameter(full([num_parameters], init, dtype or "float32"))
+
+    def reset_parameters(self) -> None:
+        self.weight.fill_(self.init)
 
     def forward(self, input: Tensor) -> Any:
         return F.prelu(input, self.weight)

@@ -17,7 +17,7 @@ class ModuleList(Module):
         return iter(self._modules.values())
 
     def __getitem__(self, index: Any) -> Any:
-        found = self._modules.values()[index]  # type: ignore[index]
+        found = list(self._modules.values())[index]
         return ModuleList(found) if isinstance(index, slice) else found
 
     def __setitem__(self, index: int, module: Module) -> None:
@@ -47,10 +47,11 @@ class ModuleList(Module):
             self.append(module)
         return self
 
-    def insert(self, index: int, module: Module) -> None:
+    def insert(self, index: int, module: Module) -> "ModuleList":
         modules = list(self)
         modules.insert(index, module)
         self._renumber(modules)
+        return self
 
     def pop(self, key: int) -> Any:
         module = self[key]
@@ -78,6 +79,9 @@ class Sequential(Module):
 
     def __add__(self, other: Any) -> "Sequential":
         return Sequential(*self._modules.values(), *other)
+
+    def __mul__(self, times: int) -> "Sequential":
+        return Sequential(*list(self._modules.values()) * times)
 
     def forward(self, input: Any) -> Any:
         for module in self._modules.values():
@@ -114,6 +118,12 @@ class _Registry(Module):
         for key, value in dict(items).items():
             self[key] = value
 
+    def __delitem__(self, key: str) -> None:
+        del self._own()[key]
+
+    def pop(self, key: str) -> Any:
+        return self._own().pop(key)
+
     def keys(self) -> Any:
         return self._own().keys()
 
@@ -130,6 +140,12 @@ class ModuleDict(_Registry):
 
 
 class ParameterDict(_Registry):
+    def __init__(self, parameters: Any = None) -> None:
+        super().__init__(parameters)
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.register_parameter(key, value if isinstance(value, Parameter) else Parameter(value))
+
     def _own(self) -> dict[str, Any]:
         return self._parameters
 
@@ -149,12 +165,16 @@ class ParameterList(Module):
     def __getitem__(self, index: Any) -> Any:
         return list(self._parameters.values())[index]
 
-    def append(self, value: Tensor) -> None:
-        self._parameters[str(len(self))] = value if isinstance(value, Parameter) else Parameter(value)
+    def append(self, value: Tensor) -> "ParameterList":
+        self.register_parameter(str(len(self)), value if isinstance(value, Parameter) else Parameter(value))
+        return self
 
-    def extend(self, values: Iterable[Tensor]) -> None:
+    def extend(self, values: Iterable[Tensor]) -> "ParameterList":
         for value in values:
             self.append(value)
+        return self
+
+    __iadd__ = extend
 
 
 class DataParallel(Module):

@@ -10,6 +10,10 @@ from ._spatial_functions import avg_pool1d, pad
 
 
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Any:
+    if weight.dim() == 1:
+        return input @ weight if bias is None else input @ weight + bias
+    if bias is not None and bias.shape != weight.shape[:1]:
+        return linear(input, weight) + bias
     if input.dim() == 2:
         return apply("linear", input, weight, bias)
     if input.shape[-1:] != weight.shape[-1:]:
@@ -23,11 +27,49 @@ def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None
     return output if bias is None else output + bias
 
 
+def refuse_max_norm(max_norm: float | None) -> None:
+    if max_norm is not None:
+        refuse("With max_norm, an Embedding changes its weights during forward(), which Cairn cannot follow.")
+
+
 def embedding(
-    input: Tensor, weight: Tensor, padding_idx: int | None = None, *, scale_grad_by_freq: bool = False
+    input: Tensor,
+    weight: Tensor,
+    padding_idx: int | None = None,
+    max_norm: float | None = None,
+    norm_type: float = 2.0,
+    scale_grad_by_freq: bool = False,
+    sparse: bool = False,
 ) -> Any:
+    refuse_max_norm(max_norm)
     skipped = -1 if padding_idx is None else padding_idx % weight.shape[0]
     return apply("embedding", weight, input, padding_idx=skipped, scale_grad_by_freq=scale_grad_by_freq)
+
+
+def embedding_bag(
+    input: Tensor,
+    weight: Tensor,
+    offsets: Any = None,
+    max_norm: float | None = None,
+    norm_type: float = 2.0,
+    scale_grad_by_freq: bool = False,
+    mode: str = "mean",
+    sparse: bool = False,
+    per_sample_weights: Any = None,
+    *,
+    padding_idx: int | None = None,
+) -> Any:
+    if offsets is not None or input.dim() != 2 or scale_grad_by_freq:
+        refuse("Cairn knows an EmbeddingBag without offsets or scale_grad_by_freq. Give it padded rows of ids.")
+    vectors = embedding(input, weight, None, max_norm)
+    vectors = vectors if per_sample_weights is None else vectors * per_sample_weights.unsqueeze(-1)
+    if padding_idx is None:
+        return vectors.max(1).values if mode == "max" else {"sum": vectors.sum, "mean": vectors.mean}[mode](1)
+    is_padding = (input == padding_idx % weight.shape[0]).unsqueeze(-1)
+    if mode == "max":
+        return vectors.masked_fill(is_padding, -math.inf).max(1).values.masked_fill(is_padding.all(1), 0)
+    total = vectors.masked_fill(is_padding, 0).sum(1)
+    return total if mode == "sum" else total / (~is_padding).sum(1).clamp(min=1)
 
 
 def one_hot(tensor: Tensor, num_classes: int = -1) -> Any:

@@ -1,7 +1,6 @@
 from typing import Any
 
 from ... import math
-from ...primitives import refuse
 from .._creating import zeros
 from .._tensor import Parameter, Tensor
 from . import functional as F
@@ -53,11 +52,23 @@ class Linear(Module):
         return F.linear(input, self.weight, self.bias)
 
 
+class NonDynamicallyQuantizableLinear(Linear):
+    """The last layer of an attention. A test for `type(layer) == nn.Linear` passes it over."""
+
+
 class Bilinear(Module):
-    def __init__(self, in1_features: int, in2_features: int, out_features: int, bias: bool = True) -> None:
+    def __init__(
+        self,
+        in1_features: int,
+        in2_features: int,
+        out_features: int,
+        bias: bool = True,
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
         super().__init__()
         self.in1_features, self.in2_features, self.out_features = in1_features, in2_features, out_features
-        add_weight_and_bias(self, [out_features, in1_features, in2_features], out_features, bias, None)
+        add_weight_and_bias(self, [out_features, in1_features, in2_features], out_features, bias, dtype)
 
     def reset_parameters(self) -> None:
         for parameter in self.parameters():
@@ -67,7 +78,15 @@ class Bilinear(Module):
         return F.bilinear(input1, input2, self.weight, self.bias)
 
 
+def _draw_embedding(layer: Any) -> None:
+    layer.weight.normal_()
+    if layer.padding_idx is not None:
+        layer.weight[layer.padding_idx].zero_()
+
+
 class Embedding(Module):
+    reset_parameters = _draw_embedding
+
     def __init__(
         self,
         num_embeddings: int,
@@ -83,8 +102,8 @@ class Embedding(Module):
         dtype: Any = None,
     ) -> None:
         super().__init__()
-        if max_norm is not None:
-            refuse("With max_norm, an Embedding changes its weights during forward(), which Cairn cannot follow.")
+        F.refuse_max_norm(max_norm)
+        self.max_norm, self.norm_type, self.sparse = max_norm, norm_type, sparse
         self.num_embeddings, self.embedding_dim = num_embeddings, embedding_dim
         self.padding_idx = None if padding_idx is None else padding_idx % num_embeddings
         self.scale_grad_by_freq = scale_grad_by_freq
@@ -93,14 +112,39 @@ class Embedding(Module):
         if _weight is None:
             self.reset_parameters()
 
-    def reset_parameters(self) -> None:
-        self.weight.normal_()
-        if self.padding_idx is not None:
-            self.weight[self.padding_idx].zero_()
-
     @classmethod
     def from_pretrained(cls, embeddings: Tensor, freeze: bool = True, padding_idx: int | None = None) -> "Embedding":
         return cls(embeddings.shape[0], embeddings.shape[1], padding_idx, _weight=embeddings, _freeze=freeze)
 
     def forward(self, input: Tensor) -> Any:
         return F.embedding(input, self.weight, self.padding_idx, scale_grad_by_freq=self.scale_grad_by_freq)
+
+
+class EmbeddingBag(Module):
+    reset_parameters = _draw_embedding
+
+    def __init__(
+        self,
+        num_embeddings: int,
+        embedding_dim: int,
+        max_norm: float | None = None,
+        norm_type: float = 2.0,
+        scale_grad_by_freq: bool = False,
+        mode: str = "mean",
+        sparse: bool = False,
+        *,
+        padding_idx: int | None = None,
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        super().__init__()
+        F.refuse_max_norm(max_norm)
+        self.num_embeddings, self.embedding_dim, self.mode, self.sparse = num_embeddings, embedding_dim, mode, sparse
+        self.max_norm, self.norm_type, self.scale_grad_by_freq = max_norm, norm_type, scale_grad_by_freq
+        self.padding_idx = None if padding_idx is None else padding_idx % num_embeddings
+        self.weight = Parameter(zeros(num_embeddings, embedding_dim, dtype=dtype))
+        self.reset_parameters()
+
+    def forward(self, input: Tensor, offsets: Any = None, per_sample_weights: Any = None) -> Any:
+        settings = (self.max_norm, self.norm_type, self.scale_grad_by_freq, self.mode, self.sparse)
+        return F.embedding_bag(input, self.weight, offsets, *settings, per_sample_weights, padding_idx=self.padding_idx)

@@ -4,6 +4,13 @@ from typing import Any
 from ...primitives import call_module, in_forward, is_unknown, refuse
 from .._tensor import Parameter, Tensor
 
+# PyTorch's modules have these, so Cairn must not answer that there is no such attribute.
+_LACKING = (
+    *("state_dict", "type", "bfloat16", "to_empty", "get_parameter", "get_buffer", "set_submodule", "compile"),
+    *("register_backward_hook", "register_full_backward_hook", "register_full_backward_pre_hook", "_apply"),
+    *("register_state_dict_pre_hook", "register_load_state_dict_post_hook", "_register_load_state_dict_pre_hook"),
+)
+
 
 class _Handle:
     def __init__(self, hooks: list[Any], hook: Any) -> None:
@@ -49,7 +56,12 @@ class Module:
             raise TypeError(f"{name} is a parameter or a layer, and cannot be given a {type(value).__name__}.")
 
     def __getattr__(self, name: str) -> Any:
+        if name in _LACKING:
+            refuse(f"Cairn does not know Module.{name}. Write this part without it.")
         raise AttributeError(name)
+
+    def _get_name(self) -> str:
+        return type(self).__name__
 
     def _register(self, home: dict[str, Any], name: str, value: Any) -> None:
         if in_forward() and name not in self._unsaved:
@@ -117,25 +129,27 @@ class Module:
     def modules(self) -> Iterator[Any]:
         return iter(self._gather("", {}))
 
-    def _named(self, registry: str, recurse: bool) -> Iterator[tuple[str, Any]]:
+    def _named(self, registry: str, prefix: str, recurse: bool) -> Iterator[tuple[str, Any]]:
         seen = {}
-        for path, module in self.named_modules() if recurse else [("", self)]:
+        for path, module in self.named_modules(prefix) if recurse else [(prefix, self)]:
             for name, tensor in getattr(module, registry).items():
-                if tensor is not None and tensor not in seen:
+                if is_unknown(tensor):
+                    yield path + "." + name if path else name, tensor
+                elif tensor is not None and tensor not in seen:
                     seen[tensor] = True
                     yield path + "." + name if path else name, tensor
 
-    def named_parameters(self, recurse: bool = True) -> Iterator[tuple[str, Any]]:
-        return self._named("_parameters", recurse)
+    def named_parameters(self, prefix: str = "", recurse: bool = True) -> Iterator[tuple[str, Any]]:
+        return self._named("_parameters", prefix, recurse)
 
     def parameters(self, recurse: bool = True) -> Iterator[Any]:
-        return (tensor for _, tensor in self.named_parameters(recurse))
+        return (tensor for _, tensor in self.named_parameters("", recurse))
 
-    def named_buffers(self, recurse: bool = True) -> Iterator[tuple[str, Any]]:
-        return self._named("_buffers", recurse)
+    def named_buffers(self, prefix: str = "", recurse: bool = True) -> Iterator[tuple[str, Any]]:
+        return self._named("_buffers", prefix, recurse)
 
     def buffers(self, recurse: bool = True) -> Iterator[Tensor]:
-        return (tensor for _, tensor in self.named_buffers(recurse))
+        return (tensor for _, tensor in self.named_buffers("", recurse))
 
     def get_submodule(self, target: str) -> Any:
         module = self
@@ -161,11 +175,12 @@ class Module:
 
     def requires_grad_(self, requires_grad: bool = True) -> "Module":
         for parameter in self.parameters():
-            parameter.requires_grad = requires_grad
+            parameter.requires_grad_(requires_grad)
         return self
 
     def to(self, *targets: Any, dtype: Any = None, **unused: object) -> "Module":
-        for one in (*targets, dtype):
+        for target in (*targets, dtype):
+            one = getattr(target, "dtype", target)
             if not is_unknown(one) and one in ("float64", "float16", "bfloat16"):
                 refuse(f"This makes the network compute in {one}, and Cairn's networks compute in float32.")
         return self
@@ -179,4 +194,4 @@ class Module:
     def load_state_dict(self, *arguments: object, **named: object) -> None:
         refuse("This loads weights from elsewhere, which Cairn does not fetch. Remove it, and open that checkpoint.")
 
-    cpu = cuda = float = zero_grad = share_memory = flatten_parameters = to
+    cpu = cuda = float = zero_grad = share_memory = to

@@ -16,8 +16,9 @@ class _Scaled(Module):
         self.register_parameter("bias", Parameter(zeros(shape, dtype=dtype)) if has_weight and has_bias else None)
 
     def reset_parameters(self) -> None:
-        for name, parameter in self.named_parameters():
-            parameter.fill_(1 if name == "weight" else 0)
+        for name, value in (("weight", 1), ("bias", 0)):
+            if self._parameters.get(name) is not None:
+                self._parameters[name].fill_(value)
 
 
 class _ChannelNorm(_Scaled):
@@ -43,6 +44,16 @@ class _ChannelNorm(_Scaled):
         self.register_buffer("running_mean", zeros(num_features) if tracks else None)
         self.register_buffer("running_var", ones(num_features) if tracks else None)
         self.register_buffer("num_batches_tracked", zeros((), dtype="int64") if tracks else None)
+
+    def reset_running_stats(self) -> None:
+        if self.track_running_stats:
+            self.running_mean.zero_()
+            self.running_var.fill_(1)
+            self.num_batches_tracked.zero_()
+
+    def reset_parameters(self) -> None:
+        self.reset_running_stats()
+        super().reset_parameters()
 
     def _check(self, input: Tensor) -> None:
         if input.dim() not in self._ranks:
@@ -97,9 +108,8 @@ class _InstanceNorm(_ChannelNorm):
         if input.dim() == self._ranks[0]:
             return _InstanceNorm.forward(self, input.unsqueeze(0)).squeeze(0)
         statistics = (self.running_mean, self.running_var)
-        return F.instance_norm(
-            input, *statistics, self.weight, self.bias, self._uses_batch(), self.momentum or 0.0, self.eps
-        )
+        uses_input = self._uses_batch() or not self.track_running_stats
+        return F.instance_norm(input, *statistics, self.weight, self.bias, uses_input, self.momentum or 0.0, self.eps)
 
 
 class InstanceNorm1d(_InstanceNorm):
@@ -134,11 +144,20 @@ class LayerNorm(_Scaled):
 
 
 class RMSNorm(_Scaled):
-    def __init__(self, normalized_shape: Any, eps: float | None = None, elementwise_affine: bool = True) -> None:
+    def __init__(
+        self,
+        normalized_shape: Any,
+        eps: float | None = None,
+        elementwise_affine: bool = True,
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
         super().__init__()
         self.normalized_shape = (normalized_shape,) if isinstance(normalized_shape, int) else tuple(normalized_shape)
-        self.eps = eps
-        self._add_scale(self.normalized_shape, elementwise_affine, False, None)
+        self.eps, self.elementwise_affine = eps, elementwise_affine
+        self.register_parameter(
+            "weight", Parameter(ones(normalized_shape, dtype=dtype)) if elementwise_affine else None
+        )
 
     def forward(self, x: Tensor) -> Any:
         return F.rms_norm(x, self.normalized_shape, self.weight, self.eps)

@@ -12,6 +12,7 @@ class PlainLayer(Module):
     # The names of the arguments, in their order, with their defaults.
     _signature: dict[str, Any] = {}
     _function: Any
+    stride: Any
 
     def __init__(self, *arguments: object, **named: object) -> None:
         super().__init__()
@@ -22,6 +23,9 @@ class PlainLayer(Module):
             if name not in given and default is REQUIRED:
                 raise TypeError(f"{type(self).__name__} gets no value for {name}.")
             self.__dict__[name] = given[name] if name in given else default
+        # The source may read a pool's stride, to work out a size.
+        if "stride" in self._signature and "norm_type" not in self._signature and self.stride is None:
+            self.stride = self.kernel_size
 
     def forward(self, *inputs: object, **named: object) -> Any:
         settings = {name: self.__dict__[name] for name in self._signature}

@@ -2,11 +2,12 @@ from typing import Any
 
 from ... import math
 from ...primitives import apply, refuse
-from .._arranging import cat
+from .._arranging import cat, stack
 from .._creating import zeros
 from .._tensor import Parameter, Tensor
 from . import functional as F
 from ._module import Module
+from ._packing import PackedSequence
 
 
 class _Gated(Module):
@@ -67,32 +68,80 @@ class RNNBase(_Gated):
             self._names.append(list(self._parameters)[before:])
         self.to(dtype).reset_parameters()
 
+    def flatten_parameters(self) -> None:
+        pass
+
     @property
-    def all_weights(self) -> list[list[Any]]:
+    def mode(self) -> str:
+        return self._row.upper()
+
+    @property
+    def _all_weights(self) -> list[list[str]]:
         return [
-            [getattr(self, name) for name in names if name.endswith("_reverse") == bool(direction)]
+            [name for name in names if name.endswith("_reverse") == bool(direction)]
             for names in self._names
             for direction in self._directions
         ]
 
+    @property
+    def all_weights(self) -> list[list[Any]]:
+        return [[getattr(self, name) for name in names] for names in self._all_weights]
+
+    def _first_states(self, hx: Any, rows: int, is_batched: bool) -> list[Any]:
+        widths = [self.proj_size or self.hidden_size, self.hidden_size][: 2 if self._row == "lstm" else 1]
+        return self._states(
+            hx, [[self.num_layers * len(self._directions), rows, width] for width in widths], is_batched
+        )
+
+    def _run_layer(self, steps: Tensor, states: list[Any], weights: list[Any], bidirectional: bool) -> Any:
+        settings = {"has_biases": bool(self.bias), "train": self.training, "bidirectional": bidirectional}
+        return apply(self._row + ".input", steps, *states, *weights, **settings)
+
+    def _last_cells(self, packed: PackedSequence, steps: Tensor, outputs: Tensor, first: Any, weights: Any) -> Any:
+        """ATen gives an LSTM's cells only after the padding, so they are worked out again from its outputs."""
+        biases = weights[2:4] if self.bias else [None, None]
+        before = cat([first[0], outputs[:-1]])
+        gates = F.linear(steps, weights[0], biases[0]) + F.linear(before, weights[1], biases[1])
+        admit, forget, fresh, _ = gates.chunk(4, -1)
+        kept = forget.sigmoid().masked_fill(packed.is_past_end(), 1)
+        added = (admit.sigmoid() * fresh.tanh()).masked_fill(packed.is_past_end(), 0)
+        cells = first[1][0]
+        for at in range(len(steps)):
+            cells = kept.select(0, at) * cells + added.select(0, at)
+        return cells
+
+    def _forward_packed(self, packed: PackedSequence, hx: Any) -> Any:
+        """Each direction runs forwards over its own order of the steps, in which the padding comes last."""
+        first, weights, last = self._first_states(hx, packed.padded.shape[1], True), self.all_weights, []
+        for layer in range(self.num_layers):
+            inputs = F.dropout(packed.padded, self.dropout, self.training) if layer else packed.padded
+            outputs: list[Tensor] = []
+            for direction in self._directions:
+                at = layer * len(self._directions) + len(outputs)
+                steps, own = packed.backwards(inputs) if direction else inputs, [one[at : at + 1] for one in first]
+                made = self._run_layer(steps, own, weights[at], False)[0]
+                cells = [self._last_cells(packed, steps, made, own, weights[at])] if len(own) == 2 else []
+                last.append([packed.last(made), *cells])
+                outputs.append(packed.backwards(made) if direction else made)
+            packed = packed.like(cat(outputs, -1))
+        states = [stack(parts) for parts in zip(*last, strict=True)]
+        return packed, tuple(states) if len(states) == 2 else states[0]
+
     def forward(self, input: Any, hx: Any = None) -> Any:
+        if isinstance(input, PackedSequence):
+            return self._forward_packed(input, hx)
         if input.dim() not in (2, 3):
             refuse(f"{type(self).__name__} cannot take a tensor of shape {list(input.shape)}.")
         is_batched, ways = input.dim() == 3, len(self._directions)
         steps = input.unsqueeze(1) if not is_batched else input.transpose(0, 1) if self.batch_first else input
-        widths = [self.proj_size or self.hidden_size, self.hidden_size][: 2 if self._row == "lstm" else 1]
-        first = self._states(hx, [[self.num_layers * ways, steps.shape[1], width] for width in widths], is_batched)
-        last = []
+        first, last = self._first_states(hx, steps.shape[1], is_batched), []
         # Layer by layer, so that the run's own generator draws the dropout between them.
         for layer, names in enumerate(self._names):
-            steps, *states = apply(
-                self._row + ".input",
+            steps, *states = self._run_layer(
                 F.dropout(steps, self.dropout, self.training) if layer else steps,
-                *[state.narrow(0, layer * ways, ways) for state in first],
-                *[getattr(self, name) for name in names],
-                has_biases=bool(self.bias),
-                train=self.training,
-                bidirectional=ways == 2,
+                [state.narrow(0, layer * ways, ways) for state in first],
+                [getattr(self, name) for name in names],
+                ways == 2,
             )
             last.append(states)
         states = [cat(parts) if len(parts) > 1 else parts[0] for parts in zip(*last, strict=True)]
@@ -128,11 +177,13 @@ class RNN(RNNBase):
 
 
 class RNNCellBase(_Gated):
-    def __init__(self, input_size: int, hidden_size: int, bias: bool = True, device: Any = None) -> None:
+    def __init__(
+        self, input_size: int, hidden_size: int, bias: bool = True, device: Any = None, dtype: Any = None
+    ) -> None:
         super().__init__()
         self.input_size, self.hidden_size, self.bias = input_size, hidden_size, bias
         self._add_weights("", input_size, hidden_size)
-        self.reset_parameters()
+        self.to(dtype).reset_parameters()
         if not bias:
             self.bias_ih = self.bias_hh = None
 
@@ -157,6 +208,8 @@ class GRUCell(RNNCellBase):
 class RNNCell(RNNCellBase):
     _gates = 1
 
-    def __init__(self, input_size: int, hidden_size: int, bias: bool = True, nonlinearity: str = "tanh") -> None:
-        super().__init__(input_size, hidden_size, bias)
-        self._row = "rnn_" + nonlinearity
+    def __init__(
+        self, input_size: int, hidden_size: int, bias: bool = True, nonlinearity: str = "tanh", **named: Any
+    ) -> None:
+        super().__init__(input_size, hidden_size, bias, **named)
+        self.nonlinearity, self._row = nonlinearity, "rnn_" + nonlinearity

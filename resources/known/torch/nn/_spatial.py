@@ -44,7 +44,7 @@ class _Conv(_ConvNd):
         super().__init__()
         self.padding_mode = padding_mode
         window = {"kernel_size": kernel_size, "stride": stride, "padding": padding, "dilation": dilation}
-        self._describe((in_channels, out_channels), groups, bias, dtype, **window)
+        self._describe((in_channels, out_channels), groups, bias, dtype, output_padding=0, **window)
 
     def _conv_forward(self, input: Tensor, weight: Tensor, bias: Tensor | None) -> Any:
         return F.convolve(input, weight, bias, self.stride, self.padding, self.dilation, self.groups, self.padding_mode)
@@ -74,6 +74,7 @@ class _ConvTranspose(_ConvNd):
         super().__init__()
         if padding_mode != "zeros":
             refuse("A transposed convolution pads only with zeros.")
+        self.padding_mode = padding_mode
         window = {"kernel_size": kernel_size, "stride": stride, "padding": padding, "dilation": dilation}
         self._describe((in_channels, out_channels), groups, bias, dtype, output_padding=output_padding, **window)
 
@@ -132,7 +133,9 @@ _PATCHES = {"kernel_size": REQUIRED, "dilation": 1, "padding": 0, "stride": 1}
 MaxPool1d, MaxPool2d, MaxPool3d = _each(
     "MaxPool", "max_pool", **_POOL, dilation=1, return_indices=False, ceil_mode=False
 )
-AvgPool1d, AvgPool2d, AvgPool3d = _each("AvgPool", "avg_pool", **_POOL, ceil_mode=False, count_include_pad=True)
+AvgPool1d, AvgPool2d, AvgPool3d = _each(
+    "AvgPool", "avg_pool", **_POOL, ceil_mode=False, count_include_pad=True, divisor_override=None
+)
 LPPool1d, LPPool2d, LPPool3d = _each(
     "LPPool", "lp_pool", norm_type=REQUIRED, kernel_size=REQUIRED, stride=None, ceil_mode=False
 )

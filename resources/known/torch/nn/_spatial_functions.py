@@ -1,5 +1,6 @@
 from typing import Any
 
+from ... import math
 from ...primitives import apply, needed, refuse
 from .._tensor import Tensor
 
@@ -110,11 +111,15 @@ def _avg_pool(axes: int) -> Any:
         padding: Any = 0,
         ceil_mode: bool = False,
         count_include_pad: bool = True,
+        divisor_override: int | None = None,
     ) -> Any:
         sizes = {"kernel_size": kernel_size, "stride": stride or kernel_size, "padding": padding}
-        return _pooled(
-            "avg_pool{}d", axes, input, sizes, ceil_mode=bool(ceil_mode), count_include_pad=bool(count_include_pad)
-        )
+        flags = {"ceil_mode": bool(ceil_mode), "count_include_pad": bool(count_include_pad)}
+        if divisor_override is None:
+            return _pooled("avg_pool{}d", axes, input, sizes, **flags)
+        if ceil_mode:
+            refuse("Cairn does not know divisor_override together with ceil_mode.")
+        return pool(input, kernel_size, stride, padding) * (math.prod(_each(kernel_size, axes)) / divisor_override)
 
     return pool
 
@@ -122,7 +127,7 @@ def _avg_pool(axes: int) -> Any:
 def _lp_pool(axes: int) -> Any:
     def pool(input: Tensor, norm_type: float, kernel_size: Any, stride: Any = None, ceil_mode: bool = False) -> Any:
         means = _avg_pool(axes)(input.pow(norm_type), kernel_size, stride, 0, ceil_mode)
-        return (means.sign() * means.abs().relu() * tuple(_each(kernel_size, axes)).numel()).pow(1.0 / norm_type)
+        return (means.sign() * means.abs().relu() * math.prod(_each(kernel_size, axes))).pow(1.0 / norm_type)
 
     return pool
 
@@ -156,6 +161,8 @@ def max_unpool2d(
 ) -> Any:
     window, steps, margins = _each(kernel_size, 2), _each(stride or kernel_size, 2), _each(padding, 2)
     size = output_size or [(input.shape[at] - 1) * steps[at] - 2 * margins[at] + window[at] for at in (-2, -1)]
+    if input.dim() == 3:
+        return apply("max_unpool2d", input[None], indices[None], output_size=size[-2:])[0]
     return apply("max_unpool2d", input, indices, output_size=size[-2:])
 
 
@@ -174,6 +181,7 @@ def interpolate(
     mode: str = "nearest",
     align_corners: bool | None = None,
     recompute_scale_factor: bool | None = None,
+    antialias: bool = False,
 ) -> Any:
     axes = input.dim() - 2
     factors = None if scale_factor is None else [float(factor) for factor in _each(scale_factor, axes)]
@@ -188,7 +196,8 @@ def interpolate(
         )
     if _LINEAR_MODES.get(mode) != axes:
         refuse(f"A tensor of shape {list(input.shape)} cannot be resized in the mode '{mode}'.")
-    return apply(f"upsample_{mode}{axes}d.vec", input, align_corners=bool(align_corners), **sizes)
+    row = f"_upsample_{mode}{axes}d_aa.vec" if antialias else f"upsample_{mode}{axes}d.vec"
+    return apply(row, input, align_corners=bool(align_corners), **sizes)
 
 
 upsample = upsample_nearest = interpolate
@@ -199,19 +208,16 @@ def upsample_bilinear(input: Tensor, size: Any = None, scale_factor: Any = None)
 
 
 def pixel_shuffle(input: Tensor, upscale_factor: int) -> Any:
-    rows, _, height, width = input.shape
-    blocks = input.reshape(rows, -1, upscale_factor, upscale_factor, height, width).permute(0, 1, 4, 2, 5, 3)
-    return blocks.contiguous().view(rows, -1, height * upscale_factor, width * upscale_factor)
+    *rows, channels, height, width = input.shape
+    blocks = input.reshape(-1, upscale_factor, upscale_factor, height, width).permute(0, 3, 1, 4, 2)
+    return blocks.reshape(*rows, -1, height * upscale_factor, width * upscale_factor).clone()
 
 
 def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Any:
-    rows, channels, height, width = (
-        input.shape[0],
-        input.shape[1],
-        *[side // downscale_factor for side in input.shape[2:]],
-    )
-    blocks = input.reshape(rows, channels, height, downscale_factor, width, downscale_factor).permute(0, 1, 3, 5, 2, 4)
-    return blocks.contiguous().view(rows, -1, height, width)
+    *rows, channels, height, width = input.shape
+    height, width = height // downscale_factor, width // downscale_factor
+    blocks = input.reshape(math.prod(rows) * channels, height, downscale_factor, width, downscale_factor)
+    return blocks.permute(0, 2, 4, 1, 3).reshape(*rows, -1, height, width).clone()
 
 
 def unfold(input: Tensor, kernel_size: Any, dilation: Any = 1, padding: Any = 0, stride: Any = 1) -> Any:

@@ -99,3 +99,12 @@ def orthogonal_(tensor: Tensor, gain: float = 1) -> Any:
 uniform, normal, constant, orthogonal = uniform_, normal_, constant_, orthogonal_
 xavier_uniform, xavier_normal = xavier_uniform_, xavier_normal_
 kaiming_uniform, kaiming_normal = kaiming_uniform_, kaiming_normal_
+
+
+def dirac_(tensor: Tensor, groups: int = 1) -> Any:
+    tensor.zero_()
+    outputs = tensor.shape[0] // groups
+    for group in range(groups):
+        for channel in range(min(outputs, tensor.shape[1])):
+            tensor[(group * outputs + channel, channel, *[size // 2 for size in tensor.shape[2:]])] = 1
+    return tensor

@@ -2,11 +2,11 @@ from typing import Any
 
 from ...primitives import needed, refuse
 from .._tensor import Parameter, Tensor
-from . import utils
+from . import _packing
 from ._containers import ModuleDict
 from ._module import Module
 
-rnn = utils
+rnn = _packing
 
 
 def _ntuple(count: int) -> Any:
@@ -62,9 +62,3 @@ class _Parametrizations:
 
 parametrizations = _Parametrizations
 spectral_norm = _Parametrizations.spectral_norm
-
-
-def pack_padded_sequence(*arguments: object, **named: object) -> None:
-    refuse(
-        "The shape of a packed sequence depends on its lengths. Give the layer the padded tensor, and mask its output."
-    )
