@@ -50,6 +50,7 @@ std::string Evaluator::hashOf(Any key) {
     const Deeper deeper(*this);
     if (needed(key).as<Text>())
         return textOf(key);
+    spend(4);
     std::string hash(1, '\xFF');
     if (key.isNumber())
         return hash + formatExact(key.real());
@@ -106,6 +107,8 @@ std::int64_t Evaluator::lengthOf(Any value) {
 
 Any Evaluator::item(Any owner, Any index) {
     if (const Unknown* const missing = owner.as<Unknown>()) {
+        if (missing->role == Unknown::Role::Argument && !index.as<Text>())
+            return owner;
         if (missing->name.empty() || !(index.as<Text>() || index.isWhole()))
             return renamed(*missing, "");
         return renamed(*missing, index.isWhole()
