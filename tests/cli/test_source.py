@@ -127,6 +127,17 @@ def test_heads_are_asked_for_unless_the_checkpoint_stores_them(cairn):
     assert "heads" in assert_runs_as(cairn, model, "model.py", lightning, tokens=tokens)
 
 
+def test_what_only_training_needs_is_asked_for_only_then(cairn):
+    source = ATTENTION.replace("width, heads):", "width, pad, heads=3):").replace(
+        "(vocab, width)", "(vocab, width, pad)"
+    )
+    tokens = torch.randint(30, (40, 6))
+    assert_runs_as(cairn, build(source, "Net(30, 12, 1)"), write(source), tokens=tokens)
+    np.savez("rows.npz", tokens=tokens.numpy(), y=np.arange(40) % 2)
+    experiment = cairn.experiment("model.py:Net(30, 12)", {"source": "rows.npz"})
+    assert "needs a value for pad" in cairn.error("train", experiment, "--out", "run")
+
+
 def test_two_unknowns_that_show_only_as_a_product_are_asked_for(cairn):
     source = (
         HEAD + "class Net(nn.Module):\n def __init__(self, a, b):\n  super().__init__()\n"

@@ -1,7 +1,7 @@
 from typing import Any
 
 from ... import math
-from ...primitives import apply, refuse, view
+from ...primitives import apply, in_training, refuse, view
 from .._creating import ones, zeros
 from .._products import einsum
 from .._tensor import Tensor
@@ -42,7 +42,7 @@ def embedding(
     sparse: bool = False,
 ) -> Any:
     refuse_max_norm(max_norm)
-    skipped = -1 if padding_idx is None else padding_idx % weight.shape[0]
+    skipped = -1 if not in_training() or padding_idx is None else padding_idx % weight.shape[0]
     return apply("embedding", weight, input, padding_idx=skipped, scale_grad_by_freq=scale_grad_by_freq)
 
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from ... import math
+from ...primitives import is_unknown
 from .._creating import zeros
 from .._tensor import Parameter, Tensor
 from . import functional as F
@@ -80,7 +81,8 @@ class Bilinear(Module):
 
 def _draw_embedding(layer: Any) -> None:
     layer.weight.normal_()
-    if layer.padding_idx is not None:
+    # One that is unknown changes no output, and training asks for it.
+    if not is_unknown(layer.padding_idx) and layer.padding_idx is not None:
         layer.weight[layer.padding_idx].zero_()
 
 
