@@ -18,6 +18,7 @@ class Net(nn.Module):
         super().__init__()
         self.first = nn.Linear(input_size, hidden_size)
         self.more = nn.ModuleList(nn.Linear(hidden_size, hidden_size) for _ in range(depth))
+        self.optimizer = torch.optim.Adam(self.parameters())
         self.drop = nn.Dropout(0.0)
         self.last = nn.Linear(hidden_size, num_classes)
 
@@ -73,7 +74,7 @@ def test_sizes_and_depth_are_solved_and_shown(cairn):
     assert "input_size=7, hidden_size=24, num_classes=3 and depth=3" in notes
     report = cairn("match", "weights.pt", "--network", "model.py")
     assert report["made_at"]["more.2.bias"] == "model.py, line 10"
-    assert report["made_at"]["last.weight"] == "model.py, line 12"
+    assert report["made_at"]["last.weight"] == "model.py, line 13"
 
 
 def test_what_is_given_is_not_solved(cairn):
@@ -123,6 +124,7 @@ def test_heads_are_asked_for_unless_the_checkpoint_stores_them(cairn):
     assert_runs_as(cairn, model, write(ATTENTION) + ":Net(heads=3)", tokens=tokens)
     message = cairn.error("predict", "weights.pt", "in.npz", "--network", "model.py", "--out", "never.npz")
     assert "needs a value for heads" in message and "model.py:Net(vocab=30, width=12, heads=…)" in message
+    assert "needs a value for heads" in cairn.error("match", "weights.pt", "--network", "model.py")
     lightning = {"state_dict": model.state_dict(), "hyper_parameters": {"heads": 3}}
     assert "heads" in assert_runs_as(cairn, model, "model.py", lightning, tokens=tokens)
 
@@ -136,6 +138,12 @@ def test_what_only_training_needs_is_asked_for_only_then(cairn):
     np.savez("rows.npz", tokens=tokens.numpy(), y=np.arange(40) % 2)
     experiment = cairn.experiment("model.py:Net(30, 12)", {"source": "rows.npz"})
     assert "needs a value for pad" in cairn.error("train", experiment, "--out", "run")
+
+
+def test_weights_that_the_source_would_fetch_need_a_checkpoint(cairn):
+    fetching = MLP.replace("    def forward", "        self.load_state_dict(torch.load('earlier.pt'))\n    def forward")
+    assert_runs_as(cairn, build(MLP, "Net(7)"), write(fetching), x=torch.randn(2, 7))
+    assert "model.py, line 15: This loads weights" in cairn.error("train", cairn.experiment("model.py"), "--out", "run")
 
 
 def test_two_unknowns_that_show_only_as_a_product_are_asked_for(cairn):
@@ -340,7 +348,7 @@ def test_a_notebook_names_its_cells(cairn):
     assert_runs_as(cairn, model, notebook(*start, ("code", MLP)), x=torch.randn(2, 7))
     broken = notebook(*start, ("code", MLP.replace("torch.tanh", "other.tanh")))
     message = cairn.error("predict", "weights.pt", "in.npz", "--network", broken, "--out", "out.npz")
-    assert "my work.ipynb, cell 3, line 15" in message
+    assert "my work.ipynb, cell 3, line 16" in message
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..primitives import is_unknown, refuse
 from ..torch import nn
+from ..torch.nn._module import require_checkpoint
 from . import models
 
 resnet = models
@@ -12,11 +13,11 @@ resnet = models
 class _Block(nn.Module):
     """Convolutions, each with its norm, around which the input is added."""
 
-    def __init__(self, convolutions: list[Any], downsample: Any, stride: int) -> None:
+    def __init__(self, convolutions: list[Any], downsample: Any, stride: int, norm: Any) -> None:
         super().__init__()
         for number, convolution in enumerate(convolutions, 1):
             self.add_module(f"conv{number}", convolution)
-            self.add_module(f"bn{number}", nn.BatchNorm2d(convolution.out_channels))
+            self.add_module(f"bn{number}", (norm or nn.BatchNorm2d)(convolution.out_channels))
             if number == (1 if len(convolutions) == 2 else 3):
                 self.relu = nn.ReLU(inplace=True)
         self.downsample, self.stride, self._depth = downsample, stride, len(convolutions)
@@ -40,22 +41,38 @@ class BasicBlock(_Block):
     expansion = 1
 
     def __init__(
-        self, inplanes: int, planes: int, stride: int = 1, downsample: Any = None, groups: int = 1, base_width: int = 64
+        self,
+        inplanes: int,
+        planes: int,
+        stride: int = 1,
+        downsample: Any = None,
+        groups: int = 1,
+        base_width: int = 64,
+        dilation: int = 1,
+        norm_layer: Any = None,
     ) -> None:
-        if (groups, base_width) != (1, 64):
-            refuse("A BasicBlock has one group, and a base_width of 64.")
-        super().__init__([conv3x3(inplanes, planes, stride), conv3x3(planes, planes)], downsample, stride)
+        if (groups, base_width, dilation) != (1, 64, 1):
+            refuse("A BasicBlock has one group, a base_width of 64 and no dilation.")
+        super().__init__([conv3x3(inplanes, planes, stride), conv3x3(planes, planes)], downsample, stride, norm_layer)
 
 
 class Bottleneck(_Block):
     expansion = 4
 
     def __init__(
-        self, inplanes: int, planes: int, stride: int = 1, downsample: Any = None, groups: int = 1, base_width: int = 64
+        self,
+        inplanes: int,
+        planes: int,
+        stride: int = 1,
+        downsample: Any = None,
+        groups: int = 1,
+        base_width: int = 64,
+        dilation: int = 1,
+        norm_layer: Any = None,
     ) -> None:
         width = planes * base_width // 64 * groups
-        convolutions = [conv1x1(inplanes, width), conv3x3(width, width, stride, groups)]
-        super().__init__([*convolutions, conv1x1(width, planes * self.expansion)], downsample, stride)
+        convolutions = [conv1x1(inplanes, width), conv3x3(width, width, stride, groups, dilation)]
+        super().__init__([*convolutions, conv1x1(width, planes * self.expansion)], downsample, stride, norm_layer)
 
 
 class ResNet(nn.Module):
@@ -104,7 +121,9 @@ class ResNet(nn.Module):
 def _builder(block: Any, layers: list[int], **fixed: Any) -> Any:
     def build(pretrained: Any = False, progress: bool = True, *, weights: Any = None, **named: Any) -> Any:
         if is_unknown(weights) or is_unknown(pretrained) or weights or pretrained:
-            refuse("Cairn does not fetch pretrained weights. Write weights=None, and start from a checkpoint of them.")
+            require_checkpoint(
+                "Cairn does not fetch pretrained weights. Use a checkpoint, or weights=None."
+            )
         return ResNet(block, layers, **fixed, **named)
 
     return build

@@ -82,8 +82,8 @@ bool Evaluator::holdsTensors(Any value) {
 }
 
 Any Evaluator::callUnknown(const Unknown& callee, const CallArguments& arguments) {
-    // In a network it may change them in place, whatever becomes of its result.
-    if (!m_isInScript &&
+    // In a network it may change them in place, whatever becomes of its result. Making an optimizer does not.
+    if (!m_isInScript && !callee.name.starts_with("torch.optim.") &&
         (std::ranges::any_of(arguments.positional, [this](Any one) { return holdsTensors(one); }) ||
          std::ranges::any_of(arguments.keywords, [this](auto& one) { return holdsTensors(one.second); }))) {
         PythonError error(callee.line > 0 ? callee.line : m_line, callee.reason);

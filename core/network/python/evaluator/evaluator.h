@@ -45,7 +45,8 @@ public:
     Any fromValue(const Value& value);
     /// Counts work and memory against the limit.
     void spend(std::size_t steps = 1) {
-        if ((m_steps += steps) > m_stepLimit || steps > m_stepLimit)
+        m_steps += steps;
+        if (m_steps > m_stepLimit)
             refuseSteps();
     }
     std::size_t steps() const { return m_steps; }

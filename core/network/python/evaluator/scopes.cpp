@@ -92,7 +92,9 @@ void Evaluator::assign(const Node& target, Any value, const ScopePointer& scope)
     if (const Unknown* const missing = value.as<Unknown>()) {
         for (const Node& part : parts)
             assign(part.kind == Kind::Starred ? part[0] : part,
-                   missing->name.empty() ? value : renamed(*missing, concat(missing->name, '_', &part - parts.data())),
+                   missing->name.empty() || scope->module->isKnown || missing->role != Unknown::Role::Part
+                       ? value
+                       : renamed(*missing, concat(missing->name, '_', &part - parts.data())),
                    scope);
         return;
     }

@@ -1,6 +1,7 @@
 #include "core/network/python/reading/choosing.h"
 
 #include "core/base/lists.h"
+#include "core/network/python/reading/argument_roles.h"
 
 namespace cairn::python {
 namespace {
@@ -184,7 +185,7 @@ Error choiceError(const Source& source, std::string_view what, const std::vector
 }
 
 NotationError askingError(const Source& source, const NetworkCall& call, PythonError error) {
-    if (error.needed.empty())
+    if (error.needed.empty() || error.needed == checkpointIsGiven)
         return source.errorFrom(error);
     return source.errorFrom(
         {error.line,

@@ -175,7 +175,7 @@ private:
         } catch (const PythonError& error) {
             m_stepsLeft -= 20'000 + static_cast<std::int64_t>(error.steps);
             // A lazy layer is built with 0 inputs, and then says how many reach it: see torch/nn/_lazy.py.
-            if (const std::size_t mark = error.needed.find('='); error.needed.starts_with("lazy.")) {
+            if (const std::size_t mark = error.needed.find('='); error.needed.starts_with(lazyPrefix)) {
                 const std::string name = error.needed.substr(0, mark);
                 DataFit& next = m_waiting.emplace_back(fit);
                 std::erase_if(next.call.keywords, [&](const auto& keyword) { return keyword.first == name; });
@@ -286,7 +286,10 @@ FittedNetwork fitToGuess(const Source& source, const NetworkCall& call) {
             fit.inputs = {input};
             fitted.graph = traceRows(*fitted.network, fit, describingMode());
             return fitted;
-        } catch (const PythonError&) { // NOLINT(bugprone-empty-catch): the next guess may do.
+        } catch (const PythonError& error) {
+            // Another guess may do, but no data will tell this.
+            if (!error.needed.empty() && roleOf(error.needed) == Heads)
+                throw askingError(source, call, error);
         }
     }
     fit.inputs.clear();

@@ -14,13 +14,15 @@ using Origin = NetworkArgument::Origin;
 using Shapes = std::map<std::string, Shape>;
 
 /// For all the networks that are tried on one checkpoint.
-constexpr std::int64_t mostStepsOfSearch = 40 * stepUnit;
+constexpr std::int64_t mostStepsOfSearch = 100 * stepUnit;
 
 std::int64_t outputWidthIn(const StateDict& tensors) {
     const auto last =
         std::find_if(tensors.rbegin(), tensors.rend(), [](auto& one) { return one.array.shape().size() > 1; });
     return last == tensors.rend() ? 0 : last->array.shape()[0];
 }
+
+constexpr std::int64_t firstLazySize = 100'003;
 
 /// How far a network is from a file. Less is better.
 struct Misfit {
@@ -126,6 +128,7 @@ public:
     Solver(Bench& bench, NetworkCall given, const CheckpointFacts& checkpoint)
         : m_bench(bench), m_given(std::move(given)), m_checkpoint(checkpoint), m_best(withHolesFilled(m_given)) {
         takeStoredSettings();
+        sizeLazyLayers();
     }
 
     const NetworkCall& given() const { return m_given; }
@@ -220,11 +223,16 @@ private:
 
     /// Gives each unknown that the network needs some value with which it can be built.
     Trial withHolesFilled(const NetworkCall& call, int depth = 0) {
-        constexpr int mostHoles = 24;
+        constexpr int mostHoles = 200;
         Trial trial = m_bench.build(call);
         if (!trial.failure || trial.failure->needed.empty() || call.find(trial.failure->needed) || depth == mostHoles)
             return trial;
         const std::string name = trial.failure->needed;
+        if (name == checkpointIsGiven)
+            return withHolesFilled(call.with(name, "True"), depth + 1);
+        // A lazy layer's size is one of its weight's, where a number that no other size has will show.
+        if (name.starts_with(lazyPrefix))
+            return withHolesFilled(call.with(name, std::to_string(firstLazySize + depth)), depth + 1);
         if (const Value* const stored = storedSetting(name)) {
             m_stored.insert(name);
             return withHolesFilled(call.with(name, pythonFor(*stored)), depth + 1);
@@ -241,6 +249,20 @@ private:
             }
         }
         return trial;
+    }
+
+    void sizeLazyLayers() {
+        NetworkCall call = m_best.call;
+        for (auto& [name, value] : call.keywords)
+            for (const auto& [key, shape] :
+                 name.starts_with(lazyPrefix) && !m_given.find(name) ? m_best.shapes : Shapes())
+                if (const auto own = m_best.wanted->find(key);
+                    own != m_best.wanted->end() && own->second.size() == shape.size())
+                    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+                        if (value == std::to_string(shape[axis]))
+                            value = std::to_string(own->second[axis]);
+        if (call.keywords != m_best.call.keywords)
+            m_best = m_bench.build(call);
     }
 
     void takeStoredSettings() {
@@ -262,7 +284,7 @@ private:
         for (const NetworkArgument& argument : m_best.arguments) {
             const bool isUsers =
                 argument.origin == Origin::Given && (m_given.find(argument.name) || !m_best.call.find(argument.name));
-            if (!isUsers && !argument.value.isNone() &&
+            if (!isUsers && argument.name != checkpointIsGiven && !argument.value.isNone() &&
                 (!argument.value.getIf<double>() || m_holes.contains(argument.name)))
                 free.push_back(argument);
         }

@@ -1,5 +1,6 @@
 #include "core/network/python/reading/standalone.h"
 
+#include "core/network/python/reading/argument_roles.h"
 #include "core/network/python/reading/built_network.h"
 
 #include <algorithm>
@@ -52,6 +53,9 @@ std::vector<SourceFile> standaloneFiles(std::string_view text) {
     for (const auto& keyword : call.keywords) {
         const auto& [name, value] = keyword;
         const std::size_t dot = name.find('.');
+        // PyTorch's lazy layers find their own sizes, and it can fetch weights.
+        if (name.starts_with(lazyPrefix) || name == checkpointIsGiven)
+            continue;
         if (std::ranges::count(network->extras(), keyword) == 0)
             keywords.push_back(concat(name, '=', value));
         else if (dot != std::string::npos && parameters.contains(name.substr(0, dot)) && name.rfind('.') == dot)

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...primitives import call_module, in_forward, is_unknown, refuse
+from ...primitives import call_module, in_forward, is_unknown, needed, refuse, unknown
 from .._tensor import Parameter, Tensor
 
 # PyTorch's modules have these, so Cairn must not answer that there is no such attribute.
@@ -10,6 +10,11 @@ _LACKING = (
     *("register_backward_hook", "register_full_backward_hook", "register_full_backward_pre_hook", "_apply"),
     *("register_state_dict_pre_hook", "register_load_state_dict_post_hook", "_register_load_state_dict_pre_hook"),
 )
+
+
+def require_checkpoint(advice: str) -> None:
+    """Weights that the source would fetch do not matter where a checkpoint takes their place."""
+    needed(getattr(unknown(advice, "checkpoint"), "is_given"))  # noqa: B009
 
 
 class _Handle:
@@ -192,6 +197,6 @@ class Module:
         return self.to("float16")
 
     def load_state_dict(self, *arguments: object, **named: object) -> None:
-        refuse("This loads weights from elsewhere, which Cairn does not fetch. Remove it, and open that checkpoint.")
+        require_checkpoint("This loads weights from elsewhere, which Cairn does not fetch. Start from that checkpoint.")
 
     cpu = cuda = float = zero_grad = share_memory = to
