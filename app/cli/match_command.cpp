@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "core/analysis/loading/known_presets.h"
 #include "core/analysis/loading/load_report.h"
 #include "core/base/value_lists.h"
 #include "core/experiment/network_file.h"
@@ -103,9 +104,14 @@ Answer match(const Options& options) {
             betterSettings.push_back(change.asOverride());
 
     Answer answer{describe(report, betterSettings)};
+    const bool isRecorded = network == proposedNetwork && file.storedNetwork();
+    const Preset* const preset = network == proposedNetwork && !isRecorded ? presetFitting(file) : nullptr;
     if (network == proposedNetwork)
-        answer.text = concat(file.storedNetwork() ? "The file's network:\n" : "A guess at the network:\n",
-                             python::shortNetworkText(report.network), "\n\n", answer.text);
+        answer.text =
+            concat(isRecorded                            ? "The file's network:\n"
+                   : preset && isBeyondGuessing(*preset) ? "A preset that fits, which --network auto stands for:\n"
+                                                         : "A guess at the network:\n",
+                   python::shortNetworkText(report.network), "\n\n", answer.text);
     else if (python::isPythonSource(network))
         answer.text = concat(python::shortNetworkText(report.network), "\n\n", answer.text);
     if (!options.out.empty()) {
@@ -127,6 +133,7 @@ Answer match(const Options& options) {
                      {"interpretation", describeInterpretation(report.diagnosis.parts)},
                      {"pytorch_error", report.keys.pytorchError()},
                      {"network", python::shortNetworkText(report.network)},
+                     {"preset", preset ? Value(preset->name) : Value()},
                      {"made_at", placesOfKeys(report.keys)}};
     if (const std::optional<Evidence>& evidence = report.evidence)
         extend(answer.fields, {{"loss", evidence->loaded().loss},

@@ -1,5 +1,6 @@
 #include "core/analysis/loading/load_report.h"
 
+#include "core/analysis/loading/known_presets.h"
 #include "core/analysis/loading/source_solving.h"
 #include "core/base/lists.h"
 #include "core/matching/guess.h"
@@ -77,16 +78,21 @@ LoadReport assessLoad(const WeightFile& file, const std::string& text, const Giv
         report.better->experiment.network = *stored;
     }
     warnOfNonFinite(file, report);
+    const Preset* const preset = isProposal && !stored ? presetFitting(file) : nullptr;
+    if (preset)
+        report.notes.push_back(concat("The file has the keys and shapes of a preset: ", preset->name, '.'));
     if (obstacle.empty())
         return report;
-    if (isProposal && !stored)
+    if (isProposal && !stored && !(preset && isBeyondGuessing(*preset)))
         report.notes.push_back(limitsOfGuess(file.tensors()));
+    // A preset has the file's shapes, but unlike the user's own source it need not compute what the file's network did.
+    const bool isOwnSource =
+        network.isFromPython() && !isProposal && std::ranges::count(allPresets(), text, &Preset::network) == 0;
     if (!file.own && report.keys.loadable() > 0)
-        report.diagnosis.doubts.push_back(
-            concat("Not checked: ",
-                   stored || network.isFromPython() ? "" : "activations, pooling, padding, the order of the layers, ",
-                   "the scaling of the inputs and the order of the classes. The file does not record them, and ",
-                   obstacle, '.'));
+        report.diagnosis.doubts.push_back(concat(
+            "Not checked: ", stored || isOwnSource ? "" : "activations, pooling, padding, the order of the layers, ",
+            "the scaling of the inputs and the order of the classes. The file does not record them, and ", obstacle,
+            '.'));
     else if (data)
         report.notes.push_back(concat("Not scored: ", obstacle, '.'));
     return report;

@@ -1,6 +1,8 @@
 #include "core/analysis/loading/weight_file.h"
 
+#include "core/analysis/loading/known_presets.h"
 #include "core/analysis/loading/pickled_network.h"
+#include "core/analysis/loading/source_solving.h"
 #include "core/checkpoint/tree.h"
 #include "core/matching/folding.h"
 #include "core/matching/guess.h"
@@ -42,6 +44,9 @@ WeightFile weightsIn(Checkpoint checkpoint, const std::optional<std::string>& lo
 ProposedNetwork proposeNetwork(const WeightFile& file, const Shape& input) {
     if (std::optional<std::string> stored = file.storedNetwork())
         return {std::move(*stored), true};
+    // A plain chain is left to the guess, which marks what it cannot know and fits its layers to the images.
+    if (const Preset* const preset = presetFitting(file); preset && isBeyondGuessing(*preset))
+        return {solvedNetwork(preset->network, file, false)};
     const std::optional<Repair> folding = foldingRepair(file.tensors());
     return {guessNetworks(folding ? applyRepair(file.tensors(), *folding) : file.tensors(), input)[0].text};
 }

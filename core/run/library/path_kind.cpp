@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/checkpoint/checkpoint.h"
 #include "core/data/arrays/array_file.h"
+#include "core/experiment/network_file.h"
 #include "core/experiment/toml.h"
 #include "core/platform/mapped_file.h"
 #include "core/run/logs/event_file.h"
@@ -64,6 +65,8 @@ KnownPath identifyPath(const Path& given) {
         return identifyPath(path.parent_path());
     if (lowercased(path.extension().string()) == ".toml")
         return {hasSteps(path) ? PathKind::Lesson : PathKind::Experiment, path};
+    if (hasSourceName(path))
+        return {PathKind::Source, path};
     return {isNamedLikeData(path) ? PathKind::Data : PathKind::Checkpoint, path};
 }
 

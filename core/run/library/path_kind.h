@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-enum class PathKind { Run, Sweep, ForeignLog, FolderOfRuns, Data, Experiment, Lesson, Checkpoint };
+enum class PathKind { Run, Sweep, ForeignLog, FolderOfRuns, Data, Experiment, Lesson, Source, Checkpoint };
 
 struct KnownPath {
     PathKind kind;
