@@ -37,7 +37,7 @@ void finishWhenIdle(MainWindow& window, const QCommandLineParser& parser) {
             session && parser.isSet("quit") &&
             bench.training().status().activity == SessionStatus::Activity::WaitingForDisk)
             session->stop(true);
-        idle = bench.training().isActive() || bench.draft().reading().isBusy() ? 0 : idle + 1;
+        idle = bench.training().isActive() || bench.isReading() ? 0 : idle + 1;
         if (idle < (parser.isSet("train") ? 3 : 12))
             return;
         timer->stop();

@@ -61,6 +61,10 @@ void askForCheckpoint(QWidget* parent, const PathTaker& take) {
                QObject::tr("Checkpoints (*.pt *.pth *.ckpt *.safetensors *.tar *.th *.pkl *.bin)"), take);
 }
 
+void askForSource(QWidget* parent, const PathTaker& take) {
+    askForFile(parent, QObject::tr("Choose a network's source"), QObject::tr("Python (*.py *.ipynb)"), take);
+}
+
 void askForData(QWidget* parent, const PathTaker& take) {
     auto* menu = new QMenu(parent);
     menu->setAttribute(Qt::WA_DeleteOnClose);

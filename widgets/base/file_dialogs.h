@@ -16,6 +16,7 @@ void askForFolder(QWidget* parent, const QString& title, const PathTaker& take, 
 void askWhereToSave(QWidget* parent, const QString& name, const QString& filter, const PathTaker& take);
 void askWhereToSaveWeights(QWidget* parent, const QString& name, const PathTaker& take);
 void askForCheckpoint(QWidget* parent, const PathTaker& take);
+void askForSource(QWidget* parent, const PathTaker& take);
 /// Offers a table or a folder of images first.
 void askForData(QWidget* parent, const PathTaker& take);
 

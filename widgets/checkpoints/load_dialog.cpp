@@ -1,22 +1,29 @@
 #include "widgets/checkpoints/load_dialog.h"
 
+#include "core/analysis/loading/known_presets.h"
+#include "core/analysis/loading/text_assessment.h"
 #include "core/base/lists.h"
+#include "core/experiment/network_file.h"
 #include "core/fine_tuning/python_run/foreign_optimizer.h"
-#include "core/network/notation/presets.h"
+#include "core/network/python/reading/source.h"
 #include "core/run/storage/expendable.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/file_dialogs.h"
 #include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
 #include "widgets/checkpoints/load_report_view.h"
+#include "widgets/checkpoints/network_offers.h"
 #include "widgets/experiment/draft.h"
 #include "widgets/experiment/network_text.h"
+#include "widgets/experiment/source_bar.h"
 
 #include <QApplication>
 #include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
+#include <QDropEvent>
 #include <QListWidget>
+#include <QMimeData>
 #include <QSplitter>
 
 namespace cairn {
@@ -26,6 +33,9 @@ using Purpose = AcceptedLoad::Purpose;
 using Tone = Banner::Tone;
 
 enum NetworkChoice { Current, Proposed, FirstPreset };
+
+/// In milliseconds.
+constexpr int pauseInTyping = 250;
 
 QString previewOf(const std::vector<Repair>& repairs) {
     std::vector<std::string> lines;
@@ -47,14 +57,16 @@ LoadDialog::LoadDialog(Draft& draft, QWidget* parent)
       m_dataName(caption()),
       m_sets(choice(tr("Which weights"), {}, this,
                     [this](int) { openFile(m_path, m_sets->currentData().toString().toStdString()); })),
+      m_bar(new SourceBar),
       m_network(new NetworkText(tr("Network to load into"))),
       m_view(new LoadReportView),
+      m_offers(new NetworkOffers),
       m_repair(named(new Banner(false), tr("Repair"))),
       m_caveat(new Banner(false)),
       m_outcome(new Banner) {
     setWindowTitle(tr("Load state dict"));
-    setAttribute(Qt::WA_DeleteOnClose);
-    resize(1040, 620);
+    setAcceptDrops(true);
+    resize(1180, 660);
     m_sets->hide();
     m_sets->setPlaceholderText(tr("Choose the weights"));
     QPushButton* file =
@@ -62,25 +74,32 @@ LoadDialog::LoadDialog(Draft& draft, QWidget* parent)
     QPushButton* data = button(
         tr("Data…"), tr("With data, Cairn scores the load, and works out how its inputs and classes were prepared."),
         this, [this] { askForData(this, [this](const Path& path) { m_draft.useData(path.string()); }); });
-    QWidget* report = holding(column({{m_view, 1}, m_repair, m_caveat, m_outcome}));
+    QWidget* report = holding(column({{m_view, 1}, m_offers, m_repair, m_caveat, m_outcome}));
     setLayout(column({row({file, m_fileName, m_sets, Spring(), m_dataName, data}),
                       {splitter(Qt::Horizontal, {{holding(networkColumn()), 2}, {report, 4}}), 1},
                       buttons()},
                      14));
     m_outcome->watch(m_opening);
-    connect(&m_assessing, &Job::failed, this, [this](const QString& message, const std::exception_ptr& cause) {
-        m_view->setProblem(message);
-        try {
-            std::rethrow_exception(cause);
-        } catch (const std::exception& error) {
-            const auto* placed = dynamic_cast<const NotationError*>(&error);
-            m_network->underline(placed ? std::optional(placed->span()) : std::nullopt);
-        }
-    });
+    m_outcome->watch(m_network->opening());
+    m_typing.setSingleShot(true);
+    connect(&m_typing, &QTimer::timeout, this, &LoadDialog::startAssessing);
+    connect(&m_assessing, &Job::failed, this, [this](const QString& message) { showFault({message.toStdString()}); });
     connect(m_network, &NetworkText::edited, this, [this] {
         m_networks->setCurrentIndex(-1);
+        assess(pauseInTyping);
+    });
+    connect(m_bar, &SourceBar::answered, this, [this](const std::string& source) {
+        m_networks->setCurrentIndex(-1);
+        m_network->setText(source);
         assess();
     });
+    connect(m_offers, &NetworkOffers::sourceChosen, this, &LoadDialog::openSource);
+    connect(m_offers, &NetworkOffers::presetChosen, this, [this](int preset) {
+        m_networks->setCurrentIndex(FirstPreset + preset);
+        chooseNetwork(FirstPreset + preset);
+    });
+    connect(m_view, &LoadReportView::keyChosen, this,
+            [this](int row) { m_network->showLine(row < std::ssize(m_lines) ? m_lines[row] : 0); });
     connect(&draft, &Draft::dataChanged, this, [this] {
         m_applied.clear();
         chooseNetwork(m_networks->currentIndex());
@@ -92,12 +111,18 @@ LoadDialog::LoadDialog(Draft& draft, QWidget* parent)
 
 QLayout* LoadDialog::networkColumn() {
     QStringList names{tr("The current network"), tr("Proposed from the file")};
-    for (const Preset& preset : networkPresets())
+    for (const Preset& preset : allPresets())
         names << qs(preset.name);
     m_networks = choice(tr("Which network"), names, this, [this](int index) { chooseNetwork(index); });
-    m_networks->setPlaceholderText(tr("Typed"));
+    m_networks->setPlaceholderText(tr("Your own"));
     m_frozen = named(new QListWidget, tr("Frozen layers"));
-    return column({m_networks, {m_network, 3}, caption(tr("Freeze when fine-tuning:")), {m_frozen, 1}});
+    QPushButton* source = button(tr("Source…"), tr("A Python file or a notebook. Nothing in it is run."), this,
+                                 [this] { askForSource(this, [this](const Path& file) { openSource(file); }); });
+    return column({row({{m_networks, 1}, source}),
+                   m_bar,
+                   {m_network, 3},
+                   caption(tr("Freeze when fine-tuning:")),
+                   {m_frozen, 1}});
 }
 
 QLayout* LoadDialog::buttons() {
@@ -141,6 +166,8 @@ void LoadDialog::openFile(const Path& path, const std::optional<std::string>& lo
             m_original = m_file = opened.second;
             m_applied.clear();
             m_fileName->setText(qs(path.filename()));
+            m_network->setFolder(path.parent_path());
+            m_offers->lookFor(m_file ? &*m_file : nullptr);
             m_sets->clear();
             for (const WeightSet& set : opened.first)
                 m_sets->addItem(set.location.empty() ? tr("top level") : qs(set.location),
@@ -153,20 +180,50 @@ void LoadDialog::openFile(const Path& path, const std::optional<std::string>& lo
         });
 }
 
+void LoadDialog::openSource(const Path& file) {
+    m_file = m_original;
+    m_network->openSource(file.string());
+}
+
+void LoadDialog::dragEnterEvent(QDragEnterEvent* event) {
+    if (std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile))
+        event->acceptProposedAction();
+}
+
+void LoadDialog::dropEvent(QDropEvent* event) {
+    for (const QUrl& url : event->mimeData()->urls()) {
+        if (const Path path = url.toLocalFile().toStdString(); hasSourceName(path))
+            openSource(path);
+        else if (hasCheckpointName(path))
+            openFile(path);
+        else if (!path.empty())
+            m_draft.useData(path.string());
+    }
+    event->acceptProposedAction();
+}
+
+void LoadDialog::done(int result) {
+    m_draft.disconnect(this);
+    m_typing.stop();
+    m_opening.cancel();
+    QDialog::done(result);
+    m_network->opening().cancel();
+    // Reading source cannot be interrupted, and deleting a job waits for it. So the dialog stays until they are idle.
+    const auto nothing = [](const Progress&) { return true; };
+    m_offers->looking().cancel();
+    m_assessing.start({}, nothing, [this, nothing](bool) {
+        m_offers->looking().start({}, nothing, [this](bool) { deleteLater(); });
+    });
+}
+
 void LoadDialog::chooseNetwork(int index) {
-    const auto& data = m_draft.data().dataset;
     m_dataName->setText(qs(Path(m_draft.experiment().data.source).filename()));
     if (index >= 0)
         m_file = m_original;
     if (index == Current)
         m_network->setText(m_draft.experiment().network);
     else if (index >= FirstPreset)
-        m_network->setText(networkPresets()[index - FirstPreset].network);
-    else if (index == Proposed && m_file)
-        m_outcome->attempt([&] {
-            m_network->setText(proposeNetwork(*m_file, data ? data->preprocessing.inputShape() : Shape()).text);
-            return QString();
-        });
+        m_network->setText(allPresets()[index - FirstPreset].network);
     assess();
 }
 
@@ -178,45 +235,76 @@ Experiment LoadDialog::experiment() const {
     return chosen;
 }
 
-void LoadDialog::assess() {
+void LoadDialog::assess(int delay) {
+    const std::string network = m_network->text();
     m_report.reset();
+    m_lines.clear();
     m_repair->hide();
+    m_bar->setSource(network);
     updateButtons();
-    if (!m_file) {
-        m_assessing.cancel();
+    m_assessing.cancel();
+    m_typing.stop();
+    if (!m_file)
         return m_view->setProblem({});
-    }
-    const std::optional<GivenData> data = m_draft.givenData();
-    const Experiment chosen = experiment();
-    // The keys come at once, and the scores when they have been measured.
-    const auto assessOn = [file = *m_file, chosen](const std::optional<GivenData>& known) {
-        return [=](const Progress& progress) {
-            if (!known)
-                return assessLoad(file, chosen.network, nullptr, progress);
-            const GivenData given{chosen, readAlike(chosen.data, known->experiment.data)
-                                              ? known->source
+    if (m_networks->currentIndex() != Proposed && namesSourceFile(network))
+        return m_view->setProblem(tr("Press Return to read this file."), Tone::Note);
+    if (!python::isPythonSource(network))
+        return startAssessing();
+    m_view->setProblem(tr("Reading the source…"), Tone::Note);
+    m_typing.start(delay);
+}
+
+/// The keys come at once, and the scores when they have been measured.
+void LoadDialog::startAssessing() {
+    m_assessing.start(
+        {}, [file = *m_file, network = experiment().network](const Progress&) { return assessText(file, network); },
+        [this](TextAssessment found) {
+            if (found.report && m_networks->currentIndex() == Proposed)
+                m_network->setText(found.report->network);
+            m_bar->setSource(m_network->text());
+            m_bar->setOutcome(found.choices, found.report ? found.report->network : std::string(), found.fault);
+            if (!found.report)
+                return showFault(found.fault);
+            m_lines = found.lines;
+            m_network->underline(std::nullopt);
+            if (!m_lines.empty())
+                m_network->showLine(m_lines[0]);
+            m_offers->setNetwork(m_network->text(), found.report->keys.matches());
+            if (!m_draft.givenData())
+                return showReport(*found.report);
+            found.report->notes.clear();
+            found.report->diagnosis.doubts = {tr("Scoring it on the data…").toStdString()};
+            m_view->setReport(*found.report);
+            score();
+        });
+}
+
+void LoadDialog::score() {
+    m_assessing.start(
+        {},
+        [file = *m_file, chosen = experiment(), known = m_draft.givenData().value()](const Progress& progress) {
+            const GivenData given{chosen, readAlike(chosen.data, known.experiment.data)
+                                              ? known.source
                                               : readSource(chosen.data, progress)};
             return assessLoad(file, chosen.network, &given, progress);
-        };
-    };
-    m_assessing.start({}, assessOn(std::nullopt), [=, this](LoadReport report) {
-        if (!data)
-            return showReport(report);
-        report.notes.clear();
-        report.diagnosis.doubts = {tr("Scoring it on the data…").toStdString()};
-        m_view->setReport(report);
-        m_assessing.start({}, assessOn(data), [this](const LoadReport& scored) { showReport(scored); });
-    });
+        },
+        [this](const LoadReport& scored) { showReport(scored); });
+}
+
+void LoadDialog::showFault(const NetworkFault& fault) {
+    m_view->setProblem(qs(fault.message), fault.isQuestion() ? Tone::Warning : Tone::Error);
+    m_network->underline(fault.span);
+    m_offers->setNetwork(m_network->text(), false);
 }
 
 void LoadDialog::showReport(const LoadReport& report) {
     m_report = report;
-    if (m_networks->currentIndex() == Proposed)
+    if (m_networks->currentIndex() == Proposed && !python::isPythonSource(report.network))
         m_network->setText(report.network);
-    m_network->underline(std::nullopt);
     m_view->setReport(report);
+    m_offers->setNetwork(m_network->text(), report.keys.matches());
     m_frozen->clear();
-    for (const std::string& layer : Network(m_network->text()).layersWithWeights())
+    for (const std::string& layer : layersIn(report.keys))
         (new QListWidgetItem(qs(layer), m_frozen))->setCheckState(Qt::Unchecked);
     offerRepair();
     updateButtons();
@@ -286,12 +374,11 @@ void LoadDialog::updateButtons() {
 void LoadDialog::finish(Purpose purpose) {
     AcceptedLoad load{purpose, *m_file, experiment(), {.partial = !m_report->keys.matches()}};
     if (purpose != Purpose::Evaluate)
-        load.experiment.network = m_network->text();
+        load.experiment.network = python::isPythonSource(m_report->network) ? m_report->network : m_network->text();
     load.experiment.recipe.freeze.clear();
     for (int row = 0; row < m_frozen->count(); ++row)
         if (m_frozen->item(row)->checkState() == Qt::Checked)
             load.experiment.recipe.freeze.push_back(m_frozen->item(row)->text().toStdString());
-    m_draft.disconnect(this);
     accept();
     emit loaded(load);
 }

@@ -28,6 +28,7 @@ LoadReportView::LoadReportView()
     m_parts->setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
     m_parts->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_parts->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    connect(m_keys, &TableView::rowChosen, this, &LoadReportView::keyChosen);
     m_tabs->addTab(m_keys, tr("Keys"));
     m_tabs->addTab(holding(column({m_parts, {m_evidence, 1}})), tr("Evidence"));
     setLayout(column({m_verdict, {m_tabs, 1}, m_notes}));
@@ -71,10 +72,13 @@ void LoadReportView::showEvidence(const LoadReport& report) {
 
 void LoadReportView::showKeys(const MatchReport& keys) {
     using Status = KeyMatch::Status;
-    m_keys->setRows({{tr("In the file"), tr("In the network"), tr("Outcome")},
-                     std::ssize(keys.rows),
-                     [rows = keys.rows](std::int64_t row, int column) {
+    QStringList headings{tr("In the file"), tr("In the network"), tr("Outcome")};
+    if (std::ranges::any_of(keys.rows, [](const KeyMatch& key) { return !key.place.empty(); }))
+        headings << tr("Made at");
+    m_keys->setRows({headings, std::ssize(keys.rows), [rows = keys.rows](std::int64_t row, int column) {
                          const KeyMatch& key = rows[row];
+                         if (column == 3)
+                             return Cell(qs(key.place));
                          if (column == 2) {
                              const bool isFine = key.loads() || key.status == Status::Defaulted;
                              return Cell((isFine ? "✓ " : "✗ ") + qs(key.statusText()),
@@ -86,8 +90,8 @@ void LoadReportView::showKeys(const MatchReport& keys) {
                      }});
 }
 
-void LoadReportView::setProblem(const QString& problem) {
-    m_verdict->say(Banner::Tone::Error, problem);
+void LoadReportView::setProblem(const QString& problem, Banner::Tone tone) {
+    m_verdict->say(tone, problem);
     m_keys->setRows({});
     m_tabs->setTabEnabled(Tab::Evidence, false);
     m_notes->clear();

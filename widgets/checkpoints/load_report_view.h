@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/loading/load_report.h"
+#include "widgets/base/banner.h"
 
 #include <QWidget>
 
@@ -9,7 +10,6 @@ class QTabWidget;
 
 namespace cairn {
 
-class Banner;
 class TableView;
 
 /// The verdict on a load, over its evidence, and the file's keys beside the network's.
@@ -20,7 +20,11 @@ public:
     LoadReportView();
 
     void setReport(const LoadReport& report);
-    void setProblem(const QString& problem);
+    void setProblem(const QString& problem, Banner::Tone tone = Banner::Tone::Error);
+
+signals:
+    /// A row of the report's keys.
+    void keyChosen(int row);
 
 private:
     void showKeys(const MatchReport& keys);

@@ -136,11 +136,14 @@ const ColumnProfile* DataPage::chosenColumn() const {
 void DataPage::balanceClasses(bool balance) {
     Experiment edited = m_draft.experiment();
     const Dataset& data = *m_draft.data().dataset;
+    const NetworkReading& network = m_draft.network();
+    if (balance && !(m_draft.networkIsCurrent() && network.loss)) {
+        m_balance->setChecked(false);
+        return m_notes->say(Banner::Tone::Error, m_draft.networkIsCurrent() ? qs(network.fault.message)
+                                                                            : tr("The network is still being read."));
+    }
     try {
-        edited.recipe.loss =
-            balance ? balancedLoss(objectiveOf(edited.network, edited.recipe.loss, data.preprocessing).loss,
-                                   data.rowsOfClasses(Split::Fit))
-                    : "";
+        edited.recipe.loss = balance ? balancedLoss(*network.loss, data.rowsOfClasses(Split::Fit)) : "";
         m_draft.change(edited);
     } catch (const Error& error) {
         m_balance->setChecked(false);

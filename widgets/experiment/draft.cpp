@@ -2,6 +2,7 @@
 
 #include "core/data/source_files.h"
 #include "core/experiment/suggestions.h"
+#include "core/network/python/reading/source.h"
 #include "core/platform/message.h"
 #include "core/run/run_data.h"
 
@@ -10,6 +11,9 @@
 
 namespace cairn {
 namespace {
+
+/// In milliseconds.
+constexpr int pauseInTyping = 250;
 
 Experiment demoExperiment() {
     return parseExperiment(QResource(":/data/listings.toml").uncompressedData().toStdString(), {}, "The demo");
@@ -71,7 +75,18 @@ Draft::Draft() : m_experiment(demoExperiment()) {
         if (state == Qt::ApplicationActive)
             refresh();
     });
+    m_typing.setSingleShot(true);
+    connect(&m_typing, &QTimer::timeout, this, &Draft::startReadingSource);
+    connect(&m_readingSource, &Job::failed, this, [this](const QString& message) {
+        takeNetwork({.text = m_experiment.network, .fault = {message.toStdString()}});
+    });
+    // Source waits for the data, even if the user then cancels that.
+    connect(&m_reading, &Job::ended, this, [this] {
+        if (!m_networkIsCurrent)
+            m_typing.start(0);
+    });
     read();
+    rereadNetwork();
 }
 
 bool Draft::isDemo() const {
@@ -101,8 +116,20 @@ void Draft::useData(const std::string& source) {
         edited.recipe.freeze.clear();
         edited.network = m_startingPoint->earlierNetwork.empty() ? edited.network : m_startingPoint->earlierNetwork;
     }
-    replace(withNewData(edited, source));
+    Experiment suggested = withNewData(edited, source);
+    // Nobody wants a preset in place of the class that they have just brought.
+    if (python::isPythonSource(edited.network))
+        suggested.network = edited.network;
+    replace(suggested);
     read();
+    rereadNetwork();
+}
+
+void Draft::useNetwork(const std::string& text) {
+    Experiment edited = m_experiment;
+    edited.network = text;
+    edited.recipe.freeze.clear();
+    replace(edited);
 }
 
 void Draft::useTarget(const std::string& column) {
@@ -111,10 +138,59 @@ void Draft::useTarget(const std::string& column) {
 
 void Draft::adopt(const Experiment& experiment, const std::optional<StartingPoint>& point) {
     m_startingPoint = point;
+    const DataSpec loaded = specToLoad();
     const Experiment before = std::exchange(m_experiment, experiment);
-    if (dataToLoad(before) != dataToLoad(experiment))
+    const bool needsData = specToLoad() != loaded;
+    if (needsData)
         read();
+    if (needsData || before.network != experiment.network || before.recipe.loss != experiment.recipe.loss)
+        rereadNetwork(pauseInTyping);
     emit changed();
+}
+
+DataSpec Draft::specToLoad() const {
+    if (!python::isPythonSource(m_experiment.network))
+        return dataToLoad(m_experiment);
+    DataSpec spec = dataToLoad({.seed = m_experiment.seed, .data = m_experiment.data});
+    spec.reach = m_reach;
+    return spec;
+}
+
+void Draft::rereadNetwork(int delay) {
+    m_readingSource.cancel();
+    m_typing.stop();
+    if (!python::isPythonSource(m_experiment.network)) {
+        const bool hasData = m_dataIsCurrent && m_data.dataset;
+        return takeNetwork(readNetwork(m_experiment.network, m_experiment.recipe.loss,
+                                       hasData ? &m_data.dataset->preprocessing : nullptr));
+    }
+    m_networkIsCurrent = false;
+    m_typing.start(delay);
+    emit networkChanged();
+}
+
+void Draft::startReadingSource() {
+    if (m_reading.isBusy())
+        return;
+    m_readingSource.start(
+        {},
+        [experiment = m_experiment, data = m_dataIsCurrent ? m_data.dataset : nullptr](const Progress&) {
+            return readNetwork(experiment.network, experiment.recipe.loss, data ? &data->preprocessing : nullptr);
+        },
+        [this](NetworkReading reading) {
+            const DataSpec loaded = specToLoad();
+            if (reading.network && reading.loss)
+                m_reach = reachOf(*reading.network);
+            takeNetwork(std::move(reading));
+            if (specToLoad() != loaded)
+                read();
+        });
+}
+
+void Draft::takeNetwork(NetworkReading reading) {
+    m_network = std::move(reading);
+    m_networkIsCurrent = true;
+    emit networkChanged();
 }
 
 void Draft::read() {
@@ -122,13 +198,12 @@ void Draft::read() {
     m_checking.cancel();
     m_reading.start(
         tr("Reading the data…"),
-        [spec = dataToLoad(m_experiment), known = m_data](const Progress& progress) {
-            return readData(spec, known, progress);
-        },
+        [spec = specToLoad(), known = m_data](const Progress& progress) { return readData(spec, known, progress); },
         [this](Data data) {
             m_data = std::move(data);
             m_experiment.data.target = m_data.spec.target;
             m_dataIsCurrent = true;
+            rereadNetwork();
             emit dataChanged();
             emit changed();
         });
@@ -146,20 +221,16 @@ void Draft::refresh() {
 }
 
 std::function<std::shared_ptr<const Dataset>(const Progress&)> Draft::datasetLoader() const {
-    return [spec = dataToLoad(m_experiment), known = m_dataIsCurrent ? m_data.dataset : nullptr,
+    return [experiment = m_experiment, known = m_dataIsCurrent ? m_data.dataset : nullptr, knownSpec = m_data.spec,
             stamp = m_data.stamp](const Progress& progress) {
-        return known && stampOf(spec, progress) == stamp ? known : loadDataset(spec, progress);
+        const DataSpec spec = dataToLoad(experiment);
+        return known && spec.reach == knownSpec.reach && stampOf(spec, progress) == stamp ? known
+                                                                                          : loadDataset(spec, progress);
     };
 }
 
 std::optional<GivenData> Draft::givenData() const {
     return m_dataIsCurrent && m_data.source ? std::optional(GivenData{m_experiment, *m_data.source}) : std::nullopt;
-}
-
-Network Draft::network(const std::string& text) const {
-    if (!m_data.dataset || !m_dataIsCurrent)
-        return Network(text);
-    return objectiveOf(text, m_experiment.recipe.loss, m_data.dataset->preprocessing).network;
 }
 
 void Draft::startFrom(std::optional<StartingPoint> point, const Experiment& experiment) {

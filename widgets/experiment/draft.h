@@ -2,14 +2,16 @@
 
 #include "core/analysis/loading/load_report.h"
 #include "core/analysis/loading/loading.h"
+#include "core/analysis/network_reading.h"
 #include "core/data/profile.h"
 #include "widgets/base/job.h"
 
+#include <QTimer>
 #include <QUndoStack>
 
 namespace cairn {
 
-/// The experiment that is being edited, with its data, which it reads in the background.
+/// The experiment that is being edited, with its data and its network, which it reads in the background.
 class Draft : public QObject {
     Q_OBJECT
 
@@ -64,8 +66,13 @@ public:
     void refresh();
     /// Empty without data.
     std::optional<GivenData> givenData() const;
-    /// Over the data's shapes, if they are known. Throws an Error.
-    Network network(const std::string& text) const;
+
+    /// Another network, which starts from its seed's weights.
+    void useNetwork(const std::string& text);
+    /// Over the data's shapes, if they are known. A chain is read at once, and source in the background.
+    const NetworkReading& network() const { return m_network; }
+    /// Whether network() belongs to the experiment as it now is.
+    bool networkIsCurrent() const { return m_networkIsCurrent; }
 
     const std::optional<StartingPoint>& startingPoint() const { return m_startingPoint; }
     /// Changes both in one step, which is undone as one.
@@ -74,18 +81,31 @@ public:
 signals:
     void changed();
     void dataChanged();
+    /// A reading of the network has begun or ended.
+    void networkChanged();
 
 private:
     class Edit;
 
     void adopt(const Experiment& experiment, const std::optional<StartingPoint>& point);
     void read();
+    DataSpec specToLoad() const;
+    /// After `delay` milliseconds in which it has not been asked again.
+    void rereadNetwork(int delay = 0);
+    void startReadingSource();
+    void takeNetwork(NetworkReading reading);
 
     Experiment m_experiment;
     QUndoStack m_history;
     Data m_data;
     bool m_dataIsCurrent = false;
     std::optional<StartingPoint> m_startingPoint;
+    NetworkReading m_network;
+    bool m_networkIsCurrent = false;
+    /// Of the last source that took the data. It decides how a target is scaled.
+    Bounds m_reach;
+    QTimer m_typing;
+    Job m_readingSource;
     Job m_reading;
     Job m_checking;
 };

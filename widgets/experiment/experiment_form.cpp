@@ -35,7 +35,7 @@ ExperimentForm::ExperimentForm(Draft& draft) : m_draft(draft) {
     setLayout(column({scrolling(holding(sections))}));
     setMinimumWidth(fontMetrics().averageCharWidth() * 40);
     connect(&draft, &Draft::changed, this, &ExperimentForm::showData);
-    connect(&draft, &Draft::changed, this, &ExperimentForm::showNetwork);
+    connect(&draft, &Draft::networkChanged, this, &ExperimentForm::showNetwork);
     showData();
     showNetwork();
 }
@@ -60,14 +60,15 @@ QLayout* ExperimentForm::dataSection() {
 }
 
 QLayout* ExperimentForm::networkSection() {
-    m_network = new NetworkText(tr("Network"));
-    m_network->setFixedHeight(fontMetrics().height() * 8);
+    m_network = new NetworkText(tr("Network"), NetworkText::Form::Brief);
     connect(m_network, &NetworkText::edited, this, [this] {
         Experiment edited = m_draft.experiment();
         edited.network = m_network->text();
         m_draft.change(edited, 1);
     });
     m_networkStatus = new StatusLabel;
+    connect(&m_network->opening(), &Job::failed, this,
+            [this](const QString& message) { m_networkStatus->say(message, true); });
     auto* origin = new StatusLabel;
     QPushButton* afresh =
         button(tr("Start from random weights"), {}, this, [this] { m_draft.replace(m_draft.experiment()); });
@@ -140,15 +141,18 @@ void ExperimentForm::showData() {
 
 void ExperimentForm::showNetwork() {
     m_network->setText(m_draft.experiment().network);
-    m_network->underline(std::nullopt);
-    try {
-        const Network network = m_draft.network(m_network->text());
-        m_networkStatus->say(countText(network.count(Entry::Role::Parameter), tr("%1 parameter"), tr("%1 parameters")));
-    } catch (const Error& error) {
-        if (const auto* placed = dynamic_cast<const NotationError*>(&error))
-            m_network->underline(placed->span());
-        m_networkStatus->say(error.what(), true);
-    }
+    m_network->setFixedHeight(fontMetrics().height() * (m_network->hidesSource() ? 3 : 8));
+    const NetworkReading& reading = m_draft.network();
+    m_network->underline(m_draft.networkIsCurrent() ? reading.fault.span : std::nullopt);
+    if (!m_draft.networkIsCurrent())
+        m_networkStatus->say(tr("Reading the source…"));
+    else if (reading.fault.isQuestion())
+        m_networkStatus->say(tr("%1 Answer on the Network page.").arg(qs(shortened(reading.fault.message, 200))), true);
+    else if (!reading.fault.message.empty())
+        m_networkStatus->say(qs(shortened(reading.fault.message, 300)), !namesSourceFile(reading.text));
+    else if (reading.network)
+        m_networkStatus->say(
+            countText(reading.network->count(Entry::Role::Parameter), tr("%1 parameter"), tr("%1 parameters")));
 }
 
 } // namespace cairn

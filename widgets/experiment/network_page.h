@@ -1,20 +1,26 @@
 #pragma once
 
-#include "core/base/error.h"
 #include "core/network/notation/editing.h"
 
 #include <QWidget>
 
+#include <functional>
+
 class QLabel;
+class QStackedWidget;
 
 namespace cairn {
 
 class Banner;
 class Draft;
+class ModuleDiagram;
 class NetworkDiagram;
 class NetworkText;
+class SourceBar;
+struct NetworkReading;
+struct OutlineNode;
 
-/// The draft's network as text and as a diagram, either of which edits it.
+/// The draft's network as text and as a diagram, either of which edits a chain. Python is edited as text.
 class NetworkPage : public QWidget {
     Q_OBJECT
 
@@ -25,14 +31,22 @@ private:
     /// Gets the network's text and the selected layer.
     using LayerEdit = std::function<EditedNetwork(const std::string& text, int layer)>;
 
+    QLayout* tools();
     void setText(const std::string& text, int group = 0);
     void edit(const LayerEdit& change);
     void showNetwork();
-    void showFault(const std::string& text, const Error& error);
+    void showChain(const NetworkReading& reading);
+    void showSource(const NetworkReading& reading);
+    void showNode(const OutlineNode& node);
 
     Draft& m_draft;
     NetworkText* m_text;
+    SourceBar* m_bar;
     NetworkDiagram* m_diagram;
+    ModuleDiagram* m_modules;
+    QStackedWidget* m_diagrams;
+    QWidget* m_chainTools = nullptr;
+    QLabel* m_detail;
     QLabel* m_counts;
     Banner* m_notes;
 };

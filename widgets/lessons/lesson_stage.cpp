@@ -6,6 +6,7 @@
 #include "widgets/base/theme.h"
 #include "widgets/checkpoints/checkpoint_view.h"
 #include "widgets/checkpoints/load_report_view.h"
+#include "widgets/experiment/module_diagram.h"
 #include "widgets/experiment/network_diagram.h"
 #include "widgets/lessons/playground.h"
 #include "widgets/plots/plot.h"
@@ -19,6 +20,11 @@ QWidget* widgetFor(const Trained&, const QString&) {
 }
 
 QWidget* widgetFor(const Network& network, const QString&) {
+    if (network.isFromPython()) {
+        auto* modules = new ModuleDiagram;
+        modules->setOutline(std::make_shared<const ModuleOutline>(moduleOutlineOf(network, network.graph())));
+        return holding(column({heading(describeCounts(network), 1), modules}));
+    }
     auto* diagram = new NetworkDiagram;
     diagram->setNetwork(network);
     return holding(column({heading(describeCounts(network), 1), diagram}));

@@ -105,7 +105,8 @@ void ComparePage::showEvent(QShowEvent*) {
 void ComparePage::followDraft() {
     const Experiment& now = m_draft.experiment();
     if (isVisible() && m_usedDraft &&
-        (m_usedDraft->network != now.network || dataToLoad(*m_usedDraft) != dataToLoad(now) ||
+        (m_usedDraft->network != now.network || m_usedDraft->data != now.data ||
+         m_usedDraft->data.splitSeed.value_or(m_usedDraft->seed) != now.data.splitSeed.value_or(now.seed) ||
          m_usedDraft->recipe.loss != now.recipe.loss))
         refresh(Job::Urgency::Replace);
 }

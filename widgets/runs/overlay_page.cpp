@@ -3,6 +3,7 @@
 #include "core/base/lists.h"
 #include "core/experiment/ending.h"
 #include "core/experiment/settings.h"
+#include "core/network/python/reading/source.h"
 #include "widgets/base/banner.h"
 #include "widgets/base/layouts.h"
 #include "widgets/base/strings.h"
@@ -124,7 +125,8 @@ void OverlayPage::showSettings() {
             continue;
         headings << qs(setting.key);
         for (std::size_t i = 0; i < m_runs.size(); ++i) {
-            const QString text = qs(settingText(m_runs[i].summary.experiment, setting.key)).simplified();
+            const std::string value = settingText(m_runs[i].summary.experiment, setting.key);
+            const QString text = qs(setting.key == "network" ? python::shortNetworkText(value) : value).simplified();
             cells[i].emplace_back(text.isEmpty() ? "–" : text);
         }
     }

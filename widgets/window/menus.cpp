@@ -45,7 +45,7 @@ public:
         QMenu* menu = window.menuBar()->addMenu(tr("&File"));
         const PathTaker open = [&bench](const Path& path) { bench.open(path); };
         menu->addAction(tr("&Open…"), QKeySequence::Open, &bench, [&window, open] {
-            askForFile(&window, tr("Open an experiment, a checkpoint or a table"), {}, open);
+            askForFile(&window, tr("Open an experiment, a checkpoint, a table or Python source"), {}, open);
         });
         menu->addAction(tr("Open &folder…"), tr("Ctrl+Shift+O"), &bench,
                         [&window, open] { askForFolder(&window, tr("Open a run, images or a training log"), open); });

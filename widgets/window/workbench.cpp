@@ -2,6 +2,7 @@
 
 #include "core/base/lists.h"
 #include "core/data/source_files.h"
+#include "core/experiment/network_file.h"
 #include "core/fine_tuning/fine_tuning.h"
 #include "core/fine_tuning/python_run/python_resume.h"
 #include "core/platform/message.h"
@@ -55,6 +56,11 @@ Workbench::Workbench(const Path& workspace)
     TrainPage& page = m_pages->trainPage();
     page.setPace(demoPace);
     page.banner().watch(m_draft.reading());
+    page.banner().watch(m_openingSource);
+    connect(&m_openingSource, &Job::failed, this, [this] {
+        m_afterSource = nullptr;
+        m_pages->goTrain();
+    });
     const auto leaveDemo = std::make_shared<QMetaObject::Connection>();
     *leaveDemo = connect(&m_draft, &Draft::changed, this, [this, leaveDemo] {
         if (!m_draft.isDemo() && disconnect(*leaveDemo))
@@ -109,11 +115,56 @@ void Workbench::open(const Path& given) {
     }
 }
 
-void Workbench::openAll(const std::vector<Path>& paths) {
+void Workbench::openAll(const std::vector<Path>& given) {
+    std::vector<Path> paths = given;
+    std::erase_if(paths, hasSourceName);
+    const auto source = std::ranges::find_if(given, hasSourceName);
+    if (source != given.end() && std::ranges::count_if(paths, hasCheckpointName) == 1) {
+        const Path checkpoint = *std::ranges::find_if(paths, hasCheckpointName);
+        std::erase(paths, checkpoint);
+        openAll(paths);
+        loadStateDict(checkpoint);
+        return open(*source);
+    }
     if (paths.size() == 2 && std::ranges::all_of(paths, hasCheckpointName))
-        return m_pages->goCompare().compare({RunFolder(paths[0]).path()}, {RunFolder(paths[1]).path()});
-    for (const Path& path : paths)
-        open(path);
+        m_pages->goCompare().compare({RunFolder(paths[0]).path()}, {RunFolder(paths[1]).path()});
+    else
+        for (const Path& path : paths)
+            open(path);
+    if (source != given.end())
+        open(*source);
+}
+
+bool Workbench::isReading() {
+    return m_openingSource.isBusy() || m_draft.reading().isBusy() || !m_draft.networkIsCurrent();
+}
+
+void Workbench::openSource(const Path& file) {
+    if (m_loadDialog && m_loadDialog->isVisible())
+        return m_loadDialog->openSource(file);
+    // A comparison of foreign files follows the network, and is what the user is waiting for.
+    if (m_pages->currentIndex() != Pages::Compare)
+        m_pages->setCurrentIndex(Pages::Networks);
+    m_openingSource.start(
+        tr("Reading %1…").arg(qs(file.filename())), [file](const Progress&) { return withSourceRead(file.string()); },
+        [this](const std::string& source) {
+            m_draft.useNetwork(source);
+            if (m_afterSource)
+                whenDataIsRead(std::exchange(m_afterSource, nullptr));
+        });
+}
+
+void Workbench::openExperiment(const Path& file) {
+    m_pages->goTrain();
+    if (!experimentNamesSourceFile(file))
+        return m_draft.replace(loadExperiment(file));
+    m_openingSource.start(
+        tr("Reading %1…").arg(qs(file.filename())), [file](const Progress&) { return loadExperiment(file); },
+        [this](const Experiment& experiment) {
+            m_draft.replace(experiment);
+            if (m_afterSource)
+                whenDataIsRead(std::exchange(m_afterSource, nullptr));
+        });
 }
 
 void Workbench::show(const KnownPath& known) {
@@ -131,9 +182,9 @@ void Workbench::show(const KnownPath& known) {
         m_draft.useData(path.string());
         return m_pages->setCurrentIndex(Pages::Data);
     case PathKind::Experiment:
-        m_draft.replace(loadExperiment(path));
-        m_pages->goTrain();
-        return;
+        return openExperiment(path);
+    case PathKind::Source:
+        return openSource(path);
     case PathKind::Lesson:
         return m_pages->goLessons().openFile(path);
     case PathKind::Checkpoint:
@@ -159,6 +210,9 @@ void Workbench::showSelection() {
 
 void Workbench::whenDataIsRead(const std::function<void()>& action) {
     disconnect(m_awaitingData);
+    m_afterSource = m_openingSource.isBusy() ? action : nullptr;
+    if (m_afterSource)
+        return;
     if (!m_draft.reading().isBusy())
         return action();
     m_awaitingData = connect(&m_draft, &Draft::dataChanged, this, action, Qt::SingleShotConnection);
@@ -201,9 +255,12 @@ void Workbench::train(bool step, const Path& folder) {
         const Path out = folder.empty() ? newRunFolder(experiment) : folder;
         m_training.launch(
             [=, load = m_draft.datasetLoader(), point = m_draft.startingPoint()](const Progress& progress) {
+                // A file's name may have been typed just before the click.
+                Experiment whole = experiment;
+                whole.network = withSourceRead(experiment.network);
                 if (point)
-                    return startFineTuning(point->file, experiment, point->options, out, progress);
-                return startRun(experiment, load(progress), out);
+                    return startFineTuning(point->file, whole, point->options, out, progress);
+                return startRun(whole, load(progress), out);
             },
             step);
     });
@@ -211,6 +268,7 @@ void Workbench::train(bool step, const Path& folder) {
 
 void Workbench::loadStateDict(const Path& file) {
     auto* dialog = new LoadDialog(m_draft, m_pages);
+    m_loadDialog = dialog;
     connect(dialog, &LoadDialog::loaded, this, &Workbench::takeLoad);
     dialog->open();
     if (!file.empty())

@@ -4,10 +4,13 @@
 #include "widgets/runs/library.h"
 #include "widgets/train/training.h"
 
+#include <QPointer>
+
 namespace cairn {
 
 class ExperimentForm;
 class LibraryPanel;
+class LoadDialog;
 class Pages;
 struct AcceptedLoad;
 struct KnownPath;
@@ -21,16 +24,18 @@ class Workbench : public QObject {
 public:
     explicit Workbench(const Path& workspace);
 
-    /// An experiment, a lesson, a run, a sweep, a log, a checkpoint or data.
+    /// An experiment, a lesson, a run, a sweep, a log, a checkpoint, data, or a network's source.
     void open(const Path& path);
-    /// Two checkpoints are compared.
-    void openAll(const std::vector<Path>& paths);
+    /// Two checkpoints are compared, and one is matched against source that comes with it.
+    void openAll(const std::vector<Path>& given);
     /// Into `folder`, or else a new one in the workspace.
     void train(bool step = false, const Path& folder = {});
     void loadStateDict(const Path& file = {});
     void newSweep();
     void saveExperiment(const Path& file);
 
+    /// Whether a file, the data or the network is being read.
+    bool isReading();
     Draft& draft() { return m_draft; }
     Training& training() { return m_training; }
     Library& library() { return m_library; }
@@ -43,6 +48,8 @@ signals:
 
 private:
     void show(const KnownPath& known);
+    void openSource(const Path& file);
+    void openExperiment(const Path& file);
     void showSelection();
     void takeLoad(const AcceptedLoad& load);
     void resumeFromPython(const AcceptedLoad& load, const ScriptFacts& facts);
@@ -60,10 +67,14 @@ private:
     LibraryPanel* m_panel;
     Pages* m_pages;
     ExperimentForm* m_form;
+    QPointer<LoadDialog> m_loadDialog;
     QMetaObject::Connection m_awaitingData;
     /// With the source and the target that they are for.
     std::tuple<std::string, std::string, std::vector<Leak>> m_keptLeaks;
     std::function<void(const ScriptFacts&)> m_resumeKnowing;
+    Job m_openingSource;
+    /// What waits for that.
+    std::function<void()> m_afterSource;
 };
 
 } // namespace cairn
