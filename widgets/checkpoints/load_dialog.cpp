@@ -114,7 +114,7 @@ QLayout* LoadDialog::networkColumn() {
     for (const Preset& preset : allPresets())
         names << qs(preset.name);
     m_networks = choice(tr("Which network"), names, this, [this](int index) { chooseNetwork(index); });
-    m_networks->setPlaceholderText(tr("Your own"));
+    m_networks->setPlaceholderText(tr("Typed or opened"));
     m_frozen = named(new QListWidget, tr("Frozen layers"));
     QPushButton* source = button(tr("Source…"), tr("A Python file or a notebook. Nothing in it is run."), this,
                                  [this] { askForSource(this, [this](const Path& file) { openSource(file); }); });
@@ -257,7 +257,10 @@ void LoadDialog::assess(int delay) {
 /// The keys come at once, and the scores when they have been measured.
 void LoadDialog::startAssessing() {
     m_assessing.start(
-        {}, [file = *m_file, network = experiment().network](const Progress&) { return assessText(file, network); },
+        {},
+        [file = *m_file, network = experiment().network, data = m_draft.data().dataset](const Progress&) {
+            return assessText(file, network, data ? &data->preprocessing : nullptr);
+        },
         [this](TextAssessment found) {
             if (found.report && m_networks->currentIndex() == Proposed)
                 m_network->setText(found.report->network);

@@ -37,7 +37,7 @@ void NetworkOffers::setNetwork(const std::string& network, bool fits) {
 void NetworkOffers::offer() {
     constexpr std::size_t mostSources = 2;
     const SourceCall used = sourceCallOf(m_network);
-    const bool isPreset = std::ranges::count(allPresets(), m_network, &Preset::network) > 0;
+    const bool isPreset = isPresetSource(m_network);
     // Only the user's own source is known to compute what their network did.
     if (m_fits && !used.file.empty() && !isPreset)
         return say(Tone::Note, {});

@@ -57,7 +57,9 @@ private:
             join({spine, bottom});
         for (int lane = 0; lane < m_model.lanes(); ++lane) {
             const double x = spine - 4 - laneWidth * (lane + 1);
-            if (std::ranges::count(row.sources, row.above[lane]) > 0)
+            // What comes straight from above is drawn once.
+            if (std::ranges::count(row.sources, row.above[lane]) > 0 &&
+                !(row.isFed && row.above[lane] == std::ranges::max(row.sources)))
                 join({x, top});
             if (row.below[lane] == at) {
                 join({x, bottom});

@@ -14,6 +14,7 @@
 #include "widgets/experiment/source_bar.h"
 
 #include <QMenu>
+#include <QScrollBar>
 #include <QSplitter>
 #include <QStackedWidget>
 
@@ -148,6 +149,10 @@ void NetworkPage::showSource(const NetworkReading& reading) {
         m_detail->clear();
         return m_notes->say(reading.fault.isQuestion() ? Tone::Warning : Tone::Error, fault);
     }
+    // A script may begin far above its network.
+    if (!m_text->hasFocus() && m_text->verticalScrollBar()->value() == 0 && fault.isEmpty() &&
+        !network->modules().empty())
+        m_text->showLine(network->modules()[0]->line);
     m_detail->setText(network->knowsInputs() ? tr("N is the number of rows. Select a module to see its line.")
                       : network->obstacle().empty()
                           ? tr("The shape of the input is a guess, until there is data that fits.")

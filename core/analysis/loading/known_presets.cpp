@@ -72,6 +72,13 @@ const Preset* presetFitting(const WeightFile& file) {
     return nullptr;
 }
 
+bool isPresetSource(const std::string& network) {
+    return std::ranges::any_of(allPresets(), [&](const Preset& preset) {
+        return python::isPythonSource(preset.network) &&
+               network.ends_with(std::string_view(preset.network).substr(preset.network.find('\n')));
+    });
+}
+
 bool isBeyondGuessing(const Preset& preset) {
     return python::isPythonSource(preset.network) || preset.network.find("Residual(") != std::string::npos;
 }

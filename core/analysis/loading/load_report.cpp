@@ -86,8 +86,7 @@ LoadReport assessLoad(const WeightFile& file, const std::string& text, const Giv
     if (isProposal && !stored && !(preset && isBeyondGuessing(*preset)))
         report.notes.push_back(limitsOfGuess(file.tensors()));
     // A preset has the file's shapes, but unlike the user's own source it need not compute what the file's network did.
-    const bool isOwnSource =
-        network.isFromPython() && !isProposal && std::ranges::count(allPresets(), text, &Preset::network) == 0;
+    const bool isOwnSource = network.isFromPython() && !isProposal && !isPresetSource(text);
     if (!file.own && report.keys.loadable() > 0)
         report.diagnosis.doubts.push_back(concat(
             "Not checked: ", stored || isOwnSource ? "" : "activations, pooling, padding, the order of the layers, ",

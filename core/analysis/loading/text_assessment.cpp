@@ -1,6 +1,7 @@
 #include "core/analysis/loading/text_assessment.h"
 
 #include "core/analysis/loading/source_solving.h"
+#include "core/analysis/network_reading.h"
 #include "core/base/dotted_path.h"
 #include "core/base/lists.h"
 #include "core/network/python/reading/source.h"
@@ -19,14 +20,14 @@ std::optional<TextSpan> spanIn(const std::string& text, TextSpan span, const Wei
     }
 }
 
-std::vector<int> linesOfKeys(const std::string& text, const std::string& solved) {
+std::vector<int> linesOfKeys(const std::string& text, const std::string& solved, const Network& network) {
     const auto added = static_cast<int>(std::ssize(python::linesOf(solved)) - std::ssize(python::linesOf(text)));
-    return mapped(Network(solved).entries(), [&](const Entry& entry) { return std::max(0, entry.line - added); });
+    return mapped(network.entries(), [&](const Entry& entry) { return std::max(0, entry.line - added); });
 }
 
 } // namespace
 
-TextAssessment assessText(const WeightFile& file, const std::string& text) {
+TextAssessment assessText(const WeightFile& file, const std::string& text, const Preprocessing* data) {
     TextAssessment found;
     try {
         found.report = assessLoad(file, text, nullptr);
@@ -37,9 +38,18 @@ TextAssessment assessText(const WeightFile& file, const std::string& text) {
     if (!python::isPythonSource(shown))
         return found;
     found.choices = networksIn(shown);
-    if (found.report)
-        found.lines = linesOfKeys(shown, found.report->network);
-    else if (found.fault.span && !found.fault.isQuestion())
+    if (found.report) {
+        const Network network(found.report->network);
+        found.lines = linesOfKeys(shown, found.report->network, network);
+        // A value that only forward() needs comes to light when there are rows to give it.
+        if (data && !network.obstacle().empty())
+            found.fault = readNetwork(found.report->network, {}, data).fault;
+        if (found.fault.isQuestion())
+            found.report.reset();
+        else
+            found.fault = {};
+    }
+    if (found.fault.span)
         found.fault.span = spanIn(text, *found.fault.span, file);
     return found;
 }

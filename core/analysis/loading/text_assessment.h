@@ -5,7 +5,7 @@
 
 namespace cairn {
 
-/// A load without data, as an editor of the network shows it. Places are in the text that was given.
+/// A load without scores, as an editor of the network shows it. Places are in the text that was given.
 struct TextAssessment {
     /// Empty if there is a fault.
     std::optional<LoadReport> report;
@@ -15,7 +15,8 @@ struct TextAssessment {
     std::vector<int> lines;
 };
 
-TextAssessment assessText(const WeightFile& file, const std::string& text);
+/// `data` may be null. It is not scored on.
+TextAssessment assessText(const WeightFile& file, const std::string& text, const Preprocessing* data);
 
 /// What can be frozen: the network's layers with tensors, and any tensor that is in none.
 std::vector<std::string> layersIn(const MatchReport& keys);
