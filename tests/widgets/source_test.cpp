@@ -8,6 +8,9 @@
 
 #include <QClipboard>
 #include <QElapsedTimer>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QListView>
 #include <QPushButton>
 #include <QTextBlock>
@@ -135,6 +138,7 @@ private slots:
         user.see("101 parameters");
         paste(user, "Network", model);
         user.see("593 parameters");
+        QVERIFY(!user.find<NetworkText>("Network")->hidesSource());
         user.bench().draft().useData("builtin:shapes");
         user.openTab("Network");
         user.see("It does not take the data");
@@ -228,7 +232,7 @@ private slots:
         user.see("All 6 keys match");
         user.click("Source…");
         user.answerFileDialog(user.scratch().write("model.py", model));
-        user.see("missing keys");
+        user.see("PyTorch would refuse");
         user.drop(file);
         user.see("needs a value for heads");
         user.click("Cancel");
@@ -258,11 +262,35 @@ private slots:
         user.see("Not checked: activations");
     }
 
+    void overlaysAndSweepsANotebook() {
+        const User user;
+        const QJsonObject cell{{"cell_type", "code"}, {"source", QJsonArray{model}}};
+        user.drop(user.scratch().write("model.ipynb",
+                                       QJsonDocument(QJsonObject{{"cells", QJsonArray{cell}}}).toJson().toStdString()));
+        user.see("593 parameters");
+        user.type("Epochs", "2");
+        for (const char* arguments : {"hidden=2", "hidden=4"}) {
+            user.openTab("Network");
+            user.type("Arguments", arguments);
+            user.openTab("Train");
+            user.click("Train");
+            user.waitForRun();
+        }
+        user.clickItem("Runs", "listings");
+        user.clickItem("Runs", "listings-2", Qt::ControlModifier);
+        user.see("model.ipynb:Net(hidden=2)");
+        QVERIFY(!user.sees("import torch"));
+        user.press(QKeySequence("Ctrl+Shift+R"));
+        user.click("Start");
+        user.see("9 of 9 runs done");
+        QVERIFY(!user.sees("import torch"));
+    }
+
     void staysAliveWhileSourceIsRead() {
         const User user;
         user.openTab("Network");
         user.see("2,561 parameters");
-        // Each reading of this takes a good part of a second.
+        // Reading this takes a good part of a second.
         const Path file = user.scratch().write(
             "slow.py", QString(model)
                                .replace("self.block = ", "[i for i in range(400_000)]\n        self.block = ")

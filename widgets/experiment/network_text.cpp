@@ -31,7 +31,7 @@ NetworkText::NetworkText(const QString& name, Form form) : m_form(form) {
 
 std::string NetworkText::text() const {
     std::string shown = toPlainText().toStdString();
-    if (!hidesSource() || !namesSourceFile(shown))
+    if (!hidesSource())
         return shown;
     if (shown == python::shortNetworkText(m_hidden))
         return m_hidden;
@@ -39,12 +39,16 @@ std::string NetworkText::text() const {
     return reference && reference->first == sourceCallOf(m_hidden).file ? withCall(m_hidden, reference->second) : shown;
 }
 
+bool NetworkText::hidesSource() const {
+    return !m_hidden.empty() && namesSourceFile(toPlainText().toStdString());
+}
+
 void NetworkText::setText(const std::string& wanted) {
     if (wanted == text())
         return;
     const QSignalBlocker quiet(this);
     m_hidden = m_form == Form::Brief && !sourceCallOf(wanted).file.empty() ? wanted : std::string();
-    replaceShown(qs(hidesSource() ? python::shortNetworkText(wanted) : wanted));
+    replaceShown(qs(m_hidden.empty() ? wanted : python::shortNetworkText(wanted)));
     takeKind();
 }
 

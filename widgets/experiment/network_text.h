@@ -22,7 +22,7 @@ public:
     std::string text() const;
     /// Emits nothing, and leaves the cursor alone if the text is already this.
     void setText(const std::string& text);
-    bool hidesSource() const { return !m_hidden.empty(); }
+    bool hidesSource() const;
     void underline(std::optional<TextSpan> span);
     /// Marks a line, counted from 1, and scrolls to it. 0 clears the mark.
     void showLine(int line);
