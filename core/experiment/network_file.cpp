@@ -1,5 +1,6 @@
 #include "core/experiment/network_file.h"
 
+#include "core/experiment/source_call.h"
 #include "core/network/python/reading/needed_source.h"
 
 #include <QJsonArray>
@@ -66,9 +67,9 @@ bool hasSourceName(const Path& file) {
 }
 
 std::string withSourceRead(const std::string& network, const Path& folder) {
-    const auto reference = python::splitReference(trimmed(network));
-    if (!reference || network.starts_with('#') || reference->first.find('\n') != std::string_view::npos)
+    if (!namesSourceFile(network))
         return network;
+    const auto reference = python::splitReference(trimmed(network));
     const Path script = fs::absolute(folder / reference->first).lexically_normal();
     if (!fs::exists(script))
         throw Error("The network's source, ", script.string(), ", does not exist.");

@@ -60,6 +60,9 @@ std::string withCall(const std::string& source, std::string_view call) {
 }
 
 std::string withArguments(const std::string& source, const std::string& target, std::string_view arguments) {
+    // One of several calls that the script makes brings its own.
+    if (target.ends_with(')'))
+        return withCall(source, target);
     NetworkCall call = target.empty() ? NetworkCall() : NetworkCall::parse(concat(target, '(', arguments, ')'));
     const auto heading = headingOf(source);
     const bool isSpelledOut =
@@ -77,29 +80,14 @@ std::vector<std::string> networksIn(const std::string& source) {
 }
 
 NetworkFault faultOf(const Error& error) {
-    // The words of choiceError() and askingError().
-    constexpr std::string_view which = " Name one, as in ";
-    constexpr std::string_view needs = "The network needs a value for ";
-    constexpr std::string_view give = " Give it, as in ";
-
-    NetworkFault fault{error.what()};
-    std::string& message = fault.message;
-    if (const auto* placed = dynamic_cast<const NotationError*>(&error))
+    const auto* const placed = dynamic_cast<const NotationError*>(&error);
+    const auto* const question = dynamic_cast<const python::SourceQuestion*>(&error);
+    NetworkFault fault{question ? question->withoutAdvice : error.what()};
+    if (question)
+        std::tie(fault.asksWhich, fault.needed, fault.target) =
+            std::tie(question->asksWhich, question->needed, question->target);
+    if (placed && !fault.asksWhich)
         fault.span = placed->span();
-    if (const std::size_t advice = message.rfind(which); advice != std::string::npos) {
-        fault.asksWhich = true;
-        message.resize(advice);
-    }
-    const std::size_t need = message.find(needs);
-    const std::size_t advice = message.rfind(give);
-    if (need == std::string::npos || advice == std::string::npos)
-        return fault;
-    if (const auto example = python::splitReference(std::string_view(message).substr(advice + give.size()))) {
-        const std::size_t name = need + needs.size();
-        fault.needed = message.substr(name, message.find(". ", name) - name);
-        fault.target = example->second.substr(0, example->second.find('('));
-        message.resize(advice);
-    }
     return fault;
 }
 

@@ -123,7 +123,7 @@ def test_heads_are_asked_for_unless_the_checkpoint_stores_them(cairn):
     model, tokens = build(ATTENTION, "Net(30, 12, 3)"), torch.randint(30, (4, 6))
     assert_runs_as(cairn, model, write(ATTENTION) + ":Net(heads=3)", tokens=tokens)
     message = cairn.error("predict", "weights.pt", "in.npz", "--network", "model.py", "--out", "never.npz")
-    assert "needs a value for heads" in message and "model.py:Net(vocab=30, width=12, heads=…)" in message
+    assert "needs a value for heads" in message and "model.py:Net(..., vocab=30, width=12, heads=N)" in message
     assert "needs a value for heads" in cairn.error("match", "weights.pt", "--network", "model.py")
     lightning = {"state_dict": model.state_dict(), "hyper_parameters": {"heads": 3}}
     assert "heads" in assert_runs_as(cairn, model, "model.py", lightning, tokens=tokens)
@@ -375,7 +375,7 @@ def test_the_data_settles_only_the_sizes_that_depend_on_it(cairn, tables):
     source = HEAD + "def make(a, b, c):\n return nn.Sequential(nn.Linear(a, b), nn.ReLU(), nn.Linear(b, c))\n"
     data = tables(classes=3)[0]
     message = cairn.error("train", cairn.experiment(write(source), data), "--out", "run")
-    assert "needs a value for b" in message and "make(a=6, c=3, b=…)" in message
+    assert "needs a value for b" in message and "make(..., a=6, c=3, b=N)" in message
     assert "Taken from the data: a=6 and c=3." in cairn.train(network="model.py:make(b=5)", data=data)["notes"]
 
 

@@ -2,6 +2,7 @@
 
 #include "core/base/lists.h"
 #include "core/checkpoint/statistics.h"
+#include "core/network/python/reading/source.h"
 #include "core/run/run_data.h"
 
 #include <algorithm>
@@ -54,8 +55,10 @@ std::string unlikeData(const Leaderboard& board) {
                               run.path.filename().string(), how);
             };
             const Bounds reach = dataToLoad(run.experiment).reach;
+            // Source settles its reach only as its run starts.
+            const std::string& network = run.experiment.network;
             const std::pair settings(formatExperiment({.data = run.experiment.data}, {}),
-                                     concat(reach.least, ' ', reach.most));
+                                     python::isPythonSource(network) ? network : concat(reach.least, ' ', reach.most));
             if (const RunSummary* twin = firstBySettings.emplace(settings, &run).first->second;
                 twin->fingerprint != run.fingerprint)
                 return unlike(*twin, " read different data, which changed between them. Start the sweep again.");

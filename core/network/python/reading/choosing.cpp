@@ -179,19 +179,21 @@ std::string likeliestNetwork(const Source& source) {
     return names[0];
 }
 
-Error choiceError(const Source& source, std::string_view what, const std::vector<std::string>& names) {
-    return Error(fileName(source), ' ', what, ": ", listed(names, 12), ". Name one, as in ", fileName(source), ':',
-                 names[0], '.');
+SourceQuestion choiceError(const Source& source, std::string_view what, const std::vector<std::string>& names) {
+    SourceQuestion question(NotationError({}, fileName(source), ' ', what, ": ", listed(names, 12), '.'),
+                            concat(" Name one, as in ", fileName(source), ':', names[0], '.'));
+    question.asksWhich = true;
+    return question;
 }
 
-NotationError askingError(const Source& source, const NetworkCall& call, PythonError error) {
+SourceQuestion askingError(const Source& source, const NetworkCall& call, const PythonError& error) {
     if (error.needed.empty() || error.needed == checkpointIsGiven)
-        return source.errorFrom(error);
-    return source.errorFrom(
-        {error.line,
-         concat("The network needs a value for ", error.needed, ". ", error.what(), " Give it, as in ",
-                fileName(source), ':',
-                NetworkCall{call.target, false, call.positional, call.keywords}.with(error.needed, "…").text(), '.')});
+        return {source.errorFrom(error), ""};
+    SourceQuestion question(
+        source.errorFrom({error.line, concat("The network needs a value for ", error.needed, ". ", error.what())}),
+        concat(" Give it, as in ", fileName(source), ':', call.with(error.needed, "N").text(), '.'));
+    std::tie(question.needed, question.target) = std::tie(error.needed, call.target);
+    return question;
 }
 
 } // namespace cairn::python

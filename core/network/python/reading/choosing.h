@@ -21,10 +21,22 @@ std::vector<Candidate> candidatesIn(const Source& source);
 /// The one network that a file is about, if nothing else says. Throws an Error that names the choices.
 std::string likeliestNetwork(const Source& source);
 
-/// The error for a file in which these are equally likely.
-Error choiceError(const Source& source, std::string_view what, const std::vector<std::string>& names);
+/// An error that an answer from the user may settle. Its message ends in advice on how to write that answer.
+class SourceQuestion : public NotationError {
+public:
+    SourceQuestion(const NotationError& error, std::string_view advice)
+        : NotationError(error.span(), error.what(), advice), withoutAdvice(error.what()) {}
 
-/// Adds what to write, if the error is about a value that the user can give.
-NotationError askingError(const Source& source, const NetworkCall& call, PythonError error);
+    std::string withoutAdvice;
+    /// The source has several networks.
+    bool asksWhich = false;
+    /// The value that `target` cannot be built without. It is empty where no value would help.
+    std::string needed;
+    std::string target;
+};
+
+/// For a file in which these are equally likely.
+SourceQuestion choiceError(const Source& source, std::string_view what, const std::vector<std::string>& names);
+SourceQuestion askingError(const Source& source, const NetworkCall& call, const PythonError& error);
 
 } // namespace cairn::python

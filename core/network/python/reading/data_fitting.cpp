@@ -149,7 +149,7 @@ public:
     /// The first that traces, though its output does not suit.
     std::optional<FittedNetwork> nearest;
     /// Why the first that could not be mended has failed.
-    std::optional<NotationError> failure;
+    std::optional<SourceQuestion> failure;
 
 private:
     bool offer(const DataFit& fit, const std::string& name, const Value& now) {
@@ -246,7 +246,7 @@ FittedNetwork fitToData(const Source& source, const NetworkCall& call, const std
             fitted = search.run({call, inputs, rowShape, outputs});
     if (!fitted && !search.nearest)
         throw search.failure.value_or(
-            source.errorFrom({0, "Cairn finds no arguments with which the network takes this data."}));
+            askingError(source, call, {0, "Cairn finds no arguments with which the network takes this data."}));
     if (!fitted)
         fitted = std::exchange(search.nearest, std::nullopt);
     DataFit& fit = fitted->fit;
