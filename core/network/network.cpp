@@ -56,7 +56,7 @@ Network::FrontEnd chainFrontEnd(std::string_view text, std::span<const FieldType
         inputs = {named, 1};
     if (inputs.size() > 1 || (!inputs.empty() && inputs[0].dtype != DType::Float32))
         throw Error(
-            "A chain of layers takes one array of floats, and the data has ",
+            "A chain of layers takes one array of floats, 'x', and the data has ",
             listed(
                 mapped(inputs, [](const FieldType& one) { return concat(one.name, " (", dtypeName(one.dtype), ')'); })),
             ". Write the network as a Python class, or give it one array with data.columns and data.kinds = { x = "

@@ -24,6 +24,21 @@ def product(*sources: Iterable[Any], repeat: int = 1) -> Iterator[Any]:
     return iter(rows)
 
 
+def _chosen(items: list[Any], count: int, skip: int) -> list[tuple[Any, ...]]:
+    """`skip` is 1 where an item cannot be taken again."""
+    if count == 0:
+        return [()]
+    return [(item, *rest) for at, item in enumerate(items) for rest in _chosen(items[at + skip :], count - 1, skip)]
+
+
+def combinations(source: Iterable[Any], r: int) -> Iterator[Any]:
+    return iter(_chosen(list(source), r, 1))
+
+
+def combinations_with_replacement(source: Iterable[Any], r: int) -> Iterator[Any]:
+    return iter(_chosen(list(source), r, 0))
+
+
 def pairwise(source: Iterable[Any]) -> Iterator[Any]:
     items = list(source)
     return zip(items, items[1:], strict=False)

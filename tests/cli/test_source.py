@@ -155,6 +155,15 @@ def test_two_unknowns_that_show_only_as_a_product_are_asked_for(cairn):
     assert "needs a value for" in cairn.error("match", "weights.pt", "--network", write(source))
 
 
+def test_a_size_that_is_divided_is_asked_for_only_if_the_rest_matters(cairn):
+    source = (
+        HEAD + "class Net(nn.Module):\n def __init__(self, n):\n  super().__init__()\n"
+        "  self.n, self.fc = n, nn.Linear(4, n // 2)\n def forward(self, x):\n  return self.fc(x)"
+    )
+    assert_runs_as(cairn, build(source, "Net(7)"), write(source), x=torch.randn(2, 4))
+    assert "needs a value for n" in cairn.error("match", "weights.pt", "--network", write(source + " * self.n"))
+
+
 def test_classes_with_the_same_keys_are_not_guessed_between(cairn):
     twins = MLP + "\nclass Other(Net):\n    def forward(self, x):\n        return -super().forward(x)\n"
     model = build(twins, "Other(7)")

@@ -59,7 +59,8 @@ private slots:
     }
 
     void aStoredRunKeepsItsLossAndGivesProbabilities() {
-        const Objective stored = storedObjective("Linear(?, 3), Residual(Softmax)", "NLLLoss", {5}, 3);
+        const Objective stored =
+            storedObjective("Linear(?, 3), Residual(Softmax)", "NLLLoss", std::array{FieldType{"x", {5}}}, 3);
         QCOMPARE(stored.loss.kind, Loss::Kind::LogOfProbability);
         QCOMPARE(stored.loss.probabilities(std::vector{1.5F, -0.25F, 0.5F}), (std::vector{0.75F, 0.0F, 0.25F}));
         VERIFY_FAILS_WITH(requireLearnable(stored), "ends in LogSoftmax or Softmax");

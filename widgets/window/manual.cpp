@@ -22,6 +22,7 @@ constexpr int pictureWidth = 720;
 QStringList pageNames() {
     return {"guide.md",
             "experiments.md",
+            "source.md",
             "tables.md",
             "images.md",
             "arrays.md",

@@ -9,6 +9,7 @@
 #include "core/base/parse_number.h"
 #include "core/data/encoding.h"
 #include "core/matching/guess.h"
+#include "core/network/python/reading/source.h"
 #include "core/run/run_data.h"
 #include "core/train/inference.h"
 
@@ -117,6 +118,9 @@ Interpretation interpretForeign(const WeightFile& file, GivenData given, const I
             std::tie(spec.targetMean, spec.targetDeviation) = std::tie(plain.targetMean, plain.targetDeviation);
         return loadedInto(file, experiment, dataAs(dataToLoad(experiment), given, progress), first.load);
     };
+    // The message for source names its line, and that for several inputs names them.
+    if (!first.takesData && (python::isPythonSource(first.reading.network) || data->preprocessing.inputs().size() > 1))
+        objectiveOf(first.reading.network, given.experiment.recipe.loss, data->preprocessing);
     if (!first.takesData)
         refuseData(file, *data);
     Interpretation found = settle(first.reading);

@@ -1,20 +1,16 @@
 #include "core/network/python/reading/solving.h"
 
 #include "core/base/value_lists.h"
-#include "core/network/python/evaluator/limits.h"
 #include "core/network/python/reading/argument_roles.h"
-#include "core/network/python/reading/built_network.h"
 #include "core/network/python/reading/choosing.h"
+#include "core/network/python/reading/data_fitting.h"
+#include "core/network/python/reading/trial_bench.h"
 #include "core/network/python/syntax/literals.h"
 
 namespace cairn::python {
 namespace {
 
 using Origin = NetworkArgument::Origin;
-using Shapes = std::map<std::string, Shape>;
-
-/// For all the networks that are tried on one checkpoint.
-constexpr std::int64_t mostStepsOfSearch = 100 * stepUnit;
 
 std::int64_t outputWidthIn(const StateDict& tensors) {
     const auto last =
@@ -24,108 +20,10 @@ std::int64_t outputWidthIn(const StateDict& tensors) {
 
 constexpr std::int64_t firstLazySize = 100'003;
 
-/// How far a network is from a file. Less is better.
-struct Misfit {
-    std::int64_t keys = 0;
-    std::int64_t sizes = 0;
-
-    auto operator<=>(const Misfit&) const = default;
-};
-
-struct Trial {
-    NetworkCall call;
-    /// The rest is empty if this is set.
-    std::optional<PythonError> failure;
-    std::vector<NetworkArgument> arguments;
-    Shapes shapes;
-    /// Of the file, under the network's keys.
-    const Shapes* wanted = nullptr;
-    Misfit misfit{INT64_MAX, 0};
-    /// It has just the keys of the file, or of the part under one prefix.
-    bool hasAllKeys = false;
-    /// The class that was made, and how.
-    std::string made;
-};
-
-/// Builds networks, and holds them against a file.
-class Bench {
-public:
-    Bench(const Source& source, const StateDict& tensors) : m_source(source) {
-        constexpr std::size_t mostPrefixes = 12;
-        Names prefixes{""};
-        for (const NamedArray& tensor : tensors)
-            for (std::size_t dot = 0, depth = 0; depth < 2 && (dot = tensor.name.find('.', dot) + 1) > 0; ++depth)
-                if (prefixes.size() < mostPrefixes)
-                    prefixes.insert(tensor.name.substr(0, dot));
-        // A wrapper such as DataParallel has put its own name before each key.
-        for (const std::string& prefix : prefixes) {
-            Shapes shapes;
-            for (const auto& [name, array] : tensors)
-                if (name.starts_with(prefix) && !name.ends_with("num_batches_tracked"))
-                    shapes[name.substr(prefix.size())] = array.shape();
-            m_views.push_back(std::move(shapes));
-        }
-    }
-
-    bool hasSteps() const { return m_stepsLeft > 0; }
-
-    Trial build(const NetworkCall& call) {
-        Trial trial{call};
-        if (!hasSteps())
-            return trial.failure.emplace(
-                       0, "Cairn has given up its search for the sizes. Name the network and give them."),
-                   trial;
-        try {
-            BuiltNetwork network(m_source, call);
-            m_stepsLeft -= static_cast<std::int64_t>(network.script().python().steps());
-            trial.arguments = network.arguments();
-            for (const Entry& entry : network.entries())
-                if (entry.role != Entry::Role::Counter)
-                    trial.shapes[entry.key] = entry.shape;
-            trial.made = network.script().sourceOf(network.instance()).value_or(call.target);
-        } catch (const PythonError& error) {
-            m_stepsLeft -= 20'000 + static_cast<std::int64_t>(error.steps);
-            // A search must not wait for one endless loop after another.
-            if (error.steps >= mostSteps)
-                throw m_source.errorFrom(error);
-            trial.failure = error;
-            return trial;
-        }
-        for (const Shapes& view : m_views) {
-            // A key of the file that finds no place costs 4, one that the file lacks 2, and taking a prefix off 1.
-            Misfit misfit{4 * std::ssize(m_views[0]) + (&view == m_views.data() ? 0 : 1)};
-            for (const auto& [key, shape] : trial.shapes) {
-                const auto own = view.find(key);
-                misfit.keys += own == view.end() ? 2 : -4;
-                for (std::size_t axis = 0; own != view.end() && axis < shape.size(); ++axis)
-                    misfit.sizes += own->second.size() != shape.size() || own->second[axis] != shape[axis] ? 1 : 0;
-            }
-            if (misfit < trial.misfit)
-                std::tie(trial.misfit, trial.wanted) = std::pair(misfit, &view);
-        }
-        const auto keyOf = [](const auto& entry) { return entry.first; };
-        trial.hasAllKeys = std::ranges::equal(trial.shapes, *trial.wanted, {}, keyOf, keyOf);
-        return trial;
-    }
-
-private:
-    const Source& m_source;
-    std::vector<Shapes> m_views;
-    std::int64_t m_stepsLeft = mostStepsOfSearch;
-};
-
-bool fits(const Trial& trial) {
-    return trial.misfit.keys <= 1 && trial.misfit.sizes == 0;
-}
-
-std::size_t sharedKeys(const Trial& trial) {
-    return std::ranges::count_if(trial.shapes, [&](auto& one) { return trial.wanted->contains(one.first); });
-}
-
 /// Finds the arguments of one class or function.
 class Solver {
 public:
-    Solver(Bench& bench, NetworkCall given, const CheckpointFacts& checkpoint)
+    Solver(TrialBench& bench, NetworkCall given, const CheckpointFacts& checkpoint)
         : m_bench(bench), m_given(std::move(given)), m_checkpoint(checkpoint), m_best(withHolesFilled(m_given)) {
         takeStoredSettings();
         sizeLazyLayers();
@@ -169,6 +67,10 @@ public:
             const std::string text = concat(argument.name, '=', formatLiteral(argument.value));
             if (m_holes.contains(argument.name))
                 ask(source, argument.name);
+            if (m_best.call.find(argument.name) && !m_stored.contains(argument.name) && hasRival(source, argument)) {
+                m_holes.emplace(argument.name, PythonError(0, ""));
+                ask(source, argument.name);
+            }
             if (m_best.call.find(argument.name) && !m_stored.contains(argument.name))
                 solved.push_back(text);
             else if (!m_stored.contains(argument.name) && roleOf(argument.name) == ArgumentRole::Heads &&
@@ -208,6 +110,20 @@ private:
         PythonError error(m_holes.at(name).line, "Neither the source nor the checkpoint's shapes tell it.");
         error.needed = name;
         throw askingError(source, known, error);
+    }
+
+    /// Whether a number next to the solved one gives the same shapes, as one that is divided may, and yet computes
+    /// something else.
+    bool hasRival(const Source& source, const NetworkArgument& argument) {
+        if (!fits(m_best) || !argument.value.getIf<std::int64_t>() || argument.name.starts_with(lazyPrefix))
+            return false;
+        return std::ranges::any_of(std::array{1, -1}, [&](int step) {
+            const Trial other = with(argument.name, argument.value.integer() + step);
+            if (other.failure || other.shapes != m_best.shapes)
+                return false;
+            const Graph graph = fitToGuess(source, m_best.call).graph;
+            return graph.operations.empty() || !callsAlike(graph, fitToGuess(source, other.call).graph);
+        });
     }
 
     const Value* storedSetting(const std::string& name) const {
@@ -382,6 +298,11 @@ private:
         for (const std::int64_t guess : guesses)
             if (guess >= 0 && guess != now)
                 take(with(name, guess));
+        // Or as its logarithm does.
+        for (const std::int64_t guess : {1, 2, 3, 4, 8, 16})
+            if (!m_best.hasAllKeys && other.wanted && m_holes.contains(name) &&
+                other.shapes.size() != m_best.shapes.size())
+                take(with(name, guess));
     }
 
     /// A list is tried as each run of the widths of the file's layers, and then number by number.
@@ -436,7 +357,7 @@ private:
         take(with(name, low));
     }
 
-    Bench& m_bench;
+    TrialBench& m_bench;
     NetworkCall m_given;
     const CheckpointFacts& m_checkpoint;
     /// The unknowns that have a value only because one was tried, and where each was needed.
@@ -476,7 +397,7 @@ std::string solvedFor(std::string_view text, const CheckpointFacts& checkpoint) 
     const Source source(text);
     const NetworkCall given = NetworkCall::parse(source.call());
     const std::vector<Candidate> candidates = candidatesFor(source, given);
-    Bench bench(source, checkpoint.tensors);
+    TrialBench bench(source, checkpoint.tensors);
     std::deque<Solver> solvers;
     std::vector<std::size_t> order;
     for (const Candidate& candidate : candidates) {
