@@ -36,7 +36,7 @@ std::optional<c10::IValue> boxed(const Value& value, const c10::Argument& argume
     if (value.getIf<Sequence>())
         return std::nullopt;
     const double number = flag ? static_cast<double>(*flag) : value.number();
-    if (takes(argument, c10::BoolType::get()) || (flag && takes(argument, c10::NumberType::get())))
+    if (takes(argument, c10::BoolType::get()) || (flag != nullptr && takes(argument, c10::NumberType::get())))
         return number != 0;
     if (!value.getIf<double>() && takes(argument, c10::IntType::get()))
         return flag ? std::int64_t{*flag} : value.integer();

@@ -396,6 +396,15 @@ def test_a_target_is_scaled_into_the_reach_of_the_last_operation(cairn):
     assert source == chain
 
 
+def test_a_list_that_the_constructor_changes_is_changed_once(cairn):
+    source = (
+        HEAD + "class Net(nn.Sequential):\n def __init__(self, sizes):\n  sizes.insert(0, 18)\n"
+        "  super().__init__(*map(nn.Linear, sizes, sizes[1:]))\nmodel = Net([4, 1])\n"
+    )
+    cairn.train(network=source, epochs=1)
+    assert [list(one.shape) for one in torch.load("run/best.pt")["model"].values()] == [[4, 18], [4], [1, 4], [1]]
+
+
 def test_rows_that_depend_on_one_another_are_refused(cairn, random):
     source = (
         HEAD + "class Net(nn.Module):\n def __init__(self):\n  super().__init__()\n"

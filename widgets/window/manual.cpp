@@ -20,23 +20,10 @@ namespace {
 constexpr int pictureWidth = 720;
 
 QStringList pageNames() {
-    return {"guide.md",
-            "experiments.md",
-            "source.md",
-            "tables.md",
-            "images.md",
-            "arrays.md",
-            "splits.md",
-            "scores.md",
-            "runs.md",
-            "loading.md",
-            "python.md",
-            "checkpoint-formats.md",
-            "command-line.md",
-            "sweeps.md",
-            "lessons.md",
-            "performance.md",
-            "architecture.md"};
+    return {
+        "guide.md",        "experiments.md", "source.md",  "tables.md",      "images.md",      "arrays.md",
+        "splits.md",       "scores.md",      "runs.md",    "loading.md",     "python.md",      "checkpoint-formats.md",
+        "command-line.md", "sweeps.md",      "lessons.md", "performance.md", "architecture.md"};
 }
 
 class PageView : public QTextBrowser {

@@ -6,6 +6,7 @@
 #include <ATen/core/Tensor.h>
 #include <torch/csrc/autograd/autograd.h>
 
+#include <ranges>
 #include <set>
 
 namespace cairn {
@@ -75,9 +76,9 @@ public:
             needed.insert(place);
         for (const Output& output : m_outputs)
             needed.insert(output.place);
-        for (auto part = m_parts.rbegin(); part != m_parts.rend(); ++part)
-            for (const std::vector<std::size_t>* used : {&part->outputs, &part->inputs})
-                std::ranges::copy_if(*used, std::back_inserter(part->lastUses),
+        for (Part& part : m_parts | std::views::reverse)
+            for (const std::vector<std::size_t>* used : {&part.outputs, &part.inputs})
+                std::ranges::copy_if(*used, std::back_inserter(part.lastUses),
                                      [&](auto place) { return needed.insert(place).second; });
     }
 

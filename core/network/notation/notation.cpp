@@ -158,9 +158,11 @@ private:
         std::size_t end = m_at;
         for (int open = 0; end < m_text.size() &&
                            std::string_view("0123456789.eE+-*/%() \t").find(m_text[end]) != std::string_view::npos;
-             ++end)
-            if ((open += m_text[end] == '(' ? 1 : m_text[end] == ')' ? -1 : 0) < 0)
+             ++end) {
+            open += m_text[end] == '(' ? 1 : m_text[end] == ')' ? -1 : 0;
+            if (open < 0)
                 break;
+        }
         const std::string_view text = trimmed(m_text.substr(m_at, end - m_at));
         const auto isOperator = [&](std::size_t at) {
             return std::string_view("+-*/%").find(text[at]) != std::string_view::npos &&

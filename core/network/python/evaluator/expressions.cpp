@@ -8,6 +8,22 @@ namespace {
 using Kind = Node::Kind;
 using Form = List::Form;
 
+/// A constructor may change a list that it is given, and the call is to be made again as it was.
+CallArguments snapshotOf(Evaluator& python, CallArguments arguments) {
+    constexpr std::size_t longestKept = 1000;
+    const auto keep = [&](Any& value) {
+        if (const List* const items = value.as<List>();
+            items && items->form == Form::List && items->items.size() <= longestKept)
+            value = python.list(items->items);
+        else if (value.as<Mapping>() && value.as<Mapping>()->items().size() <= longestKept)
+            value = python.callMethod(value, "copy");
+    };
+    std::ranges::for_each(arguments.positional, keep);
+    for (auto& [name, value] : arguments.keywords)
+        keep(value);
+    return arguments;
+}
+
 } // namespace
 
 Any Evaluator::evaluate(const Node& node, const ScopePointer& scope) {
@@ -142,7 +158,7 @@ Any Evaluator::evaluateCall(const Node& node, const ScopePointer& scope) {
     if (!scope->isScript)
         return call(callee, std::move(arguments));
     const Function* const function = callee.as<Function>();
-    CallArguments copy = arguments;
+    CallArguments copy = std::exchange(arguments, snapshotOf(*this, arguments));
     const std::size_t passedOver = m_passedOver;
     Any result;
     try {

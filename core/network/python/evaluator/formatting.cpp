@@ -66,7 +66,9 @@ Any Evaluator::percentFormat(const std::string& pattern, Any values) {
     std::size_t next = 0;
     spend(pattern.size());
     for (std::size_t at = 0; at < pattern.size(); ++at) {
-        if (pattern[at] != '%' || pattern[++at] == '%') {
+        const bool isMarked = pattern[at] == '%';
+        at += isMarked ? 1 : 0;
+        if (!isMarked || pattern[at] == '%') {
             whole += pattern[at];
             continue;
         }

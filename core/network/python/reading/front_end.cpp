@@ -39,7 +39,7 @@ Graph fullestGraph(BuiltNetwork& network, const Trace& trace) {
 /// the same network.
 std::string shortestText(const Source& source, const NetworkCall& call, const Trace& trace,
                          std::span<const std::string> notes) {
-    const std::string whole = sourceText(source.files(), call.text(), notes);
+    std::string whole = sourceText(source.files(), call.text(), notes);
     try {
         BuiltNetwork network(source, call);
         const NetworkCall spelled = network.spelledOut();

@@ -151,7 +151,7 @@ std::string keptText(const Source& source, const SourceFile& file, const Slice& 
             std::ranges::none_of(statement[1].children, [&](auto& one) { return slice.isKept(one); }))
             continue;
         add(statement.line, "", "if __name__ == \"__main__\":");
-        const std::string_view before(statement.written.data(), statement[1][0].written.data());
+        const std::string_view before(statement.written.begin(), statement[1][0].written.begin());
         for (const Node& inner : statement[1].children)
             if (slice.isKept(inner))
                 add(inner.line, before.substr(before.find_last_not_of(" \t") + 1), inner.written);
@@ -170,7 +170,8 @@ std::vector<SourceFile> gatherFiles(SourceFile script, const PathExists& exists,
         if (const auto known = trees.find(path); known != trees.end())
             return &known->second;
         std::optional<std::string> text = path.ends_with(".py") ? read(path) : std::nullopt;
-        if (!text || (bytes += text->size() + path.size() + 100) > largestSource)
+        bytes += text ? text->size() + path.size() + 100 : 0;
+        if (!text || bytes > largestSource)
             return nullptr;
         files.push_back({path, std::move(*text)});
         return &trees.emplace(path, parseModule(files.back().text)).first->second;

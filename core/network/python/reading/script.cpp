@@ -48,6 +48,7 @@ std::optional<std::string> Script::nameOf(Any value) {
 
 std::optional<std::string> Script::callOf(std::string_view name, const CallArguments& arguments) {
     std::vector<std::pair<std::string, Any>> all;
+    all.reserve(arguments.positional.size() + arguments.keywords.size());
     for (const Any value : arguments.positional)
         all.emplace_back("", value);
     all.insert(all.end(), arguments.keywords.begin(), arguments.keywords.end());

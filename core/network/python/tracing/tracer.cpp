@@ -34,8 +34,9 @@ std::optional<bool> isContiguous(const TracedTensor& tensor) {
 std::optional<Shape> stridesAfter(const OperationKind& kind, const Arguments& given,
                                   const std::vector<TracedTensor*>& inputs, const Shape& shape) {
     const bool isView = kind.family == View;
-    if (!isView && (kind.name == "linear" || kind.name == "contiguous" ||
-                    std::ranges::all_of(inputs, [](auto* input) { return !input || isContiguous(*input) == true; })))
+    if (!isView && (kind.name == "linear" || kind.name == "contiguous" || std::ranges::all_of(inputs, [](auto* input) {
+                        return !input || isContiguous(*input).value_or(false);
+                    })))
         return rowMajorStrides(shape);
     if (!isView || !inputs[0]->strides)
         return std::nullopt;
