@@ -84,6 +84,8 @@ public:
 
     void forward() {
         {
+            // Without this, a recurrent layer prepares for a backward pass all the same.
+            const c10::AutoGradMode mode(m_hasBackward);
             std::optional<WithAutograd> recording;
             if (m_hasBackward)
                 recording.emplace();
@@ -143,8 +145,7 @@ private:
         std::vector<std::size_t> inputs;
         std::vector<std::size_t> outputs;
         std::vector<TensorType> types;
-        /// GroupNorm's backward pass crashes on channels-last images that need no gradient.
-        bool needsRowMajor;
+        bool isNorm;
         std::vector<std::size_t> lastUses;
     };
     struct Output {
@@ -155,7 +156,8 @@ private:
 
     void run(const Part& part) {
         std::vector<at::Tensor> inputs = mapped(part.inputs, [&](std::size_t place) { return m_values[place]; });
-        if (part.needsRowMajor)
+        // GroupNorm's backward pass crashes on channels-last images that need no gradient.
+        if (part.isNorm && m_hasBackward && !inputs[0].requires_grad())
             inputs[0] = inputs[0].contiguous();
         std::vector<at::Tensor> results = part.function(inputs);
         for (std::size_t i = 0; i < part.outputs.size(); ++i) {

@@ -133,7 +133,8 @@ void channelNorm(OperationSite& site) {
         site.setNeedsSeveralRows(elementCount(site.input().row()) == shape[1]);
         return setSpatial(site, shape);
     }
-    site.setOutput(shape);
+    site.setOutput(shape, DType::Float32,
+                   site.given().has("num_groups") ? site.input().layout : MemoryLayout::RowMajor);
 }
 
 void layerNorm(OperationSite& site) {

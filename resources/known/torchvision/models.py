@@ -121,9 +121,7 @@ class ResNet(nn.Module):
 def _builder(block: Any, layers: list[int], **fixed: Any) -> Any:
     def build(pretrained: Any = False, progress: bool = True, *, weights: Any = None, **named: Any) -> Any:
         if is_unknown(weights) or is_unknown(pretrained) or weights or pretrained:
-            require_checkpoint(
-                "Cairn does not fetch pretrained weights. Use a checkpoint, or weights=None."
-            )
+            require_checkpoint("Cairn does not fetch pretrained weights. Use a checkpoint, or weights=None.")
         return ResNet(block, layers, **fixed, **named)
 
     return build
