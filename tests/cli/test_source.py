@@ -146,6 +146,13 @@ def test_weights_that_the_source_would_fetch_need_a_checkpoint(cairn):
     assert "model.py, line 15: This loads weights" in cairn.error("train", cairn.experiment("model.py"), "--out", "run")
 
 
+def test_a_part_of_a_constant_is_no_state(cairn):
+    source = MLP.replace("    def forward", "        self.places = torch.arange(50.0)\n    def forward").replace(
+        "self.first(x)", "self.first(x + self.places[None, : x.size(1)])"
+    )
+    assert_runs_as(cairn, build(source, "Net(7)"), write(source), x=torch.randn(2, 7))
+
+
 def test_two_unknowns_that_show_only_as_a_product_are_asked_for(cairn):
     source = (
         HEAD + "class Net(nn.Module):\n def __init__(self, a, b):\n  super().__init__()\n"

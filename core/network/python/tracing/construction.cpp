@@ -41,6 +41,8 @@ Program Construction::programFor(const std::vector<ValueId>& outputs, bool keeps
                                  std::optional<std::size_t> firstDraw) const {
     const Graph& whole = m_builder.graph();
     std::vector<bool> isNeeded(whole.values.size());
+    // A view changes nothing, so it stays only if it is itself read.
+    std::set<ValueId> read(outputs.begin(), outputs.end());
     for (const ValueId output : outputs)
         isNeeded[memoryOf(output)] = true;
     if (keepsDraws && !firstDraw) {
@@ -52,11 +54,15 @@ Program Construction::programFor(const std::vector<ValueId>& outputs, bool keeps
     bool drawFollows = false;
     for (std::size_t at = whole.operations.size(); at-- > 0;) {
         const Operation& operation = whole.operations[at];
+        if ((operation.kind->family == View || operation.kind->family == Reshape) &&
+            !read.contains(operation.outputs[0]))
+            continue;
         const bool draws = operation.kind->family == Random;
         if (!(keepsDraws && draws && drawFollows && at >= *firstDraw) &&
             std::ranges::none_of(writtenBy(operation), [&](ValueId value) { return isNeeded[memoryOf(value)]; }))
             continue;
         drawFollows |= draws;
+        read.insert(operation.inputs.begin(), operation.inputs.end());
         for (const ValueId input : operation.inputs)
             if (input != noValue)
                 isNeeded[memoryOf(input)] = true;
