@@ -292,7 +292,8 @@ class Net(nn.Module):
 
 
 def test_a_layer_that_is_called_twice_is_updated_once(cairn, tables):
-    source = MLP.replace("for layer in self.more:", "for layer in [*self.more] * 2:")
+    # Only a wide layer has its update fused into its backward step.
+    source = MLP.replace("for layer in self.more:", "for layer in [*self.more] * 2:").replace("=16", "=512")
     data, fit, _ = tables(classes=3)
     cairn.train(network=source, data=data, **RECIPE)
     ours = list(torch.load("run/latest.pt")["model"].values())
