@@ -149,10 +149,9 @@ void Draft::adopt(const Experiment& experiment, const std::optional<StartingPoin
 }
 
 DataSpec Draft::specToLoad() const {
-    if (!python::isPythonSource(m_experiment.network))
-        return dataToLoad(m_experiment);
-    DataSpec spec = dataToLoad({.seed = m_experiment.seed, .data = m_experiment.data});
-    spec.reach = m_reach;
+    DataSpec spec = dataToLoad(m_experiment);
+    if (python::isPythonSource(m_experiment.network))
+        spec.reach = m_reach;
     return spec;
 }
 

@@ -222,7 +222,6 @@ struct Import : HeapObject {
     std::string module;
     /// Empty for the module itself.
     std::string member;
-    int line = 0;
     std::optional<Any> found;
 };
 
